@@ -1,0 +1,1 @@
+"""Person Index: from spreadsheets of messily typed names to an index of people."""

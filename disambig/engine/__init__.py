@@ -1,0 +1,1 @@
+"""The engine: no Django, no I/O."""

@@ -1,0 +1,50 @@
+"""What the user tells the engine: the settings, and the decisions in force. Spans match mentions by overlap."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from disambig.engine.names import Name, Span
+
+
+class Method(StrEnum):
+    DEFAULT = "default"
+    BASELINE = "baseline"
+    PAPER = "paper"
+
+
+class Namesakes(StrEnum):
+    AUTO = "auto"
+    SPLIT = "split"
+    KEEP = "keep"
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: Method = Method.DEFAULT
+    namesakes: Namesakes = Namesakes.AUTO
+
+
+@dataclass(frozen=True)
+class KnownPerson:
+    """Someone whom an expert has decided on, or whom a list has seeded.
+
+    The proposal holds each under this id, even with no mention left, and never joins two of them.
+    """
+
+    id: str
+    name: Name
+    other_names: tuple[Name, ...] = ()
+    identifiers: tuple[str, ...] = ()
+    spellings: frozenset[str] = frozenset()  # ways of writing this person; a short one may fit others too
+    mentions: tuple[Span, ...] = ()  # an expert answered for these: they are this person's, and evidence for the rest
+    linked: tuple[Span, ...] = ()  # a sample of its other mentions, which tells it from its namesakes
+    whole: bool = False  # an expert merged or confirmed it, or refused its split: it is not split again
+
+
+@dataclass(frozen=True)
+class Constraints:
+    persons: tuple[KnownPerson, ...] = ()
+    not_persons: tuple[Span, ...] = ()
+    readings: Mapping[Span, Name] = field(default_factory=dict)  # mentions that an expert added or corrected
+    unknowable: tuple[Span, ...] = ()  # these stay ambiguous, and are evidence for nobody

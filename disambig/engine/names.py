@@ -1,0 +1,58 @@
+"""Names as they are written, and where they stand."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float64]
+
+
+class Name(NamedTuple):
+    first: str = ""
+    middle: str = ""
+    last: str = ""  # with its particles
+    suffix: str = ""
+    title: str = ""
+
+
+class Span(NamedTuple):
+    """Characters `start` to `end` of `tables[table].columns[column].cells[row]`."""
+
+    table: int
+    row: int
+    column: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    """A mention's text with its reading. One text has several entries where what stands around it differs."""
+
+    text: str
+    name: Name
+    other_names: tuple[Name, ...] = ()  # "(Tina Turner)", a nickname in quotes
+    address: str = ""  # an e-mail address or a handle written with the name, or in its place
+    life_dates: str = ""
+    certainty: float = 1.0  # that this is a person; lower with a mark of doubt
+    garbled: bool = False
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Every mention, in reading order (table, row, column, start), as parallel arrays."""
+
+    table: Ints
+    row: Ints
+    column: Ints
+    start: Ints
+    end: Ints
+    spelling: Ints  # position in `spellings`
+    spellings: list[Spelling]
+    leftovers: tuple[Span, ...] = ()  # name-like text that gave no mention
+
+    def __len__(self) -> int:
+        return len(self.spelling)

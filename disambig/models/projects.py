@@ -1,0 +1,33 @@
+from django.conf import settings
+from django.db import models
+
+from disambig.engine.constraints import Method, Namesakes
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=200)
+    created = models.DateTimeField(auto_now_add=True)
+    method = models.CharField(max_length=10, default=Method.DEFAULT.value)
+    namesakes = models.CharField(max_length=10, default=Namesakes.AUTO.value)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Member(models.Model):
+    class Role(models.IntegerChoices):
+        """Each role may do all that the lower ones may."""
+
+        VIEWER = 1
+        REVIEWER = 2
+        OWNER = 3
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_in_a_project")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.project}"

@@ -1,0 +1,3 @@
+from personindex_site.commands import main
+
+raise SystemExit(main())
