@@ -29,6 +29,7 @@ class ART1(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     categories_ : the network, with one set of features for each category in `prototypes`.
     """
 
+    categories_: Categories
     _parameter_constraints = {
         "vigilance": [Interval(Real, 0, 1, closed="both")],
         "beta": [Interval(Real, 0, None, closed="neither")],
@@ -40,7 +41,8 @@ class ART1(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Rows, y: None = None) -> Self:
         """Forget what was learnt, and learn these rows. Any value but zero counts as true."""
-        vars(self).pop("categories_", None)
+        if hasattr(self, "categories_"):
+            del self.categories_
         return self.partial_fit(X)
 
     def partial_fit(self, X: Rows, y: None = None) -> Self:
