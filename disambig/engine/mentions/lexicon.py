@@ -1,0 +1,56 @@
+"""What is known of a word before any file is read. The lists are loaded on first use."""
+
+import math
+import re
+from functools import cache
+from pathlib import Path
+
+from anyascii import anyascii
+
+FOLDER = Path(__file__).parent / "words"
+UNLISTED = -17.0  # the log share of a name that no list holds
+_NO_LETTER = re.compile(r"[^a-z]+")
+
+
+def fold(text: str) -> str:
+    """The key under which a word is listed: its letters, in lower-case ASCII."""
+    plain = (text if text.isascii() else anyascii(text)).lower()
+    return plain if plain.isalpha() else _NO_LETTER.sub("", plain)
+
+
+@cache
+def sections(file: str) -> dict[str, list[str]]:
+    """A list's words by the `[heading]` that they stand under."""
+    text = re.sub(r"#.*", "", (FOLDER / file).read_text(encoding="utf-8"))
+    return {heading: body.split() for heading, _, body in (part.partition("]") for part in text.split("[")[1:])}
+
+
+@cache
+def log_shares(file: str) -> dict[str, float]:
+    shares: dict[str, float] = {}
+    for heading, words in sections(file).items():
+        shares.update(dict.fromkeys(words, float(heading)))
+    return shares
+
+
+def is_given_name(word: str) -> bool:
+    """Whether this is an established given name, and so no slip for another."""
+    return fold(word) in log_shares("given.txt")
+
+
+def is_surname(word: str) -> bool:
+    return fold(word) in log_shares("surnames.txt")
+
+
+def is_ordinary_word(word: str) -> bool:
+    return fold(word) in log_shares("ordinary.txt")
+
+
+def given_name_share(word: str) -> float:
+    """Roughly what share of all people bear this given name: 0.007 for John, 4e-8 for one that is not listed."""
+    return math.exp(log_shares("given.txt").get(fold(word), UNLISTED))
+
+
+def surname_share(word: str) -> float:
+    """Roughly what share of all people bear this surname."""
+    return math.exp(log_shares("surnames.txt").get(fold(word), UNLISTED))
