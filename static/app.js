@@ -1,0 +1,63 @@
+// Behaviour that every page shares. Templates hold no script: they ask for these by attribute.
+"use strict";
+
+// A request that failed says so until it is dismissed, or until a later one of its kind succeeds.
+{
+  const banner = document.getElementById("failure");
+  const writes = (detail) => detail.requestConfig.verb !== "get";
+  let unsaved = false;
+
+  const show = (detail, reason) => {
+    if (unsaved && !writes(detail)) return; // a failed poll must not hide a lost answer
+    unsaved = writes(detail);
+    banner.querySelector("strong").textContent = unsaved ? "Not saved." : "Could not load.";
+    banner.querySelector("span").textContent = reason;
+    banner.hidden = false;
+  };
+  const hide = () => {
+    banner.hidden = true;
+    unsaved = false;
+  };
+  const reasonOf = (xhr) => {
+    if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
+    const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
+    return page.querySelector("[data-failure]")?.textContent ?? `The server answered ${xhr.status}. Try again.`;
+  };
+
+  for (const name of ["htmx:sendError", "htmx:timeout"]) {
+    document.addEventListener(name, ({ detail }) => show(detail, "The server did not answer. Check that it is running, and try again."));
+  }
+  document.addEventListener("htmx:responseError", ({ detail }) => show(detail, reasonOf(detail.xhr)));
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (detail.xhr.status < 400 && (writes(detail) || !unsaved)) hide();
+  });
+  banner.querySelector("button").addEventListener("click", hide);
+}
+
+for (const tabs of document.querySelectorAll("[data-tab]")) {
+  tabs.querySelector(`[data-name="${tabs.dataset.tab.trim()}"]`)?.setAttribute("aria-current", "page");
+}
+
+// data-open="id" shows that dialog, data-close shuts the one it is in, and data-copy="id" copies that field.
+document.addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-open]");
+  if (opener) document.getElementById(opener.dataset.open).showModal();
+  target.closest("[data-close]")?.closest("dialog").close();
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+
+  const copier = target.closest("[data-copy]");
+  if (copier) {
+    const field = document.getElementById(copier.dataset.copy);
+    field.select();
+    navigator.clipboard?.writeText(field.value).then(() => (copier.textContent = "Copied"));
+  }
+});
+
+// A double click sends a form once. The pause is short, since a download leaves the page where it is.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  if (form.ariaBusy) return event.preventDefault();
+  form.ariaBusy = "true";
+  setTimeout(() => (form.ariaBusy = null), 2000);
+});
