@@ -35,8 +35,9 @@ def challenge_scores(truth: Truth, comparison: Comparison, persons: Sequence[Per
         if mention.status == "ambiguous"
         for person in mention.candidates
     }
-    scores = counted(len(same), len(persons), len(truth.persons)).named("p_P", "r_P", "f_P")
-    scores |= _relations(labels, mentions, fits, same).named("p_R", "r_R", "f_R")
+    unwritten = sum(person not in truth.persons for person in same.values())  # neither required nor an error
+    scores = counted(len(same) - unwritten, len(persons) - unwritten, len(truth.persons)).named("p_P", "r_P", "f_P")
+    scores |= _relations(truth, labels, mentions, fits, same).named("p_R", "r_R", "f_R")
     if wanted:
         scores |= counted(len(wanted & offered), len(offered), len(wanted)).named("p_A", "r_A", "f_A")
     return scores
@@ -44,7 +45,10 @@ def challenge_scores(truth: Truth, comparison: Comparison, persons: Sequence[Per
 
 def _identical(truth: Truth, persons: Sequence[PersonRecord]) -> dict[str, str]:
     """The true person for each found one whose names are all identical, one to one."""
-    by_name = {name_key(name): person for names in (truth.persons, truth.full_names) for person, name in names.items()}
+    # The four-file format marks a name that is only ever an initial as not mentioned, so it may be left out too.
+    bare = {p: Name(*(part * (len(part) > 1) for part in name)) for p, name in truth.persons.items()}
+    namings = (bare, truth.persons, truth.full_names) if truth.full_names else (truth.persons,)
+    by_name = {name_key(name): person for names in namings for person, name in names.items()}
     found_for: dict[str, str] = {}
     for person in persons:
         if (match := by_name.get(name_key(Name(person.first, person.middle, person.last)))) is not None:
@@ -68,7 +72,7 @@ def _still_open(
 
 
 def _relations(
-    labels: Sequence[Label], mentions: Sequence[MentionRecord], fits: Fits, same: Mapping[str, str]
+    truth: Truth, labels: Sequence[Label], mentions: Sequence[MentionRecord], fits: Fits, same: Mapping[str, str]
 ) -> Score:
     """Which texts a person is in, averaged over the persons who were found."""
     true, found = defaultdict(set), defaultdict(set)
@@ -78,4 +82,7 @@ def _relations(
     for mention in mentions:
         if mention.status != "ambiguous":
             found[mention.person_id].add(mention.row)
-    return mean([counted(len(found[f] & true[t]), len(found[f]), len(true[t])) for f, t in same.items()])
+    rows = [(found[person], true[match]) for person, match in same.items()]
+    if truth.full_names:  # these may list someone who is never written, or never unambiguously
+        rows = [(ours, theirs) for ours, theirs in rows if ours or theirs]
+    return mean([counted(len(ours & theirs), len(ours), len(theirs)) for ours, theirs in rows])

@@ -11,11 +11,10 @@ from disambig.engine.names import Name
 from disambig.errors import InputError
 from disambig.evaluation.patterns import find
 from disambig.evaluation.scores import score
-from disambig.evaluation.truth import Label, Truth, as_written
+from disambig.evaluation.truth import COLUMN, FIRST_ROW, Label, Truth, as_written
 from disambig.exports.records import MentionRecord, PersonRecord
 
 Row = dict[str, str]
-FIRST_ROW = 2  # below the header
 LONGEST_CELL = 1 << 24
 
 
@@ -112,9 +111,9 @@ def _four_files(folder: Path) -> Truth:
     labels = [
         label
         for number, row in enumerate(read_rows(folder / "messy-persons.csv"), FIRST_ROW)
-        for label in _labels(number, row["data"], in_text[row["id"]], names)
+        for label in _labels(number, row[COLUMN], in_text[row["id"]], names)
     ]
-    return Truth(labels, ["data"], persons=as_written(labels), full_names=names)
+    return Truth(labels, [COLUMN], persons=as_written(labels), full_names=names)
 
 
 def _labels(row: int, text: str, persons: Sequence[str], names: Mapping[str, Name]) -> Iterator[Label]:
@@ -126,4 +125,4 @@ def _labels(row: int, text: str, persons: Sequence[str], names: Mapping[str, Nam
             raise ValueError(f"nm.csv puts person {person} in row {row} of messy-persons.csv, which does not name them")
         match, name = found
         position = match.end()
-        yield Label(row, "data", match.group(), person, name.first, name.middle, name.last)
+        yield Label(row, COLUMN, match.group(), person, name.first, name.middle, name.last)

@@ -48,7 +48,11 @@ def find(name: Name, text: str, start: int) -> tuple[re.Match[str], Name] | None
 
 
 def _expression(template: str, name: Name) -> re.Pattern[str]:
-    fields = {key: re.escape(part) for key, part in parts(name).items()} | {"joint": "[ _-]", "dot": r"\.?"}
+    fields = {key: re.escape(part) for key, part in parts(name).items()} | {
+        "joint": f"[{re.escape(JOINTS)}]?",
+        "dot": r"\.?",
+    }
     body = "".join(re.escape(text) + fields.get(key or "", "") for text, key, _, _ in Formatter().parse(template))
-    # Not inside an address, nor the start of a department.
-    return re.compile(rf"(?<![\w@.]){body}(?![\w@]|-\w\b)", re.IGNORECASE)
+    body = body.replace(r"\ ", " ?")  # camel case
+    # Not inside an address or a longer word.
+    return re.compile(rf"(?<![\w@.]){body}(?![\w@])", re.IGNORECASE)

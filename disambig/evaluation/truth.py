@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from disambig.engine.names import Name
 
+FIRST_ROW = 2  # below the header
+COLUMN = "data"  # where the four-file format keeps its texts
+
 
 class Label(NamedTuple):
     """One true mention."""
