@@ -1,6 +1,8 @@
-"""The rows of the two main files. The command fills them from a proposal, the browser from the stored index."""
+"""The rows of the exports. The command fills them from a proposal, the browser from the stored index."""
 
 from typing import NamedTuple
+
+from anyascii import anyascii
 
 
 class PersonRecord(NamedTuple):
@@ -35,3 +37,40 @@ class MentionRecord(NamedTuple):
     status: str
     confidence: float
     candidates: tuple[str, ...]
+
+
+class QuestionRecord(NamedTuple):
+    """An open question. One about a mention says where it stands; one about persons leaves that empty."""
+
+    kind: str
+    text: str  # the mention's, or the person's name
+    candidates: tuple[str, ...] = ()  # person ids, best first
+    names: tuple[str, ...] = ()  # of the candidates
+    probability: float | None = None  # of the best candidate, or that the answer is yes
+    reasons: tuple[str, ...] = ()
+    file: str = ""
+    sheet: str = ""
+    row: int | None = None
+    column: str = ""
+    cell: str = ""
+
+
+class RedirectRecord(NamedTuple):
+    old_id: str
+    person_id: str  # the last in a chain of merges
+    name: str
+
+
+class Link(NamedTuple):
+    """A mention's person, at `table.columns[column].cells[row]`. An ambiguous mention has no id and no name."""
+
+    row: int
+    column: int
+    person_id: str
+    name: str
+
+
+def person_order(person: PersonRecord) -> tuple[str, ...]:
+    """By last, first and middle name, whatever the accents and case, then by id. No locale has a say."""
+    parts = (person.last or person.first or person.name, person.first, person.middle, person.suffix)
+    return (*(anyascii(part).lower() for part in parts), person.person_id)

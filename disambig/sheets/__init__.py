@@ -1,0 +1,20 @@
+"""Bytes to tables: formats, the header row, limits. No Django."""
+
+from disambig.sheets.grid import column_letter
+from disambig.sheets.limits import MAX_BYTES
+from disambig.sheets.read import read_file, read_path
+from disambig.sheets.reading import NO_HEADER, ONE_COLUMN, Layout, Reading, ReadOptions
+from disambig.sheets.separators import SEPARATORS
+
+__all__ = [
+    "MAX_BYTES",
+    "NO_HEADER",
+    "ONE_COLUMN",
+    "SEPARATORS",
+    "Layout",
+    "ReadOptions",
+    "Reading",
+    "column_letter",
+    "read_file",
+    "read_path",
+]

@@ -1,0 +1,135 @@
+"""Which rows of a grid are titles, the header, data and notes. A row in doubt is data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from disambig.sheets.cells import is_label, is_like_name, is_value
+from disambig.sheets.grid import Grid, Row, filled
+
+HEADER_DEPTH = 30
+NOTE_DEPTH = 20
+SAMPLE_ROWS = 200
+NOTE = re.compile(
+    r"[*#†©]+ |(sources?|notes?|quelle|stand|legend|key)\s*:|(grand |sub)?totals?\b|summe\b|end of |page \d"
+    r"|(generated|exported|printed|last updated|copyright)\b|\(?\d+ (rows|records)\b",
+    re.IGNORECASE,
+)
+Cells = dict[int, str]
+
+
+@dataclass(frozen=True)
+class Body:
+    """What the rows of data are like."""
+
+    rows: list[Cells]
+    width: int  # how many cells a well-filled row has
+    valued: frozenset[int]  # columns of numbers, dates or codes
+    required: frozenset[int]  # columns that nearly every row fills
+
+    def has_value(self, cells: Cells) -> bool:
+        return any(is_value(cells[at]) for at in self.valued & cells.keys())
+
+    def has_word_for_value(self, cells: Cells) -> bool:
+        return any(not is_value(cells[at]) for at in self.valued & cells.keys())
+
+
+def find_header(grid: Grid, known_headers: Sequence[str] = ()) -> tuple[int, bool]:
+    """The position of the table's first row, and whether that is a header."""
+    top = [filled(row) for row in grid.rows[:HEADER_DEPTH]]
+    body = _describe(grid.rows[:SAMPLE_ROWS])
+    known = {header_key(header) for header in known_headers}
+    named = [at for at, cells in enumerate(top) if known & {header_key(cell) for cell in cells.values()}]
+    start = _first_row(top, grid.numbers, body)
+    if named and start not in named:
+        return named[0], True
+    if named or _is_header(top[start], body.rows[start + 1 :], body):
+        return start, True
+    return 0, False
+
+
+def count_notes(rows: Sequence[Row], numbers: Sequence[int]) -> int:
+    """How many rows at the end of the data are notes: sparse, unlike the data, and with a sign of being apart."""
+    body = _describe(rows[:SAMPLE_ROWS])
+    start = len(rows)
+    while start > max(1, len(rows) - NOTE_DEPTH) and _may_be_note(filled(rows[start - 1]), body):
+        start -= 1
+    if body.width == 1:  # every row of a plain list is sparse
+        apart = (at for at in range(start, len(rows)) if all(NOTE.match("".join(row)) for row in rows[at:]))
+        return next((len(rows) - at for at in apart if numbers[at] > numbers[at - 1] + 1), 0)
+    notes = [filled(row) for row in rows[start:]]
+    if sum(map(body.has_word_for_value, notes)) and any(min(body.required, default=0) not in cells for cells in notes):
+        return len(notes)
+    for at, cells in enumerate(notes, start):
+        text = cells[min(cells)]
+        if NOTE.match(text) or (numbers[at] > numbers[at - 1] + 1 and len(text.split()) > 3):
+            return len(rows) - at
+    return 0
+
+
+def header_key(header: str) -> str:
+    return " ".join(header.split()).casefold()
+
+
+def _describe(sample: Sequence[Row]) -> Body:
+    rows = [filled(row) for row in sample]
+    width = sorted(map(len, rows))[len(rows) * 3 // 4]
+    full = [cells for cells in rows if 2 * len(cells) > width]
+    full = full[1:] or full  # the first may be the header
+    counts = Counter(at for cells in full for at in cells)
+    values = Counter(at for cells in full for at, cell in cells.items() if is_value(cell))
+    valued = frozenset(at for at in values if values[at] >= 0.7 * counts[at])
+    return Body(rows, width, valued, frozenset(at for at in counts if counts[at] >= 0.9 * len(full)))
+
+
+def _first_row(top: list[Cells], numbers: Sequence[int], body: Body) -> int:
+    """The row most like a header, of those down to the first that is surely data."""
+
+    def is_apart(at: int) -> bool:
+        return at + 1 < len(numbers) and numbers[at + 1] > numbers[at] + 1
+
+    def merit(at: int) -> tuple[float, bool]:
+        cells = top[at].values()
+        labels = sum(is_label(cell) and not cell.endswith(":") for cell in cells)
+        exact = sum(is_label(cell) and len(cell.split()) == 1 for cell in cells)
+        unlike = sum(is_value(cell) or is_like_name(cell) for cell in cells)
+        return min(len(cells), body.width) + labels + exact / 4 - unlike / 2, not is_apart(at)
+
+    for end, cells in enumerate(top):
+        full = len(cells) >= min(body.width, max(2, len(body.required)))
+        labelled = any(map(is_label, cells.values()))
+        if full and not is_apart(end) and not any(cell.endswith(":") for cell in cells.values()):
+            if body.has_value(cells) and not body.has_word_for_value(cells):
+                break
+            if not labelled and (end or body.width == 1) and any(map(is_like_name, cells.values())):
+                break
+    best = max(range(end + 1), key=merit)
+    sparse_titles = all(2 * len(cells) <= len(top[best]) for cells in top[:best])
+    convincing = any(map(is_label, top[best].values())) or body.has_word_for_value(top[best]) or sparse_titles
+    return best if convincing else 0
+
+
+def _is_header(cells: Cells, below: list[Cells], body: Body) -> bool:
+    """Each cell votes, by how it compares with its column."""
+    votes = 0.0
+    for at, cell in cells.items():
+        column = [row[at] for row in below if at in row]
+        if is_label(cell):
+            votes += 0 if 2 * sum(map(is_label, column)) > len(column) > 0 and cell not in column[1:] else 2
+        elif is_value(cell):
+            votes -= 0.5 if cell.isdigit() and len(cell) == 4 else 2  # years head the columns of a cross table
+        elif at in body.valued:
+            votes += 2
+        elif cell in column or is_like_name(cell) or "@" in cell:
+            votes -= 1
+        elif len(cells) > 1 and len(cell.split()) == 1 and 2 * sum(map(is_like_name, column)) > len(column):
+            votes += 1
+    return votes > 0
+
+
+def _may_be_note(cells: Cells, body: Body) -> bool:
+    if NOTE.match(cells[min(cells)]):
+        return len(cells) < body.width or len(cells) == 1
+    sparse = 2 * len(cells) <= len(body.required)
+    return sparse and not body.has_value(cells) and not any(map(is_like_name, cells.values()))

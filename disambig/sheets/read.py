@@ -1,0 +1,90 @@
+"""A file's bytes to tables."""
+
+from bisect import bisect_left
+from itertools import compress, zip_longest
+from pathlib import Path
+
+from disambig.errors import InputError
+from disambig.sheets import limits
+from disambig.sheets.grid import Grid, Row, column_letter
+from disambig.sheets.layout import count_notes, find_header
+from disambig.sheets.reading import NO_HEADER, Layout, Reading, ReadOptions
+from disambig.sheets.text import read_text
+from disambig.sheets.workbook import is_workbook, read_workbook
+from disambig.table import Column, Table
+
+AUTOMATIC = ReadOptions()
+
+
+def read_file(data: bytes, name: str, options: ReadOptions = AUTOMATIC) -> Reading:
+    """Read a text file or a workbook, told apart by content. Every column's role is left at its default."""
+    try:
+        return _read(data, name, options)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def read_path(path: Path, options: ReadOptions = AUTOMATIC) -> Reading:
+    try:
+        with path.open("rb") as file:
+            limits.check_size(path.stat().st_size)
+            data = file.read(limits.MAX_BYTES + 1)  # a pipe tells no size
+    except (InputError, OSError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    return read_file(data, path.name.encode(errors="replace").decode(), options)
+
+
+def _read(data: bytes, name: str, options: ReadOptions) -> Reading:
+    limits.check_size(len(data))
+    encoding = separator = None
+    if not data:
+        raise InputError("the file is empty.")
+    if is_workbook(data, name):
+        grids = read_workbook(data)
+    else:
+        grid, encoding, separator = read_text(data, options)
+        grids = [grid]
+    found = [_table(grid, name, options) for grid in grids if grid.rows]
+    if not found:
+        raise InputError("the file is empty.")
+    found = [(table, layout) for table, layout in found if table.row_numbers]
+    if not found:
+        raise InputError("the file has a header but no rows below it.")
+    tables, layouts = zip(*found, strict=True)
+    read = {table.sheet for table in tables}
+    return Reading(tables, layouts, encoding, separator, tuple(grid.sheet for grid in grids if grid.sheet not in read))
+
+
+def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
+    header_row = _header_row(grid, options)
+    titles = bisect_left(grid.numbers, header_row)
+    header = grid.rows[titles] if grid.numbers[titles : titles + 1] == [header_row] else []
+    start = titles + bool(header)
+    rows, numbers = grid.rows[start:], grid.numbers[start:]
+    repeats = rows.count(header)
+    if repeats:
+        kept = [row != header for row in rows]
+        rows, numbers = list(compress(rows, kept)), list(compress(numbers, kept))
+    notes = count_notes(rows, numbers) if rows else 0
+    end = len(rows) - notes
+    table = Table(name, grid.sheet, _columns(header, rows[:end]), numbers[:end])
+    return table, Layout(header_row, titles, notes, repeats, grid.hidden_rows, grid.hidden)
+
+
+def _header_row(grid: Grid, options: ReadOptions) -> int:
+    chosen = options.header_rows.get(grid.sheet, options.header_row)
+    if chosen is None:
+        start, is_header = find_header(grid, options.known_headers)
+        return grid.numbers[start] if is_header else NO_HEADER
+    if chosen < 0 or (chosen >= grid.numbers[-1] and grid.sheet in options.header_rows):
+        raise InputError(f"row {chosen} cannot be the header: the rows run from 1 to {grid.numbers[-1]:,}.")
+    return chosen
+
+
+def _columns(header: Row, rows: list[Row]) -> tuple[Column, ...]:
+    """Every column that has a header or a cell."""
+    columns = []
+    for at, (title, *cells) in enumerate(zip_longest(header, *rows, fillvalue="")):
+        if title.strip() or any(map(str.strip, cells)):
+            columns.append(Column(title.strip() or column_letter(at), cells))
+    return tuple(columns)

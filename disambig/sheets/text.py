@@ -1,0 +1,143 @@
+"""CSV, TSV and plain lists."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import chardet
+
+from disambig.errors import InputError
+from disambig.sheets import limits
+from disambig.sheets.grid import Grid, Row, is_empty
+from disambig.sheets.reading import ReadOptions
+from disambig.sheets.separators import find_separator, is_padded
+
+SAMPLE_LINES = 500
+SAMPLE_CHARACTERS = 500_000
+DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
+NEVER = "\0"  # no line holds it, so as a separator it leaves one column
+
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_LENGTH))
+
+
+def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, str, str]:
+    """The grid, with the encoding and the separator that gave it."""
+    encoding = _codec(options.encoding or _detect(data))
+    sample = _sample(_lines(data, encoding))
+    declared = DECLARED_SEPARATOR.fullmatch(sample[0]) if sample else None
+    skipped = 1 if declared else 0  # Excel shows no row for that line
+    separator = options.separator
+    if separator is None:
+        separator = declared[1] if declared else find_separator(sample)
+    if len(separator) > 1 or separator in ('"', "\r", "\n"):
+        raise InputError(f"{separator!r} cannot be a separator. Give one character, such as a semicolon.")
+    padded = separator not in ("", " ") and is_padded(sample[skipped:], separator)
+
+    def rows() -> Iterator[tuple[int, Row]]:
+        return _rows(islice(_lines(data, encoding), skipped, None), separator or NEVER, padded, skipped)
+
+    if _may_pass_limits(data, separator):
+        for _ in rows():  # refuse before anything is kept
+            pass
+    grid = Grid("", [], [])
+    for number, row in rows():
+        grid.numbers.append(number)
+        grid.rows.append(row)
+    return grid, encoding, separator
+
+
+def _detect(data: bytes) -> str:
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))["encoding"]
+    if encoding is None:
+        raise InputError("this is neither text nor a workbook (xlsx, xls, xlsb or ods), or it is damaged.")
+    return "utf-8" if data.isascii() and encoding.lower() == "windows-1252" else encoding
+
+
+def _codec(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"{encoding!r} is not a known encoding. Try utf-8, cp1252 or utf-16.") from None
+    return codecs.lookup(encoding).name.removesuffix("-sig")
+
+
+def _lines(data: bytes, encoding: str) -> Iterator[str]:
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
+    try:
+        yield next(lines, "").lstrip("\ufeff").replace("\0", "")
+        yield from (line.replace("\0", "") for line in lines) if b"\0" in data else lines
+    except UnicodeError:
+        raise InputError(f"the text is not in the encoding {encoding}.") from None
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    sample, room = [], SAMPLE_CHARACTERS
+    for line in islice(lines, SAMPLE_LINES):
+        sample.append(line[:room])
+        room -= len(line)
+        if room <= 0:
+            break
+    return sample
+
+
+def _may_pass_limits(data: bytes, separator: str) -> bool:
+    if len(data) <= limits.MAX_ROWS:
+        return False
+    lines = max(data.count(b"\n"), data.count(b"\r"))
+    return lines > limits.MAX_ROWS or (bool(separator) and data.count(separator.encode()) > limits.MAX_CELLS // 2)
+
+
+def _rows(lines: Iterator[str], separator: str, padded: bool, skipped: int) -> Iterator[tuple[int, Row]]:
+    """The rows that hold something, with their numbers."""
+    count = width = 0
+    for number, row in enumerate(_records(lines, separator, padded, skipped), 1):
+        if not is_empty(row):
+            count += 1
+            if len(row) > width or count % 1000 == 2:
+                width = max(width, len(row))
+                limits.check_shape(count, width)
+            yield number, row
+    limits.check_shape(count, width)
+
+
+def _records(lines: Iterator[str], separator: str, padded: bool, skipped: int) -> Iterator[Row]:
+    last = ""
+
+    def watched() -> Iterator[str]:
+        nonlocal last
+        for last in lines:
+            if len(last) > limits.MAX_CELL_LENGTH:
+                limits.check_shape(1, last.count(separator) // 100)  # before millions of cells are made of it
+            yield last
+
+    reader = csv.reader(watched(), delimiter=separator, skipinitialspace=padded, strict=True)
+    while True:
+        start = reader.line_num + 1
+        try:
+            for row in reader:
+                start = reader.line_num + 1
+                yield row
+            return
+        except csv.Error as error:
+            one_line = reader.line_num == start
+            if one_line and "field limit" in str(error):
+                raise limits.cell_too_long(f"line {start + skipped:,}") from None
+            if not one_line or "end of data" in str(error):
+                raise _unclosed(start + skipped, "field limit" in str(error)) from None
+            yield _cut_loosely(last, separator)
+
+
+def _unclosed(line: int, too_long: bool) -> InputError:
+    within = f" within the limit of {limits.MAX_CELL_LENGTH:,} characters a cell" if too_long else ""
+    return InputError(f'a quote (") opens in line {line:,} and is not closed{within}. Close it or remove it.')
+
+
+def _cut_loosely(line: str, separator: str) -> Row:
+    """Cut a typed line such as `"Bob" Smith,1950`, whose quotes are part of the text."""
+    mark = re.escape(separator)
+    cell = re.compile(rf'{mark}(?:"((?:[^"]|"")*+)" *(?={mark}|$)|([^{mark}]*))')
+    return [quoted.replace('""', '"') or bare for quoted, bare in cell.findall(separator + line.rstrip("\r\n"))]
