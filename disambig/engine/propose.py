@@ -1,0 +1,27 @@
+"""The engine's one entrance: tables and constraints in, a proposal out."""
+
+from collections.abc import Callable, Sequence
+
+from disambig.engine.constraints import Constraints, Settings
+from disambig.engine.ids import with_ids
+from disambig.engine.linking import link
+from disambig.engine.mentions import find_mentions
+from disambig.engine.proposal import Proposal
+from disambig.table import Table
+
+STAGES = FINDING, LINKING, WEIGHING = ("Finding names", "Linking names to persons", "Weighing each row's context")
+
+
+def propose(
+    tables: Sequence[Table],
+    constraints: Constraints = Constraints(),  # noqa: B008 (frozen)
+    settings: Settings = Settings(),  # noqa: B008 (frozen)
+    progress: Callable[[str], None] = lambda stage: None,
+) -> Proposal:
+    """Propose a person index. `progress` is told each of `STAGES` before it starts, and may raise to cancel."""
+    progress(FINDING)
+    mentions = find_mentions(tables, constraints)
+    progress(LINKING)
+    proposal = link(tables, mentions, constraints)
+    progress(WEIGHING)
+    return with_ids(proposal)
