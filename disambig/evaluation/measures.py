@@ -63,7 +63,14 @@ def purity(true: Grouping, found: Grouping) -> Score:
     return Score(share(pure, len(found)), share(whole, len(true)))
 
 
-def grouping_scores(true: Grouping, found: Grouping) -> dict[str, float]:
-    return b_cubed(true, found).named("b3_p", "b3_r", "b3_f") | purity(true, found).named(
-        "purity", "inverse_purity", "purity_f"
-    )
+def by_name(names: Sequence[str], true: Grouping, found: Grouping) -> dict[str, dict[str, float]]:
+    """B-cubed and the purities for the items of each name, and then under "overall" for all items together."""
+    items: dict[str, list[int]] = {}
+    for item, name in enumerate(names):
+        items.setdefault(name, []).append(item)
+    scores = {}
+    for name, chosen in (*items.items(), ("overall", list(range(len(names))))):
+        groupings = [true[item] for item in chosen], [found[item] for item in chosen]
+        scores[name] = b_cubed(*groupings).named("b3_p", "b3_r", "b3_f")
+        scores[name] |= purity(*groupings).named("purity", "inverse_purity", "purity_f")
+    return scores
