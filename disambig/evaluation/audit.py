@@ -17,7 +17,6 @@ smaller part. The mean is the same, and nobody has to look for strays.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
@@ -37,8 +36,7 @@ class Look(NamedTuple):
         return self.mentions * self.same / self.shown if self.shown else 0.0
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(NamedTuple):
     own: Look = Look(0, 0, 0)
     others: tuple[Look, ...] = ()
     is_person: bool = True
