@@ -1,12 +1,18 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
+from disambig.views import accounts, invitation
+
 PROJECT = "projects/<int:project_id>/"
 
 urlpatterns = [
     # Accounts
     path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign_in"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("enter/<str:secret>/", accounts.enter, name="enter"),
+    path("password/", accounts.password, name="password"),
+    path("password/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset_password"),
+    path("invitations/<str:secret>/", invitation.invitation, name="invitation"),
     # Projects and files
     # The index
     # Questions and history

@@ -2,25 +2,31 @@
 
 import os
 import secrets
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
+from disambig.errors import InputError
+
 DEFAULT = "~/.personindex"
+DATABASE = "personindex.sqlite3"
+SECRET_KEY = "secret-key"
 
 
 def data_folder() -> Path:
     folder = Path(os.environ.get("PERSONINDEX_DATA") or DEFAULT).expanduser().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if folder.stat().st_mode & 0o077:
+    if os.name == "posix" and folder.stat().st_mode & 0o077:
+        names = {path.name for path in folder.iterdir()} - {"lost+found"}
+        if names and not names & {DATABASE, SECRET_KEY}:  # closing it would shut others out of their files
+            raise InputError(f"{folder} holds other files and is open to other users. Choose a new data folder.")
         folder.chmod(0o700)
     return folder
 
 
 def secret_key(folder: Path) -> str:
-    path = folder / "secret-key"
-    if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-            print(secrets.token_urlsafe(50), file=draft, flush=True)
-            os.link(draft.name, path)  # whole or absent, and the first of two starting processes wins
-    return path.read_text().strip()
+    """Made on first use. Of two processes that start together, both read the line that was appended first."""
+    path = folder / SECRET_KEY
+    path.touch(mode=0o600)
+    if not path.stat().st_size:
+        with path.open("a") as file:
+            print(secrets.token_urlsafe(50), file=file)
+    return path.read_text().split()[0]

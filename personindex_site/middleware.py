@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -17,6 +18,17 @@ def private_pages(get_response: Handler) -> Handler:
         response.headers.setdefault("Content-Security-Policy", POLICY)
         response.headers.setdefault("Cache-Control", "no-store")
         return response
+
+    return middleware
+
+
+def no_null_characters(get_response: Handler) -> Handler:
+    """PostgreSQL cannot hold them, or search for them."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "%00" in request.get_full_path():
+            raise BadRequest
+        return get_response(request)
 
     return middleware
 

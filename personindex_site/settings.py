@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
 
-from personindex_site.folder import data_folder, secret_key
+from disambig.errors import InputError
+from personindex_site.folder import DATABASE, data_folder, secret_key
 
 PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent  # a wheel carries them in the package
@@ -24,6 +27,7 @@ TIME_ZONE = os.environ.get("PERSONINDEX_TIME_ZONE", "UTC")
 
 INSTALLED_APPS = [
     "disambig",
+    "axes",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -39,6 +43,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "personindex_site.middleware.private_pages",
+    "personindex_site.middleware.no_null_characters",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -47,6 +52,7 @@ MIDDLEWARE = [
     "personindex_site.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 TEMPLATES = [
     {
@@ -68,7 +74,7 @@ TEMPLATES = [
 
 SQLITE: dict[str, Any] = {
     "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA / "personindex.sqlite3",
+    "NAME": DATA / DATABASE,
     "CONN_MAX_AGE": None,
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",  # a transaction that reads and then writes waits its turn instead of failing
@@ -103,11 +109,37 @@ LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "sign_in"
 SESSION_COOKIE_NAME = "personindex_session"  # every app on localhost shares one set of cookies
 CSRF_COOKIE_NAME = "personindex_csrf"
-MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # messages hold names: not in a cookie
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # so that nobody can lock a colleague, or an office, out
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"log": {} if DEBUG else {"()": "personindex_site.logs.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "log"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "personindex_site": {"level": "INFO"},
+        # Their warnings are routine, and those of axes quote what was typed as a name.
+        **{name: {"level": "ERROR"} for name in ("axes", "django_tasks_db", "waitress.queue")},
+    },
+}
 
 # A server
 
+PROXY = os.environ.get("PERSONINDEX_PROXY", "127.0.0.1")
 if PUBLIC_URL:
+    if not re.fullmatch(r"https?://[^/?#]+", PUBLIC_URL):
+        raise InputError("PERSONINDEX_URL must be a scheme and a host with no path, such as https://names.example.org")
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https://"):

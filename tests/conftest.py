@@ -8,6 +8,13 @@ from django.test import Client
 from disambig.models import Member, Project
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db", "live_server"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
 @pytest.fixture
 def owner(db):
     return User.objects.create_user("olga")

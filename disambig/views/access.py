@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
@@ -55,3 +56,8 @@ def project_context(request: HttpRequest) -> dict[str, Any]:
         "can_review": member.role >= Member.Role.REVIEWER,
         "is_owner": member.role >= Member.Role.OWNER,
     }
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    """An address to pass on to someone else."""
+    return (settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}") + path

@@ -11,6 +11,7 @@ from disambig.errors import InputError
 COMMANDS = {
     "serve": "start the app in the browser",
     "worker": "carry out runs for a shared database",
+    "account": "make an account, or reset its password",
     "index": "write the person index of some files",
     "generate": "write a Person Index Challenge dataset",
     "evaluate": "score a result against a truth",

@@ -1,0 +1,81 @@
+"""The web server of `personindex serve`."""
+
+import gc
+import logging
+import signal
+import socket
+import sys
+import threading
+import time
+from contextlib import nullcontext
+from ipaddress import ip_address
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+from django.db import Error, connection
+from waitress import create_server
+
+from disambig import accounts
+from disambig.errors import InputError
+from personindex_site import database
+from personindex_site.supervisor import supervised_worker
+
+logger = logging.getLogger(__name__)
+
+
+def serve(listener: socket.socket, host: str, *, with_worker: bool) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with supervised_worker() if with_worker else nullcontext():
+        server = create_server(get_wsgi_application(), sockets=[listener], threads=8, **_proxy_options())
+        print(_greeting(_admit(listener, host)), flush=True)
+        connection.close()
+        gc.freeze()  # the collector need not walk all of Django in the middle of a click
+        threading.Thread(target=_keep_house, daemon=True).start()
+        server.run()
+
+
+def _proxy_options() -> dict[str, Any]:
+    if not settings.PUBLIC_URL.startswith("https://"):
+        return {}
+    return {"url_scheme": "https", "trusted_proxy": settings.PROXY, "trusted_proxy_headers": "x-forwarded-for"}
+
+
+def _admit(listener: socket.socket, host: str) -> str:
+    """Answer to the name that was asked for, and give the address to open."""
+    if settings.PUBLIC_URL:
+        return str(settings.PUBLIC_URL)
+    bound, port = listener.getsockname()[:2]
+    address = ip_address(bound)
+    if not address.is_loopback:
+        logger.warning("Other machines can connect, without encryption. docs/deployment.md shows how to add TLS.")
+    if address.is_unspecified:
+        settings.ALLOWED_HOSTS.append("*")
+        return f"http://localhost:{port}"
+    name = f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(name)
+    return f"http://{name}:{port}"
+
+
+def _greeting(address: str) -> str:
+    path = None if settings.PUBLIC_URL else accounts.sign_in_path()
+    if path is None:
+        return f"Person Index is running at {address}\n`personindex account NAME` makes an account."
+    return (
+        f"Person Index is running, with its data in {settings.DATA}\n"
+        f"This link signs you in, once:\n\n    {address}{path}\n\nStop with Ctrl+C."
+    )
+
+
+def _keep_house() -> None:
+    while True:
+        try:
+            database.back_up_daily()
+            call_command("clearsessions")
+        except InputError as error:
+            logger.error(str(error))
+        except (Error, OSError):
+            logger.exception("The hourly upkeep failed.")
+        connection.close()
+        time.sleep(3600)

@@ -1,0 +1,54 @@
+"""One worker process beside the server: started again when it dies, and gone when the server goes."""
+
+import logging
+import multiprocessing
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.connection import wait
+
+from personindex_site.startup import start_django
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def supervised_worker() -> Iterator[None]:
+    stopping = threading.Event()
+    thread = threading.Thread(target=_supervise, args=[stopping])
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def _supervise(stopping: threading.Event) -> None:
+    while True:
+        process = multiprocessing.get_context("spawn").Process(target=_work)
+        process.start()
+        while process.is_alive() and not stopping.wait(0.2):
+            pass
+        process.kill()  # a run in hand is safe to repeat, and the next worker resumes it
+        process.join()
+        if stopping.wait(1):
+            return
+        logger.warning("The worker ended with status %s, and is started again.", process.exitcode)
+
+
+def _work() -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    start_django(None)
+
+    from personindex_site.worker import work
+
+    logging.getLogger("personindex_site.worker").setLevel(logging.WARNING)  # the link stays the last word
+    work()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+        os._exit(0)

@@ -1,0 +1,43 @@
+"""The pages about the server itself."""
+
+import errno
+import sys
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error, InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+from disambig.models import Project
+
+DISK_FULL = 507, "The server's disk is full", "Free some space and try again."
+DATABASE_AWAY = 503, "The database is not answering", "It may be busy or restarting. Try again in a moment."
+FAULT = 500, "Something went wrong", "The server's log records where."
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Project.objects.exists()
+    except Error:
+        return JsonResponse({"status": "the database is not answering"}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    status, heading, advice = _diagnose(sys.exception())
+    context = {"heading": heading, "reason": f"{advice} Your earlier decisions are safe."}
+    if request.headers.get("HX-Request"):
+        return HttpResponse(f"{heading}. {context['reason']}", "text/plain; charset=utf-8", status=status)
+    return HttpResponse(render_to_string("error.html", context), status=status)  # no request: its user needs a query
+
+
+def _diagnose(error: BaseException | None) -> tuple[int, str, str]:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return DISK_FULL
+    if isinstance(error, OperationalError | InterfaceError):
+        code = getattr(error.__cause__, "sqlite_errorname", None) or getattr(error.__cause__, "sqlstate", None)
+        if code in ("SQLITE_FULL", "53100"):  # the second is PostgreSQL's disk_full
+            return DISK_FULL
+        return FAULT if code == "SQLITE_ERROR" else DATABASE_AWAY
+    return FAULT
