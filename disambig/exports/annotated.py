@@ -1,8 +1,10 @@
 """The user's own table, with person ids and clean names beside each person column."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import PurePath
 
 from disambig.exports.csv_files import BETWEEN_VALUES
 from disambig.exports.records import Link
@@ -29,3 +31,15 @@ def annotate(table: Table, links: Iterable[Link]) -> Table:
             columns.append(Column(f"{column.header}: person_id", ids, Role.IGNORED))
             columns.append(Column(f"{column.header}: person name", names, Role.IGNORED))
     return replace(table, columns=tuple(columns))
+
+
+def file_names(tables: Iterable[Table]) -> list[str]:
+    """A CSV file's name for each table: safe on any system, and no two alike."""
+    seen: Counter[str] = Counter()
+    names = []
+    for table in tables:
+        stem = re.sub(r"[\W_]+", "-", f"{PurePath(table.file).stem} {table.sheet}").strip("-")[:50] or "table"
+        seen[stem.lower()] += 1
+        number = f"_{seen[stem.lower()]}" if seen[stem.lower()] > 1 else ""
+        names.append(f"{stem}{number}-with-persons.csv")
+    return names

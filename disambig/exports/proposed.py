@@ -1,13 +1,12 @@
 """The records of a proposal."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from disambig.engine.constraints import KnownPerson
 from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.exports.records import Link, MentionRecord, PersonRecord, QuestionRecord
 from disambig.table import Table
@@ -16,18 +15,16 @@ CHUNK = 20_000
 LIKELY_SPLIT = 0.5
 
 
-def person_records(proposal: Proposal, known: Collection[KnownPerson] = ()) -> Iterator[PersonRecord]:
-    identifiers = {person.id: person.identifiers for person in known}
+def person_records(proposal: Proposal) -> Iterator[PersonRecord]:
     for person, counts in zip(proposal.persons, _spelling_counts(proposal), strict=True):
         yield PersonRecord(
             person.id,
             person.display,
             *person.name[:4],
-            status="confirmed" if person.id in identifiers else "proposed",
+            status="proposed",
             mentions=sum(counts.values()),
             spellings=tuple(sorted(counts, key=lambda text: (-counts[text], text))),
             other_names=person.other_names,
-            identifiers=identifiers.get(person.id, ()),
         )
 
 

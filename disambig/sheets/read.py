@@ -24,14 +24,14 @@ def read_file(data: bytes, name: str, options: ReadOptions = AUTOMATIC) -> Readi
         raise InputError(f"{name}: {error}") from None
 
 
-def read_path(path: Path, options: ReadOptions = AUTOMATIC) -> Reading:
+def read_path(path: Path, options: ReadOptions = AUTOMATIC, name: str = "") -> Reading:
     try:
         with path.open("rb") as file:
             limits.check_size(path.stat().st_size)
             data = file.read(limits.MAX_BYTES + 1)  # a pipe tells no size
     except (InputError, OSError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-    return read_file(data, path.name.encode(errors="replace").decode(), options)
+    return read_file(data, (name or path.name).encode(errors="replace").decode(), options)
 
 
 def _read(data: bytes, name: str, options: ReadOptions) -> Reading:

@@ -1,0 +1,71 @@
+"""Time `personindex index` beside the peers, as whole processes in one run, on generated office trackers.
+
+    python benchmarks/speed.py [--rows 300 100000 1000000] [--peers probablepeople nameparser] [--repeats 3]
+
+Prints one JSON object a size: for each program, the median wall and CPU seconds and the peak memory. The peers are
+told which columns hold people; `personindex` finds them itself. Needs the extra `bench`, and Linux or macOS.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+HERE = Path(__file__).resolve().parent
+ROWS_PER_PERSON = 20
+RSS_PER_MEGABYTE = 1024**2 if sys.platform == "darwin" else 1024
+
+
+class Cost(NamedTuple):
+    wall_s: float
+    cpu_s: float
+    peak_mb: float
+
+
+def measure(*arguments: object) -> Cost:
+    command = [sys.executable, *map(str, arguments)]
+    start = time.perf_counter()
+    with subprocess.Popen(command, cwd=HERE.parent, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / RSS_PER_MEGABYTE)
+
+
+def compare(rows: int, peers: list[str], repeats: int, seed: int, folder: Path) -> dict[str, object]:
+    persons = max(40, rows // ROWS_PER_PERSON)
+    measure(HERE / "office.py", folder, "--rows", rows, "--persons", persons, "--seed", seed)
+    programs = {"personindex": ("-m", "personindex_site", "index", folder / "sheet.csv", "--out", folder / "ours")}
+    programs |= {peer: (HERE / "peers.py", peer, folder, folder / peer) for peer in peers}
+    # The programs take turns, so that a busy spell of the machine hits them alike.
+    rounds = [{name: measure(*command) for name, command in programs.items()} for _ in range(repeats)]
+    costs = {name: typical([costs[name] for costs in rounds]) for name in programs}
+    result = {"rows": rows, "persons": persons, "seed": seed} | {name: cost._asdict() for name, cost in costs.items()}
+    if peers:
+        fastest = min(costs[peer].wall_s for peer in peers)
+        result["share_of_fastest_peer"] = round(costs["personindex"].wall_s / fastest, 2)
+    return result
+
+
+def typical(costs: list[Cost]) -> Cost:
+    wall, cpu, peak = zip(*costs, strict=True)
+    return Cost(round(median(wall), 2), round(median(cpu), 2), round(max(peak)))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--rows", type=int, nargs="+", default=[300, 100_000, 1_000_000])
+    parser.add_argument("--peers", nargs="*", default=["probablepeople", "nameparser"])
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    for rows in arguments.rows:
+        with tempfile.TemporaryDirectory() as folder:
+            result = compare(rows, arguments.peers, arguments.repeats, arguments.seed, Path(folder))
+        print(json.dumps(result), flush=True)

@@ -1,0 +1,90 @@
+"""An index held in memory, and its files."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from disambig.engine.constraints import Constraints, Settings
+from disambig.engine.proposal import Proposal
+from disambig.engine.propose import propose
+from disambig.errors import InputError
+from disambig.exports import csv_files, proposed
+from disambig.exports.annotated import annotate, file_names
+from disambig.exports.folder import write_folder
+from disambig.exports.records import MentionRecord, PersonRecord, QuestionRecord, person_order
+from disambig.exports.xlsx import tables_xlsx
+from disambig.indexing.people import ListedPerson, as_known, with_ids
+from disambig.indexing.roles import assign_roles
+from disambig.table import Table
+
+DEFAULT_SETTINGS = Settings()
+EXTRAS = ("csv", "xlsx")  # the forms of the user's own tables with person ids
+
+
+@dataclass(frozen=True, repr=False)
+class Index:
+    tables: Sequence[Table]
+    proposal: Proposal
+    people: Sequence[ListedPerson] = ()
+
+    @cached_property
+    def persons(self) -> list[PersonRecord]:
+        listed = {person.id: person for person in self.people}
+        records = proposed.person_records(self.proposal)
+        return sorted((_as_listed(record, listed.get(record.person_id)) for record in records), key=person_order)
+
+    @cached_property
+    def mentions(self) -> list[MentionRecord]:
+        return list(proposed.mention_records(self.tables, self.proposal))
+
+    @cached_property
+    def questions(self) -> list[QuestionRecord]:
+        return list(proposed.question_records(self.tables, self.proposal))
+
+    def write(self, folder: str | Path, extras: Sequence[str] = (), keep: Iterable[Path] = ()) -> list[str]:
+        """Write persons.csv, mentions.csv, questions.csv and the named `EXTRAS`: all or none, over no file in `keep`."""
+        if unknown := set(extras) - set(EXTRAS):
+            raise InputError(f'there is no export "{min(unknown)}". Choose from {", ".join(EXTRAS)}.')
+        files = dict(self._files(extras))
+        write_folder(Path(folder), files, keep)
+        return list(files)
+
+    def __repr__(self) -> str:
+        return f"<Index of {len(self.proposal.persons)} persons in {len(self.proposal.mentions)} mentions>"
+
+    def _files(self, extras: Sequence[str]) -> Iterator[tuple[str, Iterable[bytes]]]:
+        yield "persons.csv", csv_files.persons_csv(self.persons)
+        yield "mentions.csv", csv_files.mentions_csv(proposed.mention_records(self.tables, self.proposal))
+        yield "questions.csv", csv_files.questions_csv(proposed.question_records(self.tables, self.proposal))
+        if extras:
+            tables = [annotate(table, proposed.links(self.proposal, at)) for at, table in enumerate(self.tables)]
+            if "csv" in extras:
+                yield from zip(file_names(tables), map(csv_files.table_csv, tables), strict=True)
+            if "xlsx" in extras:
+                yield "tables-with-persons.xlsx", [tables_xlsx(tables)]
+
+
+def build_index(
+    tables: Sequence[Table],
+    columns: Sequence[str] = (),
+    people: Sequence[ListedPerson] = (),
+    settings: Settings = DEFAULT_SETTINGS,
+    progress: Callable[[str], None] = lambda stage: None,
+) -> Index:
+    progress("Finding the person columns")
+    tables, people = assign_roles(tables, columns), with_ids(people)
+    return Index(tables, propose(tables, Constraints(tuple(map(as_known, people))), settings, progress), people)
+
+
+def _as_listed(record: PersonRecord, listed: ListedPerson | None) -> PersonRecord:
+    if listed is None:
+        return record
+    other_names = listed.other_names or ()
+    if listed.has_parts:
+        record = record._replace(name=listed.display)
+    return record._replace(
+        other_names=tuple(dict.fromkeys(other_names or record.other_names)),
+        identifiers=listed.identifiers or (),
+        note=listed.note or "",
+    )

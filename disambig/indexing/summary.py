@@ -1,0 +1,69 @@
+"""What the command says about a run."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from disambig.engine.proposal import AMBIGUOUS
+from disambig.exports.xlsx import excel_warning
+from disambig.indexing.index import Index
+from disambig.sheets import NO_HEADER, Layout, Reading
+from disambig.table import Role, Table
+
+NAMES_SHOWN = 3
+
+
+def summary(readings: Sequence[Reading], index: Index) -> Iterator[str]:
+    remaining = iter(index.tables)  # the readings' tables, with their roles
+    for reading in readings:
+        tables = list(islice(remaining, len(reading.tables)))
+        for table, layout in zip(tables, reading.layouts, strict=True):
+            yield from _about_table(table, layout)
+        if reading.empty_sheets:
+            yield f"  sheets with no data: {', '.join(reading.empty_sheets)}"
+        if reading.encoding not in (None, "utf-8"):
+            yield f"  read as {reading.encoding}{_as_decoded(tables[0])}. If that is wrong, set --encoding."
+    proposal = index.proposal
+    ambiguous = int((proposal.person == AMBIGUOUS).sum())
+    found = f"{_count(len(proposal.persons), 'person')} in {_count(len(proposal.mentions), 'mention')}"
+    yield f"{found}, {ambiguous:,} of them ambiguous; {_count(len(proposal.duplicates), 'possible duplicate')}."
+    if warning := excel_warning(len(proposal.mentions)):
+        yield f"mentions.csv: {warning}"
+
+
+def no_people(index: Index) -> str:
+    files = ", ".join(dict.fromkeys(table.file for table in index.tables))
+    if columns := dict.fromkeys(header for table in index.tables for header in _person_columns(table)):
+        return f"no people were found in {files}: there are no names under {', '.join(columns)}."
+    headers = dict.fromkeys(f'"{column.header}"' for table in index.tables for column in table.columns)
+    choice = ", ".join(islice(headers, 20))
+    return f"no people were found in {files}. If a column holds some, name it with --column: {choice}."
+
+
+def _about_table(table: Table, layout: Layout) -> Iterator[str]:
+    place = f"{table.file}, sheet {table.sheet}" if table.sheet else table.file
+    header = "no header" if layout.header_row == NO_HEADER else f"header in row {layout.header_row}"
+    columns = ", ".join(_person_columns(table)) or "no column"
+    yield f"{place}: {_count(len(table.row_numbers), 'row')}, {header}, people in {columns}"
+    if layout.remarks:
+        yield "  " + "; ".join(layout.remarks)
+
+
+def _person_columns(table: Table) -> list[str]:
+    return [f'"{column.header}"' for column in table.columns if column.role not in (Role.CONTEXT, Role.IGNORED)]
+
+
+def _as_decoded(table: Table) -> str:
+    """A few cells on which the encoding has a bearing, names first."""
+    columns = sorted(table.columns, key=lambda column: column.role in (Role.CONTEXT, Role.IGNORED))
+    telling = (cell for column in columns for cell in column.cells if not cell.isascii())
+    shown = list(dict.fromkeys(map(_around_accent, islice(telling, 100))))[:NAMES_SHOWN]
+    return ", giving " + ", ".join(f'"{text}"' for text in shown) if shown else ""
+
+
+def _around_accent(cell: str) -> str:
+    at = next(at for at, character in enumerate(cell) if not character.isascii())
+    return cell[max(0, at - 20) : at + 20].strip()
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

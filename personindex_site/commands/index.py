@@ -1,0 +1,96 @@
+"""`personindex index`: the person index of some files, with no server and no database."""
+
+import argparse
+import gc
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from disambig.engine.constraints import Method, Namesakes, Settings
+from disambig.errors import InputError
+from disambig.indexing.calls import read_files
+from disambig.indexing.index import EXTRAS, build_index
+from disambig.indexing.people import read_people_file
+from disambig.indexing.summary import no_people, summary
+from disambig.sheets import SEPARATORS, ReadOptions
+
+SEPARATOR_BY_NAME = {name: separator for separator, name in SEPARATORS.items()} | {"\\t": "\t"}
+CLEAR_LINE = "\r" + " " * 60 + "\r"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, a plain list, xlsx, xls, xlsb or ods")
+    add("--out", required=True, type=Path, metavar="DIR", help="the folder for persons.csv and mentions.csv")
+    add("--column", action="append", default=[], metavar="HEADER", help="a person column (default: found by content)")
+    add("--people", type=Path, metavar="FILE", help="an existing list of people, whose ids are kept")
+    add("--encoding", metavar="NAME", help="of text files, such as utf-8 or cp1252 (default: detected)")
+    add("--separator", metavar="CHAR", help='of text files: one character, "tab" or "none" (default: detected)')
+    add("--header-row", type=int, metavar="N", help="the header's row, or 0 if there is none (default: detected)")
+    add(
+        "--method",
+        choices=[method.value for method in Method],
+        default=Method.DEFAULT,
+        help="how names are found and linked",
+    )
+    add(
+        "--namesakes",
+        choices=[way.value for way in Namesakes],
+        default=Namesakes.AUTO,
+        help="whether one full name may be several persons",
+    )
+    add(
+        "--export",
+        action="append",
+        default=[],
+        choices=EXTRAS,
+        help="also write your own tables with person ids and clean names",
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    separator = SEPARATOR_BY_NAME.get(arguments.separator, arguments.separator)
+    options = ReadOptions(arguments.encoding, separator, {}, arguments.header_row, tuple(arguments.column))
+    settings = Settings(Method(arguments.method), Namesakes(arguments.namesakes))
+    if arguments.out.is_file():
+        raise InputError(f"--out must be a folder, but {arguments.out} is a file.")
+    with _progress_line() as progress, _without_cycle_collection():
+        progress("Reading")
+        readings = read_files(arguments.files, options)
+        tables = [table for reading in readings for table in reading.tables]
+        index = build_index(tables, arguments.column, read_people_file(arguments.people), settings, progress)
+        if not len(index.proposal.mentions):
+            raise InputError(no_people(index))
+        progress("Writing")
+        written = index.write(arguments.out, arguments.export, keep=filter(None, [*arguments.files, arguments.people]))
+    for line in (*summary(readings, index), f"Wrote {', '.join(written)} to {arguments.out}"):
+        print(_printable(line))
+
+
+@contextmanager
+def _progress_line() -> Iterator[Callable[[str], None]]:
+    def show(stage: str) -> None:
+        if sys.stderr.isatty():
+            print(CLEAR_LINE + (stage and f"{stage}..."), end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        show("")
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A run makes millions of objects and next to no cycles, so looking for them only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def _printable(line: str) -> str:
+    """A cell may hold characters that would steer the terminal, or that it cannot show."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return "".join(c if c.isprintable() else " " for c in line).encode(encoding, "replace").decode(encoding)
