@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from disambig.engine.constraints import Constraints, Settings
+from disambig.engine.constraints import Constraints, Method, Settings
 from disambig.engine.ids import with_ids
 from disambig.engine.linking import link
 from disambig.engine.mentions import find_mentions
@@ -20,6 +20,14 @@ def propose(
 ) -> Proposal:
     """Propose a person index. `progress` is told each of `STAGES` before it starts, and may raise to cancel."""
     progress(FINDING)
+    if settings.method == Method.BASELINE:
+        from disambig.engine.baseline import baseline
+
+        return with_ids(baseline(tables, constraints))
+    if settings.method == Method.PAPER:
+        from disambig.engine.paper import paper
+
+        return with_ids(paper(tables, constraints))
     mentions = find_mentions(tables, constraints)
     progress(LINKING)
     proposal = link(tables, mentions, constraints)

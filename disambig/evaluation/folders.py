@@ -12,6 +12,7 @@ from disambig.errors import InputError
 from disambig.evaluation.patterns import find
 from disambig.evaluation.scores import score
 from disambig.evaluation.truth import COLUMN, FIRST_ROW, Label, Truth, as_written
+from disambig.exports.csv_files import unescape
 from disambig.exports.records import MentionRecord, PersonRecord
 
 Row = dict[str, str]
@@ -66,16 +67,11 @@ def _faults(path: Path) -> Iterator[None]:
         raise InputError(f"{path} cannot be read: {error}") from error
 
 
-def _header(text: str) -> str:
-    """Without the apostrophe that an export puts before formula-like text. Names are compared by letters alone."""
-    return text.lstrip("'")
-
-
 def _mention(row: Row, person: str) -> MentionRecord:
     return MentionRecord(
         **{key: row[key] for key in ("file", "sheet", "text", "title", "first", "middle", "last", "suffix", "status")},
         row=int(row["row"]),
-        column=_header(row["column"]),
+        column=unescape(row["column"]),
         start=int(row["start"] or 0),
         end=int(row["end"] or 0),
         person_id=person,
@@ -87,13 +83,13 @@ def _mention(row: Row, person: str) -> MentionRecord:
 def _gold(folder: Path) -> Truth:
     meta = json.loads((folder / "meta.json").read_text(encoding="utf-8-sig"))
     labels = [
-        Label(int(r["row"]), _header(r["column"]), r["text"], r["person"], r["first"], r["middle"], r["last"])
+        Label(int(r["row"]), unescape(r["column"]), r["text"], r["person"], r["first"], r["middle"], r["last"])
         for r in read_rows(folder / "gold.csv")
     ]
     persons = read_rows(folder / "persons.csv") if (folder / "persons.csv").exists() else []
     return Truth(
         labels,
-        [_header(column) for column in meta["columns"]],
+        [unescape(column) for column in meta["columns"]],
         meta["has_identity"],
         meta["has_parse"],
         meta.get("partial", False),
