@@ -177,8 +177,7 @@ class Namesakes:
 
         columns = tuple(replace(column, cells=only(column.cells)) for column in self.table.columns)
         table = replace(self.table, columns=columns, row_numbers=only(self.table.row_numbers))
-        found = {assignment.row: assignment.cluster for assignment in cluster(table, self.column, name, method)}
-        return [found.get(row, DISCARDED) for row in table.row_numbers]
+        return [assignment.cluster for assignment in cluster(table, self.column, name, method)]
 
 
 def art(arguments):

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from disambig.engine.constraints import Constraints
-from disambig.engine.finders import TOKEN, Finder, capitalised_runs, runs
-from disambig.engine.mentions import is_given_name
+from disambig.engine.finders import TOKEN, Finder, capitalised_runs, is_first_name, runs
 from disambig.engine.names import Mentions, Name, Span, Spelling
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Person, Proposal
 from disambig.table import Role, Table
@@ -72,7 +71,7 @@ def find_names(texts: Iterable[str], switches: Switches) -> Iterator[Name]:
 
 def _ordered(tokens: Sequence[str], gazetteer: bool) -> Name:
     last, *middle, first = tokens if len(tokens) > 1 else (*tokens, "")
-    if gazetteer and is_given_name(last) and not is_given_name(first):
+    if gazetteer and is_first_name(last) and not is_first_name(first):
         first, last = last, first
     return Name(first, "".join(middle), last)
 

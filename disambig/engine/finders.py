@@ -11,7 +11,7 @@ from itertools import dropwhile
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from disambig.engine.mentions import is_given_name, is_ordinary_word, is_surname
+from disambig.engine.mentions import given_name_share, is_given_name, is_ordinary_word, is_surname, surname_share
 from disambig.errors import InputError
 
 TOKEN = re.compile(r"\w+(?:['’-]\w+)*")
@@ -25,6 +25,11 @@ class Find(NamedTuple):
 
 
 Finder = Callable[[str, Set[str]], Iterator[Find]]
+
+
+def is_first_name(word: str) -> bool:
+    """The gazetteer. Many surnames are someone's given name too, so a word must be more common as that."""
+    return given_name_share(word) > surname_share(word)
 
 
 def runs(text: str, wanted: Callable[[str], bool]) -> Iterator[list[re.Match[str]]]:

@@ -41,15 +41,16 @@ def run(arguments: Namespace) -> None:
     table = replace(table, columns=tuple(columns))
     corrections = _corrections(arguments.corrections, table) if arguments.corrections else {}
     found = cluster(table, _position(table, arguments.column), query, Clustering(arguments.method), corrections)
-    if not found:
+    holders = [assignment for assignment in found if assignment.name]
+    if not holders:
         raise InputError(f"{table.file}: no cell of {arguments.column!r} holds {query!r}")
     arguments.out.parent.mkdir(parents=True, exist_ok=True)
     arguments.out.write_bytes(b"".join(write_csv(Assignment._fields, found)))
-    clusters = [assignment.cluster for assignment in found]
-    print(f"{len(found)} of {len(table.row_numbers)} rows hold the name.", end=" ")
-    print(f"Persons: {len(set(clusters) - {DISCARDED})}. Rows discarded: {clusters.count(DISCARDED)}.")
+    clusters = [assignment.cluster for assignment in holders]
+    print(f"{len(holders)} of {len(found)} rows hold the name.", end=" ")
+    print(f"Persons: {len(set(clusters) - {DISCARDED})}. Rows in which it is no person: {clusters.count(DISCARDED)}.")
     if truth is not None:
-        _print_measures(found, dict(zip(table.row_numbers, table.columns[truth].cells, strict=True)))
+        _print_measures(holders, dict(zip(table.row_numbers, table.columns[truth].cells, strict=True)))
 
 
 def _table(path: Path, header: str, encoding: str | None = None) -> Table:

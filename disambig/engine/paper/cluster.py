@@ -27,14 +27,14 @@ class Clustering(StrEnum):
 
 class Assignment(NamedTuple):
     row: int  # as a spreadsheet program shows it
-    name: str
+    name: str  # empty where the row does not hold the query
     cluster: str  # a number that no other name uses, or DISCARDED
 
 
 def cluster(
     table: Table, column: int, query: str, method: Clustering, corrections: Mapping[int, str] | None = None
 ) -> list[Assignment]:
-    """Rows without the query are left out. `corrections` gives the full name by row number, or "" for no person."""
+    """`corrections` gives the full name by row number, or "" for no person."""
     hits = _hits(table, column, query, corrections or {})
     by_name: dict[str, dict[int, Hit]] = defaultdict(dict)
     for row, hit in hits.items():
@@ -47,8 +47,10 @@ def cluster(
         }
     numbers = {group: str(n) for n, group in enumerate(dict.fromkeys(groups[row] for row in sorted(groups)), 1)}
     return [
-        Assignment(table.row_numbers[row], hit.name if hit else query, numbers[groups[row]] if hit else DISCARDED)
-        for row, hit in hits.items()
+        Assignment(number, hit.name, numbers[groups[row]])
+        if (hit := hits.get(row))
+        else Assignment(number, query if row in hits else "", DISCARDED)
+        for row, number in enumerate(table.row_numbers)
     ]
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from disambig.engine.finders import is_first_name
 from disambig.engine.mentions import is_given_name, is_ordinary_word, is_surname
 from disambig.engine.paper.chinese import name_end
 from disambig.engine.paper.features import HAN, HAN_RUN, STOP_WORDS
@@ -29,10 +30,10 @@ class Hit(NamedTuple):
 
 
 def search_pattern(query: str) -> re.Pattern[str]:
-    """Letter case, spacing and the dots of initials do not matter. A hit begins where a word does."""
+    """Letter case, spacing, dots and middle initials do not matter. A hit begins where a word does."""
     if HAN_RUN.fullmatch(query):
         return re.compile(query)
-    body = r"(?:\.\s*|\s+)".join(map(re.escape, query.replace(".", " ").split()))
+    body = r"(?:\.\s*|\s+)(?:(?-i:[A-Z])\.? ){0,2}".join(map(re.escape, query.replace(".", " ").split()))
     return re.compile(rf"(?<!{LETTER}){body}", re.IGNORECASE)
 
 
@@ -57,7 +58,7 @@ def _alphabetic(text: str, query: str, start: int, end: int) -> Hit | None:
         return None
     if text[start:end].islower() and all(map(is_ordinary_word, name.split())):
         return None
-    if (word := WORD_BEFORE.search(before)) and _is_name(word[1], lone) and is_given_name(word[1]):
+    if (word := WORD_BEFORE.search(before)) and _is_name(word[1], lone) and is_first_name(word[1]):
         return Hit(f"{word[1]} {name}", start - len(word[0]), end)
     if lone and (word := WORD_AFTER.match(text, end)) and _is_name(word[1], lone):
         return Hit(f"{name} {word[1]}", start, word.end())

@@ -35,6 +35,7 @@ def test_it_groups_each_full_name_apart_and_discards_what_is_no_person(run, caps
         ("4", "黄海", "1"),
         ("5", "黄海", "discarded"),
         ("6", "黄海波", "3"),
+        ("7", "", "discarded"),
     ]
     assert "overall: b3_p 1.000, b3_r 1.000" in capsys.readouterr().out
 
@@ -42,7 +43,7 @@ def test_it_groups_each_full_name_apart_and_discards_what_is_no_person(run, caps
 def test_corrections_override_the_recogniser(run, tmp_path):
     (tmp_path / "fix.csv").write_text("row,name\n3,discarded\n5,黄海\n6,黄海\n", encoding="utf-8")
     found = run("--method", "paper", "--corrections", str(tmp_path / "fix.csv"))
-    assert [row[1:] for row in found[1:]] == [("黄海", cluster) for cluster in ("discarded", "1", "2", "3")]
+    assert [row[1:] for row in found[1:5]] == [("黄海", cluster) for cluster in ("discarded", "1", "2", "3")]
 
 
 @pytest.mark.parametrize(

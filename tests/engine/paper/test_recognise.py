@@ -28,6 +28,8 @@ from disambig.engine.paper.recognise import recognise
         ("John Smith", "John Smithson spoke", "John Smithson"),
         ("John Smith", "John Smith-Jones spoke", "John Smith-Jones"),
         ("John Smith", "Turn into John Smith Street", None),
+        ("John Smith", "By John A. Smith", "John Smith"),
+        ("John Smith", "Anna Miller John Smith", "John Smith"),
         ("J Smith", "A Gupta; J. Smith", "J Smith"),
         ("Jordan", "Michael Jordan scored", "Michael Jordan"),
         ("Jordan", "Yesterday Jordan Peele spoke", "Jordan Peele"),
