@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from disambig.models import Member, Project
+from tests.sheet import Sheet
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -25,6 +26,11 @@ def project(owner):
     project = Project.objects.create(name="Letters")
     Member.objects.create(project=project, user=owner, role=Member.Role.OWNER)
     return project
+
+
+@pytest.fixture
+def sheet(project, owner):
+    return Sheet(project, owner)
 
 
 @pytest.fixture

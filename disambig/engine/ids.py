@@ -24,7 +24,7 @@ def with_ids(proposal: Proposal) -> Proposal:
     for at, person in enumerate(proposal.persons):
         if not person.id:
             seed = _describe(proposal.mentions, founding[at]) if at in founding else person.display
-            person = replace(person, id=_free_id(seed, taken))
+            person = replace(person, id=free_id(seed, taken))
             taken.add(person.id)
         persons.append(person)
     return replace(proposal, persons=persons)
@@ -35,7 +35,7 @@ def _describe(mentions: Mentions, at: int) -> str:
     return f"{place} {mentions.spellings[mentions.spelling[at]].text}"
 
 
-def _free_id(seed: str, taken: set[str]) -> str:
+def free_id(seed: str, taken: set[str]) -> str:
     return next(id for attempt in count() if (id := _hashed(f"{attempt} {seed}")) not in taken)
 
 

@@ -1,7 +1,13 @@
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 from django.db import models
 
 from disambig.engine.constraints import Method, Namesakes
+
+if TYPE_CHECKING:
+    from disambig.models.index import Generation
 
 
 class Project(models.Model):
@@ -12,6 +18,15 @@ class Project(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @cached_property
+    def generation(self) -> "Generation | None":
+        """The live generation when first asked for, so that one request sees one index."""
+        return self.generations.filter(live=True).first()
+
+    def locked(self) -> "Project":
+        """The project as it is now, with its other writers kept out until the transaction ends."""
+        return Project.objects.select_for_update(no_key=True).get(pk=self.pk)
 
 
 class Member(models.Model):

@@ -1,0 +1,109 @@
+"""What decisions about mentions do to a generation."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from disambig.decisions.anchors import Anchor, Cell, Found, anchors_of, read_cells, resolve
+from disambig.decisions.change import Change
+from disambig.decisions.persons import standing
+from disambig.decisions.scopes import Scope
+from disambig.engine.names import Name
+from disambig.models import Decision, Mention, Question, Status
+from disambig.models.bulk import chunks
+
+Located = list[tuple[Cell, Found]]
+
+
+def assign(change: Change, decision: Decision) -> None:
+    (person,) = change.subjects.values()
+    _answer(change, located(change, decision), Status.CONFIRMED, person.pk)
+
+
+def reject(change: Change, decision: Decision) -> None:
+    _answer(change, located(change, decision), Status.REJECTED)
+
+
+def leave_unknown(change: Change, decision: Decision) -> None:
+    _answer(change, located(change, decision), Status.UNKNOWABLE)
+
+
+def follow_rule(change: Change, decision: Decision) -> None:
+    (person,) = standing(change.generation, change.subjects).values()
+    untouched = (
+        Scope(**decision.details).mentions(change.generation).filter(decision=None).exclude(group__person=person)
+    )
+    mentions = resolve(change.generation, untouched.refs())
+    _answer(change, [(cell, found) for _, cell, found in mentions], Status.LINKED, person.pk)
+
+
+def add(change: Change, decision: Decision) -> None:
+    for cell, found in located(change, decision):
+        if found.status == Status.ABSENT:
+            change.move([found._replace(status=Status.AMBIGUOUS)])
+        else:
+            _reread(change, found._replace(status=Status.ABSENT, person=None), found)
+        close_questions(change, [(cell, found)], Question.Queue.LEFTOVERS)
+
+
+def correct(change: Change, decision: Decision) -> None:
+    before, after = anchors_of(decision.anchors)
+    cell = read_cells(change.generation, [before[:2]]).get(before[:2])
+    found = cell and (cell.find(after) or cell.find(before))
+    if not cell or not found:
+        change.missing += 1
+        return
+    _reread(change, _read_as(found, before, cell), _read_as(found, after, cell))
+    close_questions(change, [(cell, found)], Question.Queue.LEFTOVERS)
+
+
+def located(change: Change, decision: Decision) -> Located:
+    """The decision's mentions. One that the engine no longer finds is put back, as long as its text is there."""
+    anchors = anchors_of(decision.anchors)
+    cells = read_cells(change.generation, (anchor[:2] for anchor in anchors))
+    mentions = []
+    for anchor in anchors:
+        cell = cells.get(anchor[:2])
+        if cell and (found := cell.find(anchor)):
+            mentions.append((cell, found))
+        elif cell and (room := cell.room_for(anchor)):
+            mentions.append((cell, change.add(cell, room)))
+        else:
+            change.missing += 1
+    return mentions
+
+
+def close_questions(change: Change, mentions: Located, *queues: str) -> None:
+    change.close(Question.objects.filter(id__in=list(_questions_on(change, mentions)), queue__in=queues))
+
+
+def _questions_on(change: Change, mentions: Located) -> Iterator[int]:
+    in_cell = defaultdict(list)
+    for cell, found in mentions:
+        in_cell[cell.row_id, cell.column_id].append(found)
+    for chunk in chunks({row for row, _ in in_cell}):
+        # Without the generation in the query, the database cannot prefer its index to that of the rows.
+        stored = Question.objects.filter(row__in=chunk).values_list("id", "generation", "row", "column", "start", "end")
+        for id, generation, row, column, start, end in stored:
+            there = in_cell.get((row, column), []) if generation == change.generation.pk else []
+            if any(start < found.end and found.start < end for found in there):
+                yield id
+
+
+def _answer(change: Change, mentions: Located, status: Status, person: int | None = None) -> None:
+    change.move([found._replace(status=status, person=person) for _, found in mentions])
+    close_questions(change, mentions, Question.Queue.AMBIGUOUS, Question.Queue.LEFTOVERS)
+
+
+def _read_as(found: Found, anchor: Anchor, cell: Cell) -> Found:
+    start = min(anchor.starts_in(cell.text), key=lambda start: abs(start - found.start), default=None)
+    if start is None:
+        return found
+    return found._replace(start=start, end=start + len(anchor.text), text=anchor.text, name=Name(*anchor.name))
+
+
+def _reread(change: Change, before: Found, after: Found) -> None:
+    """A run takes an expert's reading into its proposal. Going through `before` leaves undo a way back all the same."""
+    unrecorded = Change(change.generation, before.decision, groups=change.groups)
+    for writer, found in ((unrecorded, before), (change, after)):
+        writer.move([found])
+        writer.write(Mention, ("start", "end"), [(found.id, found.start, found.end)])

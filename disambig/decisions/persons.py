@@ -1,0 +1,45 @@
+"""Who a person's key stands for now, and who must stay apart."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from disambig.models import Decision, Generation, Kind, Person, Subject
+from disambig.models.bulk import chunks
+
+
+def redirects(generation: Generation) -> dict[str, str]:
+    """Each merged key with the key that it leads to in the end."""
+    step = dict(Person.objects.filter(generation=generation, successor__gt="").values_list("key", "successor"))
+    final = {}
+    for key, successor in step.items():
+        while successor in step:
+            successor = step[successor]
+        final[key] = successor
+    return final
+
+
+def by_key(generation: Generation, keys: Iterable[str]) -> dict[str, Person]:
+    stored = Person.objects.filter(generation=generation)
+    return {person.key: person for chunk in chunks(keys) for person in stored.filter(key__in=chunk)}
+
+
+def standing(generation: Generation, keys: Iterable[str]) -> dict[str, Person]:
+    """For each key that the index knows, its person, or the one that it was merged into."""
+    found = by_key(generation, keys)
+    if merged := {key: person.successor for key, person in found.items() if person.successor}:
+        successors = standing(generation, set(merged.values()))
+        found |= {key: successors[successor] for key, successor in merged.items()}
+    return found
+
+
+def kept_apart(generation: Generation, keys: Collection[str]) -> list[tuple[frozenset[str], Decision]]:
+    """The pairs of persons, one of them among `keys`, that a decision in force has told apart."""
+    merged = redirects(generation)
+    family = [*keys, *(key for key, successor in merged.items() if successor in keys)]
+    parting = Decision.objects.in_force().filter(
+        project=generation.project_id, kind__in=[Kind.KEEP_APART, Kind.SPLIT], subjects__key__in=family
+    )
+    pairs = defaultdict(set)
+    for subject in Subject.objects.filter(decision__in=parting).select_related("decision").defer("decision__anchors"):
+        pairs[subject.decision].add(merged.get(subject.key, subject.key))
+    return [(frozenset(pair), decision) for decision, pair in pairs.items()]

@@ -1,0 +1,84 @@
+"""Reading and writing many rows as plain tuples, several times faster than model instances allow."""
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, models, transaction
+
+T = TypeVar("T")
+Values = Sequence[Any]
+BLOCK = 1 << 32
+CHUNK = 2000
+
+
+def block(owner_id: int) -> range:
+    """The ids set aside for one table's or one generation's rows, so that they are known before they are stored."""
+    return range(owner_id * BLOCK, (owner_id + 1) * BLOCK)
+
+
+def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
+    rest = iter(items)
+    while chunk := list(islice(rest, size)):
+        yield chunk
+
+
+def insert(model: type[models.Model], fields: Sequence[str], rows: Iterable[Values]) -> None:
+    """Insert rows. Outside a transaction each chunk has its own, so that no click waits long for the lock."""
+    target = f"{model._meta.db_table} ({', '.join(_columns(fields))})"
+    for chunk in chunks(_prepared(model, fields, rows)):
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+            if connection.vendor == "postgresql":
+                with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                    for row in chunk:
+                        copy.write_row(row)
+            else:
+                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", chunk)
+        _let_others_write()
+
+
+def update(model: type[models.Model], fields: Sequence[str], rows: Iterable[Values]) -> None:
+    """Set `fields`. Each row is an id followed by their values; rows with equal values share a statement."""
+    ids: dict[Values, list[int]] = {}
+    for row in _prepared(model, ["id", *fields], rows):
+        ids.setdefault(tuple(row[1:]), []).append(row[0])
+    start = f"UPDATE {model._meta.db_table} SET {', '.join(f'{column} = %s' for column in _columns(fields))}"
+    with connection.cursor() as cursor:
+        for values, alike in ids.items():
+            for chunk in chunks(alike):
+                cursor.execute(f"{start} WHERE id IN ({', '.join(['%s'] * len(chunk))})", [*values, *chunk])
+
+
+def delete_block(model: type[models.Model], owner_id: int) -> None:
+    """Delete the rows in an owner's block of ids, a chunk at a time."""
+    ids, table = block(owner_id), model._meta.db_table
+    chunk = f"SELECT id FROM {table} WHERE id >= %s AND id < %s LIMIT {CHUNK}"
+    with connection.cursor() as cursor:
+        while True:
+            cursor.execute(f"DELETE FROM {table} WHERE id IN ({chunk})", [ids.start, ids.stop])
+            if not cursor.rowcount:
+                return
+            _let_others_write()
+
+
+def _columns(fields: Sequence[str]) -> list[str]:
+    return [connection.ops.quote_name(field) for field in fields]
+
+
+def _prepared(model: type[models.Model], fields: Sequence[str], rows: Iterable[Values]) -> Iterator[Values]:
+    as_json = [at for at, field in enumerate(fields) if isinstance(model._meta.get_field(field), models.JSONField)]
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    for row in rows:
+        if as_json:
+            row = list(row)
+            for at in as_json:
+                row[at] = encode(row[at])
+        yield row
+
+
+def _let_others_write() -> None:
+    # SQLite has one lock and no queue for it: a waiting writer gets its turn only if it finds the lock free.
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(0.003)

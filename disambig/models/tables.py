@@ -1,0 +1,45 @@
+"""Uploaded tables. Their text never changes: a new version is a new table whose rows keep their keys."""
+
+from django.db import models
+
+from disambig.models.projects import Project
+
+
+class Table(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="tables")
+    file = models.TextField()
+    sheet = models.TextField(blank=True)
+    size = models.PositiveIntegerField()  # in rows
+    live = models.BooleanField(default=False)  # whether runs read it; false while it is stored and once replaced
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.file}, {self.sheet}" if self.sheet else self.file
+
+
+class Column(models.Model):
+    table = models.ForeignKey(Table, models.CASCADE, related_name="columns")
+    key = models.BigIntegerField()  # the same in every version of the table, wherever the column stands
+    position = models.PositiveIntegerField()
+    header = models.TextField()
+    role = models.CharField(max_length=10)
+
+    class Meta:
+        ordering = ["table_id", "position"]
+
+    def __str__(self) -> str:
+        return self.header
+
+
+class Row(models.Model):
+    id = models.BigIntegerField(primary_key=True)  # the table's block of ids, in the order of its rows
+    table = models.ForeignKey(Table, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
+    key = models.BigIntegerField(db_index=True)  # the id that it had in the first version that held it
+    number = models.PositiveIntegerField()
+    cells = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"row {self.number}"

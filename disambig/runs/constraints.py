@@ -1,0 +1,97 @@
+"""From the decisions in force to what the engine is told."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from disambig.decisions.anchors import Anchor, anchors_of
+from disambig.engine.constraints import Constraints, KnownPerson
+from disambig.engine.mentions import fold, read_name
+from disambig.engine.names import Name, Span
+from disambig.models import Decision, Kind, Person, Status, Subject
+from disambig.runs.previous import Earlier, Previous
+from disambig.runs.tables import Source
+
+SAMPLE = 10
+WHOLE = (Kind.CONFIRM, Kind.MERGE, Kind.KEEP_WHOLE)
+
+
+@dataclass(frozen=True)
+class Lessons:
+    constraints: Constraints
+    named: frozenset[str]  # the keys that decisions name, merged ones too
+    held: list[Earlier]  # mentions that no expert answered for, but that show who a known person is
+
+
+def lessons(decisions: Sequence[Decision], previous: Previous, source: Source) -> Lessons:
+    def spans(mentions: Iterable[Earlier]) -> tuple[Span, ...]:
+        return tuple(span for one in mentions if (span := source.span(previous.anchor(one))))
+
+    named, spellings, whole = _vouched(decisions, previous)
+    by_link: dict[tuple[str, str | None], list[Earlier]] = defaultdict(list)
+    for mention in previous.mentions:
+        by_link[mention.link].append(mention)
+    bearers = Counter(_short_name(person) for person in previous.persons.values() if not person.successor)
+    persons, held = [], []
+    for key in sorted(spellings):
+        person = previous.persons[key]
+        linked = _telling(by_link[Status.LINKED, key], has_namesake=bearers[_short_name(person)] > 1)
+        held += linked
+        persons.append(
+            KnownPerson(
+                key,
+                Name(person.first, person.middle, person.last, person.suffix),
+                tuple(map(read_name, person.other_names)),
+                tuple(person.identifiers),
+                frozenset(spellings[key]),
+                spans(by_link[Status.CONFIRMED, key]),
+                spans(linked),
+                key in whole,
+            )
+        )
+    readings = {span: Name(*anchor.name) for anchor in _readings(decisions) if (span := source.span(anchor))}
+    not_persons, unknowable = (spans(by_link[status, None]) for status in (Status.REJECTED, Status.UNKNOWABLE))
+    return Lessons(Constraints(tuple(persons), not_persons, readings, unknowable), named, held)
+
+
+def _vouched(decisions: Sequence[Decision], previous: Previous) -> tuple[frozenset[str], dict[str, set[str]], set[str]]:
+    """The keys that decisions name; the spellings of each person that they stand for; those who are to stay whole."""
+    subjects = defaultdict(list)
+    stored = Subject.objects.filter(decision__project__in={decision.project_id for decision in decisions})
+    for decision_id, key, texts in stored.values_list("decision", "key", "spellings"):
+        subjects[decision_id].append((key, texts))
+    named: set[str] = set()
+    spellings: dict[str, set[str]] = defaultdict(set)
+    whole = set()
+    for decision in decisions:
+        for at, (key, texts) in enumerate(subjects[decision.pk] if decision.kind != Kind.CORRECT else []):
+            named.add(key)
+            while successor := previous.persons[key].successor:
+                key = successor
+            spellings[key].update(texts)
+            if decision.kind == Kind.SPLIT and at:
+                spellings[key].difference_update(decision.details["spellings"])
+            if decision.kind in WHOLE:
+                whole.add(key)
+    return frozenset(named), spellings, whole
+
+
+def _telling(mentions: list[Earlier], has_namesake: bool) -> list[Earlier]:
+    """Full names only, so that the engine stays free to doubt a short form; and all of them only beside a namesake."""
+    full = [one for one in mentions if one.name.last and len(one.name.first.strip(".")) > 1] or mentions
+    return full if has_namesake else full[:SAMPLE]
+
+
+def _short_name(person: Person) -> tuple[str, str]:
+    return fold(person.first), fold(person.last)
+
+
+def _readings(decisions: Sequence[Decision]) -> list[Anchor]:
+    readings: dict[str, Anchor] = {}
+    for decision in decisions:
+        if decision.kind in (Kind.ADD_MENTION, Kind.CORRECT):
+            *replaced, reading = anchors_of(decision.anchors)
+            for anchor in replaced:
+                readings.pop(anchor.ref, None)
+            readings[reading.ref] = reading
+    return list(readings.values())

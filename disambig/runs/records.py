@@ -1,0 +1,67 @@
+"""The stored index as the records that `exports` writes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from disambig.decisions import redirects
+from disambig.exports.records import MentionRecord, PersonRecord
+from disambig.models import HIDDEN, Column, Generation, Group, Mention, Person, Question
+from disambig.models.bulk import CHUNK
+from disambig.models.index import PersonQuerySet
+
+
+def person_records(generation: Generation, confirmed_only: bool = False) -> Iterator[PersonRecord]:
+    spellings: dict[int, Counter[str]] = defaultdict(Counter)
+    groups = Group.objects.filter(generation=generation, size__gt=0)
+    for person_id, text, size in groups.values_list("person", "text", "size"):
+        spellings[person_id][text] += size
+    for person in _persons(generation, confirmed_only).defer("proposed", "contexts", "search"):
+        counts = spellings[person.pk]
+        yield PersonRecord(
+            person.key,
+            person.name,
+            person.first,
+            person.middle,
+            person.last,
+            person.suffix,
+            "confirmed" if person.confirmed else "proposed",
+            counts.total(),
+            tuple(sorted(counts, key=lambda text: (-counts[text], text))),
+            tuple(person.other_names),
+            tuple(person.identifiers),
+            person.note,
+        )
+
+
+def mention_records(generation: Generation, confirmed_only: bool = False) -> Iterator[MentionRecord]:
+    """In reading order. One query reads them all, so that they agree though experts go on answering."""
+    columns = Column.objects.filter(table__in=generation.tables).select_related("table")
+    places = {column.pk: (column.table.file, column.table.sheet, column.header) for column in columns}
+    candidates = _candidates(generation)
+    mentions = Mention.objects.of(generation.pk).exclude(group__status__in=HIDDEN).in_reading_order()
+    if confirmed_only:
+        mentions = mentions.filter(group__person__confirmed=True)
+    of_group = (f"group__{field}" for field in ("text", "title", "first", "middle", "last", "suffix"))
+    fields = ("id", "column", "row__number", "group__person__key", "group__status", "confidence", "decision")
+    for id, column, row, key, status, confidence, moved, *written in mentions.values_list(
+        *fields, "start", "end", *of_group
+    ).iterator(CHUNK):
+        file, sheet, header = places[column]
+        verdict = (key, status, 1.0 if moved else confidence) if key else ("", "ambiguous", confidence)
+        options = () if key else candidates.get(id, ())
+        yield MentionRecord._make((file, sheet, row, header, *written, *verdict, options))
+
+
+def _persons(generation: Generation, confirmed_only: bool = False) -> PersonQuerySet:
+    persons = Person.objects.filter(generation=generation).listed()
+    return persons.filter(confirmed=True) if confirmed_only else persons
+
+
+def _candidates(generation: Generation) -> dict[int, tuple[str, ...]]:
+    standing = {key: key for key in _persons(generation).values_list("key", flat=True)}
+    standing |= {key: successor for key, successor in redirects(generation).items() if successor in standing}
+    asked = Question.objects.filter(generation=generation, queue=Question.Queue.AMBIGUOUS)
+    return {
+        mention: tuple(dict.fromkeys(standing[key] for key, *_ in data["candidates"] if key in standing))
+        for mention, data in asked.values_list("mention", "data")
+    }

@@ -1,0 +1,96 @@
+"""Tables into the database and out again."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from disambig import models
+from disambig.decisions.anchors import Anchor
+from disambig.engine.names import Span
+from disambig.models import bulk
+from disambig.table import Column, Role, Table
+
+Keys = Sequence[int | None]
+
+
+def save_table(project: models.Project, table: Table, row_keys: Keys = (), column_keys: Keys = ()) -> models.Table:
+    """Store a table, not yet live. Rows and columns that an earlier version had bring their keys along."""
+    stored = project.tables.create(file=table.file, sheet=table.sheet, size=len(table.row_numbers))
+    ids = bulk.block(stored.pk)
+    models.Column.objects.bulk_create(
+        models.Column(table=stored, key=key or id, position=at, header=column.header, role=column.role)
+        for at, (id, key, column) in enumerate(zip(ids, column_keys or ids, table.columns, strict=False))
+    )
+    cells = zip(*(column.cells for column in table.columns), strict=True)
+    rows = zip(ids, row_keys or ids, table.row_numbers, cells, strict=False)
+    bulk.insert(
+        models.Row,
+        ("id", "table_id", "key", "number", "cells"),
+        ((id, stored.pk, key or id, number, texts) for id, key, number, texts in rows),
+    )
+    return stored
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A stored table, with the ids and keys of its rows and columns in the order that `table` has them."""
+
+    id: int
+    table: Table
+    columns: list[models.Column]
+    row_ids: Sequence[int]
+    row_keys: Sequence[int]
+
+
+def load_table(stored: models.Table, by_key: bool = False) -> Loaded:
+    """In the file's order, or else by key, so that a version that was only shuffled is the same to the engine."""
+    ids = bulk.block(stored.pk)
+    rows = models.Row.objects.filter(id__gte=ids.start, id__lt=ids.stop).order_by("id")
+    values = list(rows.values_list("key", "id", "number", "cells"))
+    row_keys, row_ids, numbers, cells = (
+        zip(*(sorted(values) if by_key else values), strict=True) if values else [()] * 4
+    )
+    stored_columns = list(stored.columns.order_by("key" if by_key else "position"))
+    columns = (Column(one.header, [row[one.position] for row in cells], Role(one.role)) for one in stored_columns)
+    return Loaded(
+        stored.pk, Table(stored.file, stored.sheet, tuple(columns), numbers), stored_columns, row_ids, row_keys
+    )
+
+
+@dataclass(frozen=True)
+class Source:
+    """The tables of one run. It translates between the engine's positions and the keys that decisions hold."""
+
+    loaded: list[Loaded]
+
+    @classmethod
+    def load(cls, stored: Iterable[models.Table], at_hand: Iterable[Loaded] = ()) -> "Source":
+        ready = {one.id: one for one in at_hand}
+        return cls([ready.get(table.pk) or load_table(table, by_key=True) for table in stored])
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return [one.table for one in self.loaded]
+
+    def anchor(self, span: Span) -> Anchor:
+        one = self.loaded[span.table]
+        return Anchor(one.row_keys[span.row], one.columns[span.column].key, self.cell(span), span.start, span.end)
+
+    def cell(self, span: Span) -> str:
+        return self.tables[span.table].columns[span.column].cells[span.row]
+
+    def span(self, anchor: Anchor) -> Span | None:
+        """Where an anchor stands in these tables, if it is there and only once."""
+        table, row = self._rows.get(anchor.row, (-1, -1))
+        if (column := self._columns.get((table, anchor.column))) is None:
+            return None
+        starts = anchor.starts_in(self.tables[table].columns[column].cells[row])
+        return Span(table, row, column, starts[0], starts[0] + len(anchor.text)) if len(starts) == 1 else None
+
+    @cached_property
+    def _rows(self) -> dict[int, tuple[int, int]]:
+        return {key: (at, row) for at, one in enumerate(self.loaded) for row, key in enumerate(one.row_keys)}
+
+    @cached_property
+    def _columns(self) -> dict[tuple[int, int], int]:
+        return {(at, c.key): place for at, one in enumerate(self.loaded) for place, c in enumerate(one.columns)}
