@@ -8,12 +8,14 @@ from django.db import Error, connections
 from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
+from disambig import runs
 from personindex_site.logs import describe
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
-TIDY_SECONDS = 3
+TIDY_SECONDS = 0.5
+RETRY_SECONDS = 3
 
 
 def work() -> None:
@@ -41,8 +43,9 @@ def work() -> None:
         except Error as error:
             logger.warning(f"Waiting for the database. {describe(error)}")
             connections.close_all()
-            time.sleep(TIDY_SECONDS)
+            time.sleep(RETRY_SECONDS)
 
 
 def _tidy() -> None:
+    runs.recover()
     DBTaskResult.objects.finished().delete()  # a run keeps its own outcome, and a traceback may quote a cell
