@@ -1,10 +1,13 @@
 """The process that carries out runs."""
 
 import logging
+import threading
 import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from django.db import Error, connections
+from django.db import Error, connection
 from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
@@ -19,33 +22,42 @@ RETRY_SECONDS = 3
 
 
 def work() -> None:
-    """Until a signal, which lets the task in hand finish. A database that is away is waited for."""
+    """Until a signal, which lets the task in hand finish."""
     worker = Worker(
         queue_names=["*"],
         excluded_queue_names=[],
         backend_name="default",
         worker_id=uuid.uuid4().hex,
-        batch=True,
-        interval=0,
+        batch=False,
+        interval=POLL_SECONDS,
         startup_delay=False,
         max_tasks=None,
     )
     worker.configure_signals()
+    threading.Thread(target=_tidy, daemon=True).start()
     logger.info("Waiting for runs.")
-    tidy_at = 0.0
     while worker.running:
-        try:
-            if time.monotonic() >= tidy_at:
-                _tidy()
-                tidy_at = time.monotonic() + TIDY_SECONDS
+        with _surviving():
             worker.run()
-            time.sleep(POLL_SECONDS)
-        except Error as error:
-            logger.warning(f"Waiting for the database. {describe(error)}")
-            connections.close_all()
-            time.sleep(RETRY_SECONDS)
 
 
 def _tidy() -> None:
-    runs.recover()
-    DBTaskResult.objects.finished().delete()  # a run keeps its own outcome, and a traceback may quote a cell
+    while True:
+        with _surviving():
+            runs.recover()
+            if (finished := DBTaskResult.objects.finished()).exists():
+                finished.delete()  # a run keeps its own outcome, and a task's traceback may quote a cell
+        time.sleep(TIDY_SECONDS)
+
+
+@contextmanager
+def _surviving() -> Iterator[None]:
+    try:
+        yield
+        return
+    except Error as error:
+        logger.warning(f"Waiting for the database. {describe(error)}")
+    except Exception:
+        logger.exception("The worker met a fault, and goes on.")
+    connection.close()
+    time.sleep(RETRY_SECONDS)
