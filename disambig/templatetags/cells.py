@@ -1,0 +1,70 @@
+"""A span highlighted in its cell, and the row that it stands in. They take a `Mention` or a `Question`."""
+
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from django import template
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from disambig.models import Column, Row
+from disambig.table import Role
+
+register = template.Library()
+AROUND = 70
+
+
+class Placed(Protocol):
+    row: Row
+    column: Column
+    start: int
+    end: int
+
+
+@register.simple_tag
+def highlighted(placed: Placed, around: int = AROUND) -> SafeString:
+    """The cell, cut to `around` characters on either side. Select "row" and "column" with the query."""
+    cell, start, end = placed.row.cells[placed.column.position], placed.start, placed.end
+    first, last = _cut(cell, start - around, start), _cut(cell, end + around, end)
+    return format_html(
+        '<span class="cell{}{}" data-offset="{}">{}<mark>{}</mark>{}</span>',
+        " cut-before" if first else "",
+        " cut-after" if last < len(cell) else "",
+        first,
+        *map(_exactly, (cell[first:start], cell[start:end], cell[end:last])),
+    )
+
+
+@register.inclusion_tag("deciding/row.html", takes_context=True)
+def rest_of_row(context: template.Context, placed: Placed, most: int = 6) -> dict[str, Any]:
+    """Its row's other filled cells, on one line. It makes one query for a page."""
+    columns = _columns(context).get(placed.row.table_id, [])
+    cells = other_cells(placed.row, (column for column in columns if column.pk != placed.column.pk))
+    return {"cells": cells[:most], "more": len(cells[most:])}
+
+
+def other_cells(row: Row, columns: Iterable[Column]) -> list[tuple[Column, str]]:
+    return [(one, row.cells[one.position]) for one in columns if row.cells[one.position] and one.role != Role.IGNORED]
+
+
+def _columns(context: template.Context) -> dict[int, list[Column]]:
+    page: Any = context.dicts[0]
+    if "columns_by_table" not in page:
+        page["columns_by_table"] = {}
+        for column in Column.objects.filter(table__in=context["project"].generation.tables):
+            page["columns_by_table"].setdefault(column.table_id, []).append(column)
+    found: dict[int, list[Column]] = page["columns_by_table"]
+    return found
+
+
+def _cut(cell: str, at: int, towards: int) -> int:
+    """Where to cut near `at`: at the cell's end if that is close, or else at a space if there is one."""
+    if at < towards:
+        return 0 if at < 10 else max(at, cell.find(" ", at, min(at + 15, towards)) + 1)
+    space = cell.rfind(" ", max(at - 15, towards), at)
+    return len(cell) if at > len(cell) - 10 else at if space < 0 else space
+
+
+def _exactly(text: str) -> SafeString:
+    """A browser drops a bare carriage return, which would shift the offsets of a selection."""
+    return mark_safe(escape(text).replace("\r", "&#13;"))
