@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from disambig.views import accounts, invitation
+from disambig.views import accounts, invitation, undo
 
 PROJECT = "projects/<int:project_id>/"
 
@@ -16,6 +16,7 @@ urlpatterns = [
     # Projects and files
     # The index
     # Questions and history
+    path(PROJECT + "history/<int:decision_id>/", undo.undo, name="undo"),
     # Settings
     # Reconciliation
 ]

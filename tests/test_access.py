@@ -24,6 +24,7 @@ ACCESS = {
     # Projects and files
     # The index
     # Questions and history
+    "undo": (VIEWER, REVIEWER),
     # Settings
     # Reconciliation
 }

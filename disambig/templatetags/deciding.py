@@ -21,5 +21,5 @@ def deciding(context: Context) -> SafeString:
     """A view may pass `seen`, read before what it shows. Otherwise it is looked up, once for the page."""
     page = context.dicts[0]
     if "seen" not in context:
-        page["seen"] = last_decision(context["project"])  # type: ignore[index]
+        page["seen"] = last_decision(context["project"])
     return format_html(FIELDS, context.get("csrf_token", ""), uuid4().hex, context["seen"])

@@ -21,7 +21,12 @@ def origin(request: Request, queue: str = "", shown: Mapping[str, Any] | None = 
 
 
 def decide(
-    request: Request, verb: Callable[Concatenate[Origin, P], Decision], by: Origin, /, *values: P.args, **named: P.kwargs
+    request: Request,
+    verb: Callable[Concatenate[Origin, P], Decision],
+    by: Origin,
+    /,
+    *values: P.args,
+    **named: P.kwargs,
 ) -> Decision | None:
     """Make a decision and leave a message: the decision with its Undo button, or why it was refused."""
     try:
