@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test check
 
 run: .venv/app  ## ARGS="--port 8001" passes options on
-	@$(BIN)/personindex serve --data "$${PERSONINDEX_DATA:-data}" $(ARGS)
+	@exec $(BIN)/personindex serve --data "$${PERSONINDEX_DATA:-data}" $(ARGS)
 
 test: check
 	$(BIN)/pytest $(ARGS)
