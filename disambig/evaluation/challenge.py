@@ -45,10 +45,7 @@ def challenge_scores(truth: Truth, comparison: Comparison, persons: Sequence[Per
 
 def _identical(truth: Truth, persons: Sequence[PersonRecord]) -> dict[str, str]:
     """The true person for each found one whose names are all identical, one to one."""
-    # The four-file format marks a name that is only ever an initial as not mentioned, so it may be left out too.
-    bare = {p: Name(*(part * (len(part) > 1) for part in name)) for p, name in truth.persons.items()}
-    namings = (bare, truth.persons, truth.full_names) if truth.full_names else (truth.persons,)
-    by_name = {name_key(name): person for names in namings for person, name in names.items()}
+    by_name = {name_key(name): person for names in (truth.persons, truth.full_names) for person, name in names.items()}
     found_for: dict[str, str] = {}
     for person in persons:
         if (match := by_name.get(name_key(Name(person.first, person.middle, person.last)))) is not None:
