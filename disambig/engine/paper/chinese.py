@@ -5,10 +5,11 @@ The segmenter's tag goes by the word alone, so the words on either side come fir
 
 import re
 from itertools import accumulate
+from typing import NamedTuple
 
-from disambig.engine.paper.features import HAN, tagged
+from disambig.engine.paper.features import HAN, HAN_RUN, tagged
 
-WINDOW = 12
+WINDOW = 16
 TITLES = (
     "先生|女士|小姐|同志|同学|教授|博士|老师|医生|医师|律师|记者|编辑|作者|作家|画家|歌手|演员|导演|主演|教练|球员|队员|选手|"
     "经理|总裁|董事长|主席|主任|书记|院士|研究员|工程师|发言人|负责人|[市县省局校院部处厂队科所会]长|警官|民警|村民|市民|学生"
@@ -26,28 +27,53 @@ NAME_END = re.compile(
 )
 
 
+# What only a person is or does, later in a clause that the string opens.
+HUMAN_CLAUSE = re.compile(
+    f"(?:是[{HAN}]*(?:{TITLES})|[{HAN}]*(?:任教|任职|就职|就读|工作|毕业|采访|参加|发表|发言|获得|获奖|夺冠|演唱|结婚|退休|去世))"
+)
+NAME_TAGS = ("nr", "x")  # a person, and a word that the dictionary lacks
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    tag: str
+
+
 def name_end(text: str, start: int, end: int) -> int | None:
     """Where the person's name that begins with `text[start:end]` ends, or None if it is no person."""
     before, after = text[max(0, start - WINDOW) : start], text[end : end + WINDOW]
-    if not text[:start].strip() and not text[end:].strip():
+    if not (before + after).strip() or PERSON_AFTER.match(after):
         return end
-    if PERSON_AFTER.match(after):
-        return end
-    words = tagged(before + text[start:end] + after)
-    edges = list(accumulate((len(word) for word, _ in words), initial=start - len(before)))
-    touched = [(a, b, tag) for a, b, (_, tag) in zip(edges, edges[1:], words, strict=False) if a < end and b > start]
+    words = [word for word in _words(before + text[start:end] + after, start - len(before)) if word.end > start]
+    first, ends = words[0], {word.end for word in words}
     introduced = bool(PERSON_BEFORE.search(before))
-    if not introduced and (THING_BEFORE.search(before) or THING_AFTER.match(after) or touched[0][0] < start):
+    thing = THING_AFTER.match(after)
+    if not introduced and (THING_BEFORE.search(before) or first.start < start or (thing and end + thing.end() in ends)):
         return None
-    tagged_as_name = touched[0][2].startswith(("nr", "x"))
-    if end - start == 2 and NAME_END.match(after) and end + 1 in edges:
-        joined = end not in edges and touched[-1][2].startswith(("nr", "x"))
-        alone = (
-            end in edges
-            and (tagged_as_name or introduced)
-            and not words[edges.index(end)][1].startswith(tuple("vpcdur"))
-        )
-        if joined or alone or PERSON_AFTER.match(after, 1):
-            return end + 1
-    in_pieces = len(touched) > 1 and end in edges  # what the dictionary does not know as a word is likely a name
-    return end if introduced or tagged_as_name or in_pieces else None
+    named = introduced or first.tag.startswith(NAME_TAGS)
+    if end - start == 2 and end + 1 in ends and _goes_on(after, [word for word in words if word.end > end], end, named):
+        return end + 1
+    in_pieces = first.end < end and end in ends  # what the dictionary does not know as one word is likely a name
+    acts = not HAN_RUN.match(before[-1:]) and HUMAN_CLAUSE.match(after)
+    return end if named or in_pieces or acts else None
+
+
+def _words(text: str, start: int) -> list[Word]:
+    words = tagged(text)
+    ends = accumulate(len(word) for word, _ in words)
+    return [Word(start + end - len(word), start + end, tag) for end, (word, tag) in zip(ends, words, strict=True)]
+
+
+def _goes_on(after: str, words: list[Word], end: int, named: bool) -> bool:
+    """Whether the next character belongs to the name. The first of `words` ends with it."""
+    if not NAME_END.match(after):
+        return False
+    if PERSON_AFTER.match(after, 1):
+        return True
+    has_object = len(words) > 1 and words[1].tag.startswith(("n", "m", "ul", "uz", "ug"))
+    if has_object and tagged(after[0])[0][1].startswith("v"):  # the segmenter joins such a verb to the name
+        return False
+    if words[0].start < end:
+        return words[0].tag.startswith(NAME_TAGS)
+    return named and not words[0].tag.startswith(tuple("vpcdur"))
