@@ -12,6 +12,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ def listed(provider: Any, pattern: str) -> Counter[str]:
         entries = getattr(provider, attribute)
         if isinstance(entries, list | tuple | set):
             entries = dict.fromkeys((entry for entry in entries if isinstance(entry, str)), 1)
-        if isinstance(entries, Mapping) and len(entries) > 10:
+        if isinstance(entries, Mapping) and len(entries) > 10 and all(isinstance(n, Real) for n in entries.values()):
             total = sum(entries.values())
             for entry, weight in entries.items():
                 shares[entry] = max(shares[entry], weight / total)
@@ -74,7 +75,7 @@ def ordinary_shares() -> dict[str, float]:
     for locale, provider in providers("lorem"):
         if locale[:2] in ("de", "en", "es", "fr", "it", "nl", "pl", "ru"):
             words = [word for word in provider.word_list if ALPHABETIC.fullmatch(word) and len(word) > 2]
-            share = 1e-4 if locale == "en_US" else 1e-5
+            share = 1e-4 if locale == "en_US" else 2e-6
             shares |= {fold(word): max(share, shares.get(fold(word), 0)) for word in words}
     return shares
 
@@ -86,6 +87,21 @@ def places() -> set[str]:
     countries = importlib.import_module("faker.providers.date_time").Provider.countries
     found |= {name for country in countries for name in (country.name, country.capital, country.continent)}
     return {key for place in found if len(key := fold(place)) > 3}
+
+
+def spanish_surnames(counted: Counter[str]) -> set[str]:
+    """Those that are far more frequent in Spanish-speaking countries than in the census: they come in pairs."""
+    spanish = (listed(provider, "^last_names$") for locale, provider in providers("person") if locale[:2] == "es")
+    shares = ((fold(entry), share) for source in spanish for entry, share in source.items() if " " not in entry)
+    return {key for key, share in shares if share > max(2 * counted[key.upper()], 1e-4)}
+
+
+def ending_leans(given: Iterable[str], surnames: Iterable[str]) -> dict[str, float]:
+    """For the last three letters of a name: how much more often they end a given name than a surname."""
+    first, last = (Counter(word[-3:] for word in words if len(word) > 4) for words in (given, surnames))
+    scale = last.total() / first.total()
+    frequent = (ending for ending, count in (first + last).items() if count >= 30)
+    return {ending: (first[ending] * scale + 5) / (last[ending] + 5) for ending in frequent}
 
 
 def han_surnames(*locales: str) -> set[str]:
@@ -107,9 +123,13 @@ def write(name: str, lines: Iterable[str]) -> None:
 
 
 if __name__ == "__main__":
-    write_counted("given.txt", name_shares(r"^first_.*names", census("dist.male.first", "dist.female.first")))
-    write_counted("surnames.txt", name_shares(r"last_.*names", census("dist.all.last")))
+    given = name_shares(r"^first_.*names", census("dist.male.first", "dist.female.first"))
+    surnames = name_shares(r"last_.*names", census("dist.all.last"))
+    write_counted("given.txt", given)
+    write_counted("surnames.txt", surnames)
+    write_counted("endings.txt", ending_leans(given, surnames))
     write_counted("ordinary.txt", ordinary_shares())
     write("places.txt", ["[place]", *sorted(places())])
+    write("spanish-surnames.txt", ["[spanish]", *sorted(spanish_surnames(census("dist.all.last")))])
     chinese, japanese = han_surnames("zh_CN", "zh_TW"), han_surnames("ja_JP")
     write("han-surnames.txt", ["[chinese]", *sorted(chinese), "[japanese]", *sorted(japanese)])

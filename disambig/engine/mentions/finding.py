@@ -1,67 +1,156 @@
-"""Find the mentions of tables."""
+"""Find the mentions of tables. They are read twice: first by the word lists, then in the light of that reading."""
 
-import re
-from collections.abc import Sequence
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from disambig.engine.constraints import Constraints
-from disambig.engine.mentions.lexicon import (
-    given_name_share,
-    is_given_name,
-    is_ordinary_word,
-    is_surname,
-    surname_share,
-)
-from disambig.engine.names import Mentions, Name, Spelling
+from disambig.engine.mentions.answers import Answers
+from disambig.engine.mentions.gazetteer import Gazetteer, Sighting
+from disambig.engine.mentions.habits import Habits
+from disambig.engine.mentions.kinds import FileWords
+from disambig.engine.mentions.learning import habits_of
+from disambig.engine.mentions.lexicon import is_given_name
+from disambig.engine.mentions.memo import Memo
+from disambig.engine.mentions.parser import Form, Found, Shapes
+from disambig.engine.mentions.pieces import Pieces, cut, expand
+from disambig.engine.mentions.reader import Reader
+from disambig.engine.mentions.spread import spread_names
+from disambig.engine.mentions.tokens import is_garbled
+from disambig.engine.names import Ints, Mentions, Name, Span, Spelling
 from disambig.table import Role, Table
 
-WORD = r"[^\W\d_][\w'’-]*\.?"
-RUN = re.compile(rf"(?<![\w@.])(?!\S*@){WORD}(?:,? ?{WORD}){{0,5}}")
+_LEFTOVER, _NOBODY = -1, -2  # in place of a spelling's position
+_MOST_LEFTOVERS = 200
+
+Columns = dict[tuple[int, int], Pieces]  # by table and column
 
 
 def read_name(text: str) -> Name:
-    """The parts of one name."""
-    before, comma, after = text.partition(",")
-    words = text.split() or [""]
-    if comma and after.split():
-        return Name(after.split()[0], " ".join(after.split()[1:]), before.strip())
-    if len(words) == 1:
-        return Name(first=text) if given_name_share(text) > surname_share(text) else Name(last=text)
-    a, b = words[0], words[-1]
-    if len(words) == 2 and given_name_share(b) * surname_share(a) > 9 * given_name_share(a) * surname_share(b):
-        return Name(b, "", a)
-    return Name(a, " ".join(words[1:-1]), b)
+    """The parts of one name, as a user has typed it."""
+    reader = plain_reader()
+    for found in reader.read(text):
+        opens = found.name.title or not any(map(str.isalpha, text[: found.start]))
+        closes = not text[found.end :].strip(" .,")[:1].isalpha()
+        if opens and closes and found.form in (Form.NATURAL, Form.COMMA, Form.RULER):
+            return found.name
+    return reader.read_name(text)
 
 
-def _read(cell: str) -> list[tuple[int, int, Spelling]]:
-    found = []
-    for run in RUN.finditer(cell):
-        words = [w for w in re.finditer(WORD, run[0]) if _is_name(w[0])]
-        if words:
-            text = run[0][words[0].start() : words[-1].end()].rstrip("'")
-            start = run.start() + words[0].start()
-            if len(text) > 2:
-                found.append((start, start + len(text), Spelling(text, read_name(text))))
-    return found
-
-
-def _is_name(word: str) -> bool:
-    plain = word.istitle() and not is_ordinary_word(word)
-    return plain or is_given_name(word) or (is_surname(word) and not word.islower())
+def plain_reader() -> Reader:
+    """A reader that knows nothing of any file."""
+    return Reader(Shapes(FileWords()), Habits())
 
 
 def find_mentions(tables: Sequence[Table], constraints: Constraints) -> Mentions:
-    read = cache(_read)
-    spellings: dict[Spelling, int] = {}
-    found = [
-        (t, row, c, start, end, spellings.setdefault(spelling, len(spellings)))
+    answers = Answers(tables, constraints)
+    columns = {
+        (t, c): cut(column.cells)
         for t, table in enumerate(tables)
         for c, column in enumerate(table.columns)
-        if column.role in (Role.PEOPLE, Role.LAST)
-        for row, cell in enumerate(column.cells)
-        for start, end, spelling in read(cell)
+        if column.role is Role.PEOPLE
+    }
+    spread = [(t, *entry) for t, table in enumerate(tables) for entry in spread_names(table)]
+    sure = (Sighting(Found(0, 0, name, Form.COMMA), 0) for name in dict.fromkeys(entry[-1].name for entry in spread))
+    gazetteer = Gazetteer(chain(_first_reading(columns), sure if columns else ()), answers.names, answers.not_names)
+    spellings = _Spellings(gazetteer, answers)
+    shapes = Shapes(gazetteer.words)
+    readers = Memo[Habits, Reader](lambda habits: Reader(shapes, habits, gazetteer.not_other_names))
+    first_letters = _first_letters(gazetteer)
+    rows = [(t, row, c, start, start + len(s.text), spellings.number(s)) for t, row, c, start, s in spread]
+    blocks = [np.array(rows, dtype=np.int32).reshape(-1, 6)]
+    for place, pieces in columns.items():
+        habits = habits_of(pieces, shapes, readers[Habits()], first_letters)
+        blocks.append(_second_reading(place, pieces, readers[habits], spellings))
+    found = _in_reading_order(np.concatenate(blocks))
+    leftovers = _leftovers(found[found[:, 5] == _LEFTOVER], answers)
+    found = answers.enforced(found[found[:, 5] >= 0], spellings.all, readers[Habits()])
+    table, row, column, start, end, spelling = np.ascontiguousarray(_in_reading_order(found).T)
+    used, spelling = np.unique(spelling, return_inverse=True)
+    return Mentions(
+        table,
+        row,
+        column,
+        start,
+        end,
+        spelling.astype(np.int32),
+        [spellings.all[at] for at in used.tolist()],
+        leftovers,
+    )
+
+
+def _first_reading(columns: Columns) -> Iterator[Sighting]:
+    shapes = Shapes(FileWords())
+    readers = Memo[Habits, Reader](lambda habits: Reader(shapes, habits))
+    for pieces in columns.values():
+        habits = habits_of(pieces, shapes, readers[Habits()], {})
+        read = readers[habits].read
+        for text, count in zip(pieces.texts, pieces.counts(), strict=True):
+            natural = (2.5 - habits.reversed) * (1 + math.log(count or 1))
+            for found in read(text):
+                if not habits.prose or is_given_name(found.name.first):
+                    yield Sighting(found, natural)
+
+
+def _first_letters(gazetteer: Gazetteer) -> dict[str, set[str]]:
+    letters = defaultdict(set)
+    for given, surname in gazetteer.names:
+        if given and len(given[0]) > 1:
+            letters["".join(surname)].add(given[0][0])
+    return letters
+
+
+class _Spellings:
+    """Numbers the distinct spellings."""
+
+    def __init__(self, gazetteer: Gazetteer, answers: Answers) -> None:
+        self.all: list[Spelling] = []
+        self._gazetteer = gazetteer
+        self._answers = answers
+        self.of_found = Memo(self._of_found).__getitem__
+        self.number = cache(self._add)
+
+    def _of_found(self, key: tuple[str, tuple]) -> int:
+        text, (name, form, certainty, other_names, address, life_dates) = key
+        if form is Form.LEFTOVER:
+            return _LEFTOVER
+        if (name := self._gazetteer.revised(name, form)) is None:
+            return _NOBODY
+        return self._add(Spelling(text, name, other_names, address, life_dates, certainty, is_garbled(text)))
+
+    def _add(self, spelling: Spelling) -> int:
+        if (answered := self._answers.like_text(spelling)) is None:
+            return _NOBODY
+        self.all.append(answered)
+        return len(self.all) - 1
+
+
+def _second_reading(place: tuple[int, int], pieces: Pieces, reader: Reader, spellings: _Spellings) -> Ints:
+    readings = list(map(reader.read, pieces.texts))
+    number = spellings.of_found
+    flat = [
+        (found[0], found[1], number((text[found[0] : found[1]], found[2:])))
+        for text, reading in zip(pieces.texts, readings, strict=True)
+        for found in reading
     ]
-    table, row, column, start, end, spelling = np.array(sorted(found), dtype=np.int32).reshape(-1, 6).T
-    return Mentions(table, row, column, start, end, spelling, list(spellings))
+    start, end, spelling = np.array(flat, dtype=np.int32).reshape(-1, 3).T
+    piece, at = expand(pieces.text, np.fromiter(map(len, readings), np.int32, len(readings)))
+    table, column = (np.full(len(at), value, dtype=np.int32) for value in place)
+    offset = pieces.start[piece]
+    return np.stack([table, pieces.row[piece], column, offset + start[at], offset + end[at], spelling[at]], axis=1)
+
+
+def _in_reading_order(found: Ints) -> Ints:
+    return found[np.lexsort(found[:, 3::-1].T)]
+
+
+def _leftovers(found: Ints, answers: Answers) -> tuple[Span, ...]:
+    """The first place of each text: an answer there is evidence for the others."""
+    first: dict[str, Span] = {}
+    for row in found[:, :5].tolist():
+        first.setdefault(answers.text(span := Span(*row)), span)
+    return tuple(span for text, span in first.items() if not answers.is_settled(text))[:_MOST_LEFTOVERS]

@@ -18,8 +18,7 @@ def fold(text: str) -> str:
     return plain if plain.isalpha() else _NO_LETTER.sub("", plain)
 
 
-@cache
-def sections(file: str) -> dict[str, list[str]]:
+def _sections(file: str) -> dict[str, list[str]]:
     """A list's words by the `[heading]` that they stand under."""
     text = re.sub(r"#.*", "", (FOLDER / file).read_text(encoding="utf-8"))
     return {heading: body.split() for heading, _, body in (part.partition("]") for part in text.split("[")[1:])}
@@ -28,9 +27,28 @@ def sections(file: str) -> dict[str, list[str]]:
 @cache
 def log_shares(file: str) -> dict[str, float]:
     shares: dict[str, float] = {}
-    for heading, words in sections(file).items():
+    for heading, words in _sections(file).items():
         shares.update(dict.fromkeys(words, float(heading)))
     return shares
+
+
+@cache
+def word_sets(file: str) -> dict[str, frozenset[str]]:
+    return {heading: frozenset(words) for heading, words in _sections(file).items()}
+
+
+def vocabulary(heading: str) -> frozenset[str]:
+    return word_sets("vocabulary.txt")[heading]
+
+
+@cache
+def headings() -> dict[str, frozenset[str]]:
+    """For each word of the vocabulary, the headings that it stands under."""
+    found: dict[str, frozenset[str]] = {}
+    for heading, words in word_sets("vocabulary.txt").items():
+        for word in words:
+            found[word] = found.get(word, frozenset()) | {heading}
+    return found
 
 
 def is_given_name(word: str) -> bool:
@@ -44,6 +62,10 @@ def is_surname(word: str) -> bool:
 
 def is_ordinary_word(word: str) -> bool:
     return fold(word) in log_shares("ordinary.txt")
+
+
+def is_place(text: str) -> bool:
+    return fold(text) in word_sets("places.txt")["place"]
 
 
 def given_name_share(word: str) -> float:

@@ -1,0 +1,98 @@
+"""Chinese, Japanese and Korean names, which are written surname first and without spaces."""
+
+import re
+from collections.abc import Iterator
+
+from disambig.engine.mentions.lexicon import word_sets
+from disambig.engine.mentions.parser import Form, Found
+from disambig.engine.names import Name
+
+_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f々〆"
+_KANA = "\u3041-\u30ff"
+_HANGUL = "\uac00-\ud7a3"
+_SIGN = f"[{_HAN}{_KANA}{_HANGUL}·□]"
+_FIRST_SIGN = f"[{_HAN}{_KANA}{_HANGUL}]"
+# A space may part the surname from the given name, or one name from the next.
+RUN = re.compile(rf"{_FIRST_SIGN}{_SIGN}?[ \u3000]{{1,2}}{_SIGN}{{1,3}}(?!{_SIGN})|{_FIRST_SIGN}{_SIGN}*+")
+_TITLE = re.compile(
+    "(?:先生|女士|小姐|教授|博士|老师|老師|经理|經理|主任|部長|課長|社長|さん|さま|様|殿|くん|ちゃん|님|씨|교수|박사)$"
+)
+# Those whom the record names only through a relative: "盧之翰女" is the daughter of Lu Zhihan.
+_RELATIVE = re.compile(
+    "(?<=..)(?:[長长次繼继]?[妻女母父妾]|[祖曾外]+[父母]|[孫孙]女|夫人)(?:.{1,2}氏)?$|(?<=...)[子孫孙弟兄姊妹]$"
+)
+_NOBODY = re.compile(
+    "公司|集[团團]|大[学學]|[学學][院校]|[银銀]行|委[员員]|研究|中心|[医醫病]院|政府|[会會]社|[协協][会會]|部[门門]|[图圖][书書]|博物"
+    "|^(?:不[详詳明]|未[知定]|佚名|[无無]名氏?|匿名|待定|全[体體员員]|其他|なし|미상|없음|미정)$|..[省市县縣県区區部局处處科課]$"
+    "|회사|대학|학교|은행|위원회|연구|센터|[팀]$"
+)
+
+
+def east_asian_names(text: str) -> Iterator[Found]:
+    for run in RUN.finditer(text):
+        if found := _whole(run[0], run.start()):
+            yield found
+        elif len(words := run[0].split()) == 2:
+            halves = _whole(words[0], run.start()), _whole(words[1], run.end() - len(words[1]))
+            yield from filter(None, halves)
+        elif len(run[0]) > 4:
+            yield from _in_sentence(run[0], run.start())
+
+
+def _whole(text: str, start: int) -> Found | None:
+    if len(text) > 20 or _NOBODY.search(text):
+        return None
+    text, title = _without(_TITLE, text)
+    own, relative = _without(_RELATIVE, text)
+    name = _divided(own, titled=bool(title or relative))
+    if name is None:
+        return None
+    form = Form.REVERSED if name.first and name.last else Form.LONE
+    return Found(start, start + len(text), name._replace(suffix=relative, title=title), form)
+
+
+def _without(ending: re.Pattern[str], text: str) -> tuple[str, str]:
+    match = ending.search(text)
+    return (text[: match.start()].rstrip(), match[0]) if match else (text, "")
+
+
+def _divided(text: str, titled: bool) -> Name | None:
+    surnames = word_sets("east-asian.txt")
+    if len(words := re.split("[·・]", text)) > 1 and all(words):  # a foreign name, in its own order
+        return Name(words[0], " ".join(words[1:-1]), words[-1])
+    if len(words := text.split()) == 2:
+        two_names = all(len(word) > 1 and word[0] in _single_surnames() for word in words)
+        return None if two_names and not _is_surname(words[0]) else Name(words[1], last=words[0])
+    if _is_surname(text) and (titled or len(text) > 1):
+        return Name(last=text)
+    for size in (3, 2, 1):
+        if size < len(text) <= size + (2 if size == 1 and text[0] not in surnames["japanese"] else 3):
+            # "林田" begins with a Chinese surname too, and most names of three signs are Chinese.
+            chinese = len(text) == 3 and text[0] in _single_surnames() and text[:2] not in surnames["double"]
+            if _is_surname(text[:size]) and not (size == 2 and chinese and text[1] not in surnames["japanese_ending"]):
+                return Name(text[size:], last=text[:size])
+    if re.fullmatch(f"[{_HAN}□]{{2,3}}", text):
+        return Name(text[1:], last=text[0])
+    if re.fullmatch(f"[{_HAN}]{{2}}[{_HAN}{_KANA}]{{2,3}}", text) and text[1] in surnames["japanese_ending"]:
+        return Name(text[2:], last=text[:2])
+    return None
+
+
+def _single_surnames() -> frozenset[str]:
+    return word_sets("han-surnames.txt")["chinese"]
+
+
+def _is_surname(text: str) -> bool:
+    return any(text in words for words in word_sets("han-surnames.txt").values()) or any(
+        text in word_sets("east-asian.txt")[heading] for heading in ("double", "korean", "japanese")
+    )
+
+
+def _in_sentence(text: str, start: int) -> Iterator[Found]:
+    import rjieba  # its dictionary is slow to load
+
+    for word, tag in rjieba.tag(text):
+        # The tag goes by the word alone, and many words of two signs could be names.
+        if tag.startswith("nr") and len(word) == 3 and word[0] in _single_surnames() and (found := _whole(word, start)):
+            yield found._replace(certainty=0.8)
+        start += len(word)

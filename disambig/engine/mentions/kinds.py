@@ -1,0 +1,131 @@
+"""A word's kind: all that the grammar knows of it. Kinds are coarse, so that many texts share one shape."""
+
+import re
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from disambig.engine.mentions.lexicon import fold, given_name_share, headings, log_shares, surname_share, word_sets
+from disambig.engine.mentions.tokens import is_garbled
+
+# Log shares of a word that a list lacks. Lists of given names are the more complete, so a stranger leans to a surname.
+_RARE_GIVEN, _RARE_SURNAME, _RARE_WORD, _VOCABULARY_WORD = -15.0, -14.5, -16.5, -8.5
+_COMMON_VOCABULARY = frozenset({"function", "nobody", "note", "cue", "doubt", "organisation", "title", "rank"})
+NEVER, KNOWN = -9, 6  # the two ends of `Kind.name`
+
+_NUMERAL = re.compile(r"(?=[IVX])X{0,2}(?:IX|IV|V?I{0,3})|2nd|3rd|[4-6]th")
+_INITIALS = re.compile(r"\w(?:\.-?\w|-\w)*")
+_CODE = re.compile(r"\w\w?(?:-\w)+")
+_PATRONYMIC = re.compile(r"..(?:[oe]vi(?:ch|c|tch)|[oei]vna|ichna)$")
+_PREFIX = re.compile(r"(?:[dl]['’]|(?:al|el|de|van|von)-)(?=\w)")
+_EPITHET = re.compile(r"d\. ?[ÄJM]|(?:der|the|le) .*")
+_NOTHING: frozenset[str] = frozenset()
+
+
+class Case(IntEnum):
+    LOWER = 0
+    TITLE = 1
+    UPPER = 2
+
+
+class Kind(NamedTuple):
+    case: Case
+    name: int  # log odds that it is a name rather than another word
+    lean: int  # log odds that, as a name, it is a given name rather than a surname
+    tags: frozenset[str]  # its headings in the vocabulary, and what its form tells
+    initials: tuple[int, ...] = ()  # where its letters stand, if it may be initials
+
+
+@dataclass(frozen=True)
+class FileWords:
+    """What the file and the decisions tell of single words, by their keys."""
+
+    lean: Mapping[str, float] = field(default_factory=dict)  # for each word of a sure name
+    not_names: Set[str] = frozenset()
+
+
+def kind_of(word: str, file: FileWords) -> Kind:
+    if word in "&+":
+        return Kind(Case.LOWER, NEVER, 0, frozenset({"conjunction", "sign"}))
+    if word[0].isdigit():
+        return Kind(Case.LOWER, NEVER, 0, frozenset({"numeral" if _NUMERAL.fullmatch(word) else "number"}))
+    if _EPITHET.fullmatch(word):
+        return Kind(Case.TITLE, NEVER, 0, frozenset({"generation", "epithet"}))
+    key = fold(word)
+    if prefix := _PREFIX.match(word):
+        word = word[prefix.end() :]
+    case = Case.LOWER if word.islower() else Case.UPPER if word.isupper() else Case.TITLE
+    tags = headings().get(key, _NOTHING)
+    if len(word) <= 11 and (short := _short_kind(word, key, case, tags, file)):
+        return short
+    if key in file.not_names:
+        return Kind(case, NEVER, 0, tags | {"note"})
+    name, lean = _name_odds(word, key, tags, file)
+    return Kind(case, name, lean, _tags(key, tags, name))
+
+
+def _short_kind(word: str, key: str, case: Case, tags: frozenset[str], file: FileWords) -> Kind | None:
+    """Initials, numerals and codes."""
+    if len(word) > 1 and not word.isascii():
+        tags -= {"particle", "function", "cue", "conjunction", "joiner"} if case is Case.UPPER else _NOTHING
+    if _NUMERAL.fullmatch(word):
+        tags |= {"numeral"}
+    if _INITIALS.fullmatch(word) and word.count("-") < 2:
+        letters = (0,) if "-" in word else tuple(range(0, len(word), 2))
+        return Kind(case, NEVER, 0, tags if word.isascii() else _NOTHING, letters)
+    if case is not Case.UPPER:
+        return None
+    if _CODE.fullmatch(word):
+        return Kind(case, NEVER, 0, frozenset({"code"}))
+    if len(word) <= 3 and word.isalpha():
+        name, lean = _name_odds(word, key, tags, file)
+        return Kind(case, name if name > 2 else min(name, -3), lean, tags | {"capitals"}, tuple(range(len(word))))
+    return None
+
+
+def _tags(key: str, tags: frozenset[str], name: int) -> frozenset[str]:
+    if tags:
+        return tags
+    if key in word_sets("spanish-surnames.txt")["spanish"]:
+        return frozenset({"paired"})
+    if _PATRONYMIC.search(key):
+        return frozenset({"patronymic"})
+    if name == KNOWN:
+        return tags
+    if key in log_shares("ordinary.txt"):
+        return frozenset({"ordinary"})
+    if key in word_sets("places.txt")["place"] and max(given_name_share(key), 3 * surname_share(key)) < 1e-4:
+        return frozenset({"place"})
+    return frozenset({"abbreviation"}) if len(key) < 5 and not set(key) & set("aeiouy") and name <= 2 else tags
+
+
+def _name_odds(word: str, key: str, tags: frozenset[str], file: FileWords) -> tuple[int, int]:
+    name, lean = listed_odds(key, tags, capital=not word.islower())
+    if "-" in word and name == 2:
+        parts = [listed_odds(part, headings().get(part, _NOTHING), True) for part in map(fold, word.split("-", 3))]
+        name = max(part[0] for part in parts)
+        name = name if min(parts)[0] > -5 else min(name, 0)
+        lean = sum(part[1] for part in parts) / len(parts)
+    elif not word.isascii() and is_garbled(word):
+        name = max(name, 2)
+    if key in file.lean:
+        ordinary = word.islower() and (tags or key in log_shares("ordinary.txt"))
+        name = max(name, 2 if name > NEVER else -3) if ordinary else KNOWN
+        lean = file.lean[key]
+    return name, 2 * round(max(-6, min(6, lean)) / 2)
+
+
+def listed_odds(key: str, tags: frozenset[str], capital: bool = False) -> tuple[int, float]:
+    """`Kind.name` and `Kind.lean`, by the word lists alone."""
+    given, surname = log_shares("given.txt").get(key), log_shares("surnames.txt").get(key)
+    ordinary = _VOCABULARY_WORD if tags & _COMMON_VOCABULARY else log_shares("ordinary.txt").get(key)
+    if given is None and surname is None:
+        if ordinary is None and not tags:
+            return 2, max(-2.0, min(2.0, log_shares("endings.txt").get(key[-3:], 0.0) * 0.7))
+        return (NEVER if tags else -3 if (ordinary or 0) <= -13 else -5), -2.0
+    given, surname = given or _RARE_GIVEN, surname or _RARE_SURNAME
+    odds = max(given, surname) - (ordinary or _RARE_WORD)
+    odds += 1 if ordinary is None else 2.5 * capital
+    name = 4 if odds >= 3 else 2 if odds >= 1.5 else 0 if odds >= -1 else -3 if odds >= -4.5 else -5
+    return name, min(given - surname, 6.0) if surname > -14 or given > _RARE_GIVEN else -2.0
