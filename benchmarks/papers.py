@@ -120,7 +120,8 @@ def switches(arguments, finder=capitalised_runs, sizes=range(10, 101, 10), mosts
         [name, published, *means(partial(baseline, switches=replace(chosen, finder=finder)), sets, keys)]
         for name, (chosen, published) in SWITCHES.items()
     ]
-    rows.append(["the default method", "–", *means(propose, sets, keys)])
+    if finder is capitalised_runs:
+        rows.append(["the default method", "–", *means(propose, sets, keys)])
     title = "The built-in finder" if finder is capitalised_runs else "The NER finder"
     print_table(f"{title}, mean of {len(sets)} sets", ["switch", "the paper's f_P", *keys], rows)
 
