@@ -40,6 +40,7 @@ class KnownPerson:
     mentions: tuple[Span, ...] = ()  # an expert answered for these: they are this person's, and evidence for the rest
     linked: tuple[Span, ...] = ()  # a sample of its other mentions, which tells it from its namesakes
     whole: bool = False  # an expert merged or confirmed it, or refused its split: it is not split again
+    has_namesake: bool = False  # then `linked` is no sample but all, and says nothing of the same name elsewhere
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from disambig.engine.constraints import Constraints, Method, Settings
+from disambig.engine.context import use_context
 from disambig.engine.ids import with_ids
 from disambig.engine.linking import link
 from disambig.engine.mentions import find_mentions
@@ -32,4 +33,4 @@ def propose(
     progress(LINKING)
     proposal = link(tables, mentions, constraints)
     progress(WEIGHING)
-    return with_ids(proposal)
+    return with_ids(use_context(tables, proposal, constraints, settings))

@@ -1,0 +1,25 @@
+"""Text to the words that may tell persons apart."""
+
+import re
+
+STEM = 6  # cutting words short joins their inflections in any alphabetic language
+_HAN = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[^\W\d_{_HAN}]{{2,}}|(?<!\d)\d{{4}}(?!\d)")
+_HAN_PAIR = re.compile(rf"(?=([{_HAN}]{{2}}))")
+_YEAR = re.compile(r"(?<![\d.])(?:1[0-9]|20)\d\d(?!\d)")
+
+
+def words(text: str) -> list[str]:
+    """Script without spaces gives its overlapping pairs of characters, which needs no dictionary."""
+    lower = text.lower()
+    return _WORD.findall(lower) + ([] if lower.isascii() else _HAN_PAIR.findall(lower))
+
+
+def stem(word: str) -> str:
+    return word[:STEM]
+
+
+def year(text: str) -> int:
+    """The year of a date in any format, or 0."""
+    found = _YEAR.search(text) if len(text) < 40 else None
+    return int(found[0]) if found else 0

@@ -1,0 +1,82 @@
+"""The few operations on sparse matrices and label arrays that context needs."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from disambig.engine.names import Floats
+
+Matrix: TypeAlias = sparse.csr_array
+Index = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+
+def incidence(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Matrix:
+    """A one wherever a pair is listed, however often."""
+    places = np.asarray(rows, dtype=np.int32), np.asarray(columns, dtype=np.int32)
+    matrix = Matrix((np.ones(len(places[0]), dtype=np.float32), places), shape=shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def summed(rows: Matrix, labels: Index, count: int) -> Matrix:
+    """For each label, the sum of its rows."""
+    return incidence(labels, np.arange(len(labels)), (count, len(labels))) @ rows
+
+
+def row_of(matrix: Matrix) -> Index:
+    """The row of each stored value."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def with_values(matrix: Matrix, values: ArrayLike) -> Matrix:
+    """The matrix with other stored values, less those that are zero."""
+    changed = Matrix((np.array(values, dtype=np.float32), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
+    changed.eliminate_zeros()
+    return changed
+
+
+def unit(rows: Matrix) -> Matrix:
+    at = row_of(rows)
+    return with_values(rows, rows.data / np.sqrt(totals(at, rows.data**2, rows.shape[0]))[at])
+
+
+def totals(labels: Index, values: ArrayLike, count: int) -> Floats:
+    return np.bincount(labels, np.asarray(values), count).astype(np.float64, copy=False)
+
+
+def values_at(matrix: Matrix, rows: Index, columns: Index) -> Floats:
+    return np.asarray(matrix[rows, columns]) if len(rows) else np.zeros(0)
+
+
+def renumbered(labels: Index) -> Index:
+    """The same partition, numbered from zero without gaps."""
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def paired(first: Index, second: Index) -> Index:
+    """One number for each pair, in the pairs' order. Neither may be negative."""
+    return first.astype(np.int64) << 32 | second
+
+
+def best_of(labels: Index, values: NDArray[Any]) -> Index:
+    """For each run of equal labels, the position of its first largest value."""
+    if not len(labels):
+        return np.zeros(0, dtype=np.intp)
+    starts = np.flatnonzero(np.diff(labels, prepend=labels[0] - 1))
+    largest = np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(labels)))
+    hits = np.flatnonzero(values == largest)
+    return hits[np.searchsorted(hits, starts)]
+
+
+def members(labels: Index, count: int) -> list[Index]:
+    """For each label, the positions that have it."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels, minlength=count))[:-1])
+
+
+def batches(costs: NDArray[Any], budget: int) -> list[slice]:
+    """Consecutive slices that cost about the budget each, to bound memory."""
+    starts = np.flatnonzero(np.diff((np.cumsum(costs) - costs) // budget, prepend=-1)).tolist()
+    return [slice(start, end) for start, end in zip(starts, [*starts[1:], len(costs)], strict=False)]

@@ -1,0 +1,145 @@
+"""The agglomerative stage: join the groups of each name, in rounds of falling similarity.
+
+A group is the vector of its features' weights, each times 1 + log(count). Two groups of sizes a <= b score
+
+    (their cosine, less what the file's average context explains) · b^PULL / a^PROOF
+
+so that a stray row joins a large group on little, while two large groups need much. In each round a group joins its
+best partner if that is no smaller and scores above the round's level (Monath et al., "Scalable Hierarchical
+Agglomerative Clustering", 2021). All names go through a round together, and only pairs that share a feature are formed.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from disambig.engine.names import Floats
+from disambig.engine.namesakes.matrices import (
+    Index,
+    Matrix,
+    batches,
+    best_of,
+    paired,
+    renumbered,
+    row_of,
+    summed,
+    totals,
+    unit,
+    with_values,
+)
+
+FREE = -1
+PULL, PROOF = 0.1, 0.25
+FIRST_LEVEL, STEP = 0.5, 0.8
+PAIRS = 2_000_000  # about the most that are held at once
+
+
+@dataclass(frozen=True)
+class Contexts:
+    """The contexts of several names, sorted by name."""
+
+    seen: Matrix  # contexts by features, Boolean
+    name: Index
+    weights: Floats  # for each feature
+    average: Floats  # the direction of the file's average context, of length one
+
+    @cached_property
+    def _own(self) -> tuple[Matrix, Index]:
+        """Each name gets columns of its own, so that no product pairs two names."""
+        keys, column = np.unique(paired(self.name[row_of(self.seen)], self.seen.indices), return_inverse=True)
+        own = Matrix((self.seen.data, column.astype(np.int32), self.seen.indptr), (len(self.name), len(keys)))
+        return own, keys & 0xFFFFFFFF
+
+    def groups(self, group: Index) -> "Groups":
+        own, feature = self._own
+        sizes = np.bincount(group)
+        counts = summed(own, group, len(sizes))
+        vectors = unit(with_values(counts, (1 + np.log(counts.data)) * self.weights[feature[counts.indices]]))
+        name = np.zeros(len(sizes), dtype=np.int64)
+        name[group] = self.name
+        usual = vectors @ self.average[feature]
+        # In a name with very many groups, features that many of them have wait for a later round.
+        holders = np.bincount(vectors.indices, minlength=len(feature))[vectors.indices]
+        most = np.maximum(PAIRS // np.bincount(name)[name], 50)[row_of(vectors)]
+        return Groups(with_values(vectors, vectors.data * ((holders > 1) & (holders <= most))), usual, sizes, name)
+
+
+@dataclass(frozen=True)
+class Groups:
+    shared: Matrix  # their vectors, as far as another group has the feature
+    usual: Floats  # each one's cosine with the average context
+    sizes: Index
+    name: Index
+
+    def parts(self) -> list[slice]:
+        costs = totals(row_of(self.shared), np.diff(self._holders.indptr)[self.shared.indices], len(self.sizes))
+        return batches(costs, PAIRS)
+
+    def pairs(self, part: slice) -> tuple[Index, Index, Floats]:
+        """These groups, each with every other that shares a feature, and the scores."""
+        cosines = self.shared[part] @ self._holders
+        group, other = row_of(cosines) + part.start, cosines.indices
+        pull, proof = self.sizes**PULL, self.sizes**-PROOF
+        scale = np.maximum(pull[group], pull[other]) * np.maximum(proof[group], proof[other])
+        scores = (cosines.data - self.usual[group] * self.usual[other]) * scale
+        return group, other, np.where(group == other, -1, scores)
+
+    def partners(self, known: Index) -> tuple[Index, Floats]:
+        """Each group's best partner among those that it may join, and their score."""
+        partner, best = np.arange(len(self.sizes)), np.zeros(len(self.sizes))
+        for part in self.parts():
+            group, other, scores = self.pairs(part)
+            if known.max() != FREE:
+                scores[(known[group] != FREE) & (known[other] != FREE)] = -1
+            at = best_of(group, scores)
+            partner[group[at]], best[group[at]] = other[at], scores[at]
+        return partner, best
+
+    @cached_property
+    def _holders(self) -> Matrix:
+        return self.shared.T.tocsr()
+
+
+def merge(contexts: Contexts, group: Index, known: Index, least: Floats) -> Index:
+    """Each context's final group.
+
+    `known` gives a context's known person or FREE: one person's contexts end in one group, and two persons' never do.
+    `least` gives each name the score that a join needs.
+    """
+    group = _gathered(group, known)
+    level = FIRST_LEVEL
+    while len(group):
+        groups = contexts.groups(group)
+        owner = np.full(len(groups.sizes), FREE)
+        owner[group[known != FREE]] = known[known != FREE]
+        partner, score = groups.partners(owner)
+        mutual = partner[partner] == np.arange(len(partner))
+        willing = (score > least[groups.name]) & ((groups.sizes <= groups.sizes[partner]) | mutual)
+        if not willing.any():
+            break
+        level = min(level, score[willing].max()) * STEP
+        joining = np.flatnonzero(willing & (score > level))
+        group = _joined(joining[np.argsort(-score[joining], kind="stable")], partner, owner)[group]
+    return group
+
+
+def _gathered(group: Index, known: Index) -> Index:
+    return renumbered(np.where(known == FREE, group, group.max(initial=0) + 1 + known))
+
+
+def _joined(joining: Index, partner: Index, owner: Index) -> Index:
+    """Union-find, in the given order, that refuses to chain two known persons together."""
+    parent, known = list(range(len(partner))), (owner != FREE).tolist()
+
+    def root(at: int) -> int:
+        while parent[at] != at:
+            parent[at] = at = parent[parent[at]]
+        return at
+
+    for group, other in zip(joining.tolist(), partner[joining].tolist(), strict=True):
+        group, other = root(group), root(other)
+        if not (known[group] and known[other]):
+            parent[group] = other
+            known[other] |= known[group]
+    return renumbered(np.array([root(at) for at in range(len(parent))]))
