@@ -43,7 +43,7 @@ class Index:
         return list(proposed.question_records(self.tables, self.proposal))
 
     def write(self, folder: str | Path, extras: Sequence[str] = (), keep: Iterable[Path] = ()) -> list[str]:
-        """Write persons.csv, mentions.csv, questions.csv and the named `EXTRAS`: all or none, over no file in `keep`."""
+        """Write persons.csv, mentions.csv, questions.csv and some `EXTRAS`: all or none, over no file in `keep`."""
         if unknown := set(extras) - set(EXTRAS):
             raise InputError(f'there is no export "{min(unknown)}". Choose from {", ".join(EXTRAS)}.')
         files = dict(self._files(extras))

@@ -11,6 +11,8 @@ WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # also the parts of recorded
 CHINESE_LABEL = re.compile(
     "姓名|名字|名称|名稱|氏名|名前|作者|著者|人物|人员|公司|负责人|担当|日期|备注|部门|单位|编号|이름|성명"
 )
+COMMON_SHARE = 5e-5
+INITIAL = re.compile(r"(?<![\w.-])[A-Z]\.|, *[A-Z]$")
 PARTICLE = re.compile(r"[a-z]{1,3}|[a-z]{1,2}['’-]\w+")
 
 
@@ -22,23 +24,45 @@ def is_value(cell: str) -> bool:
 
 
 def is_label(cell: str) -> bool:
-    """Worded as headers are: "Author", "Date of birth", "recordedBy"."""
-    if len(cell) > LONGEST_LABEL or "@" in cell or is_value(cell):
+    """Worded as headers are: "Author", "Date of birth", "recordedBy", but not "Gary Player"."""
+    if len(cell) > LONGEST_LABEL or "@" in cell or is_value(cell) or INITIAL.search(cell):
         return False
-    words = [word.lower() for word in WORD.findall(anyascii(cell)) if len(word) > 1]
-    known = sum(word in _header_words() or word.removesuffix("s") in _header_words() for word in words)
-    return bool(CHINESE_LABEL.search(cell)) or 0 < 2 * known >= len(words)
+    words = [word for word in WORD.findall(anyascii(cell)) if len(word) > 1]
+    others = [word for word in words if not {word.lower(), word.lower().removesuffix("s")} & _header_words()]
+    if len(others) == len(words):
+        return len(cell) <= 8 and bool(CHINESE_LABEL.search(cell))
+    return 2 * len(others) <= len(words) + 1 and all(map(_is_plain_word, others))
 
 
 def is_like_name(cell: str) -> bool:
-    """Shaped as a full name, or a list of them, whatever the words are."""
+    """Shaped as a full name or a list of them, or else a well-known name."""
     words = cell[:LONGEST_LABEL].replace(",", " ").split()
-    if is_label(cell) or not words or any(map(str.isdigit, cell[:LONGEST_LABEL])):
+    if not words or is_label(cell) or any(map(str.isdigit, words[0])) or is_plain(cell):
         return False
     if words[0].isalpha() and words[0].upper() == words[0].lower():  # a script without capitals
         return len(words[0]) <= 12
+    if len(words) <= 3 and any(map(_is_common_name, words)):
+        return True
     capitals = sum(word[0].isupper() for word in words)
     return capitals > 1 and all(not word[0].islower() or PARTICLE.fullmatch(word) for word in words)
+
+
+def is_plain(cell: str) -> bool:
+    """Made of everyday words that hardly anyone is called by."""
+    words = WORD.findall(cell[:LONGEST_LABEL])
+    return bool(words) and cell.isascii() and all(len(word) > 1 and _is_plain_word(word) for word in words)
+
+
+def _is_plain_word(word: str) -> bool:
+    from disambig.engine.mentions import lexicon  # not at the top: the workbook's process has no use for the engine
+
+    return lexicon.is_ordinary_word(word) and not _is_common_name(word)
+
+
+def _is_common_name(word: str) -> bool:
+    from disambig.engine.mentions import lexicon
+
+    return word.isalpha() and max(lexicon.given_name_share(word), lexicon.surname_share(word)) > COMMON_SHARE
 
 
 @cache

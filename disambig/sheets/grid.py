@@ -26,3 +26,7 @@ def column_letter(position: int) -> str:
     """A for 0, Z for 25, AA for 26."""
     before, last = divmod(position, 26)
     return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def column_position(letters: str) -> int:
+    return (26 * (column_position(letters[:-1]) + 1) if len(letters) > 1 else 0) + ord(letters[-1]) - ord("A")

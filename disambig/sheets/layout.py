@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from disambig.sheets.cells import is_label, is_like_name, is_value
+from disambig.sheets.cells import is_label, is_like_name, is_plain, is_value
 from disambig.sheets.grid import Grid, Row, filled
 
 HEADER_DEPTH = 30
@@ -123,8 +123,8 @@ def _is_header(cells: Cells, below: list[Cells], body: Body) -> bool:
             votes += 2
         elif cell in column or is_like_name(cell) or "@" in cell:
             votes -= 1
-        elif len(cells) > 1 and len(cell.split()) == 1 and 2 * sum(map(is_like_name, column)) > len(column):
-            votes += 1
+        elif 2 * sum(map(is_like_name, column)) > len(column):
+            votes += is_plain(cell) or (len(cells) > 1 and len(cell.split()) == 1 and " " in column[0])
     return votes > 0
 
 

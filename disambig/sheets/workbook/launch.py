@@ -1,4 +1,4 @@
-"""Workbooks: xlsx, xls, xlsb and ods.
+"""Telling a workbook, and starting its reader.
 
 A few kilobytes can claim billions of cells and abort the reader, so it runs in a process of its own, under a
 memory cap.
@@ -12,6 +12,7 @@ import sys
 import tempfile
 import zipfile
 from pathlib import Path
+from typing import Any
 
 from disambig.errors import InputError
 from disambig.sheets import limits
@@ -71,10 +72,10 @@ def _inspect_compound_file(data: bytes) -> tuple[str, int]:
     return ".xls", 4 * len(data)
 
 
-def _run_reader(path: Path, memory: int) -> str | list[list]:  # type: ignore[type-arg]
-    command = [sys.executable, "-P", "-m", "disambig.sheets.workbook_reader", str(path), str(memory)]
+def _run_reader(path: Path, memory: int) -> str | list[list[Any]]:
+    command = [sys.executable, "-P", "-m", "disambig.sheets.workbook.reader", str(path), str(memory)]
     environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
+        "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
     }
     try:
         done = subprocess.run(command, capture_output=True, env=environment, timeout=MAX_SECONDS, check=False)

@@ -1,0 +1,83 @@
+"""The process that reads a workbook. It prints the grids, or the reason for a refusal, as JSON."""
+
+import json
+import sys
+from bisect import bisect_left
+from contextlib import suppress
+from pathlib import Path
+
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from disambig.errors import InputError
+from disambig.sheets import limits
+from disambig.sheets.grid import Grid, Row, is_empty
+from disambig.sheets.workbook.launch import ENCRYPTED
+from disambig.sheets.workbook.looks import Looks, Place, read_looks
+from disambig.sheets.workbook.values import shown
+
+
+def read(path: Path) -> list[Grid]:
+    book = CalamineWorkbook.from_path(path)
+    grids, looks_by_sheet = [], {}
+    with suppress(Exception):  # calamine forgives flaws that the readers of looks do not, and the cells matter most
+        looks_by_sheet = read_looks(path)
+    for about in book.sheets_metadata:
+        if about.typ == SheetTypeEnum.WorkSheet:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=path.suffix != ".ods")
+            looks = looks_by_sheet.get(about.name) or Looks()
+            grid = _grid(sheet, looks)._replace(hidden=about.visible != SheetVisibleEnum.Visible)
+            _fill_down(grid, looks.merged if path.suffix == ".ods" else sheet.merged_cell_ranges)
+            grids.append(grid)
+            limits.check_shape(sum(len(grid.rows) for grid in grids), 1)
+            del sheet  # or two would be in memory at once
+    return grids
+
+
+def _grid(sheet: CalamineSheet, looks: Looks) -> Grid:
+    rows: list[Row] = []
+    numbers = []
+    left = sheet.start[1] if sheet.start else 0
+    for at, values in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else ()):
+        if values.count("") == len(values):
+            continue
+        row = [""] * left + [value if type(value) is str and "\0" not in value else shown(value) for value in values]
+        for column, code in looks.formats.get(at, {}).items():
+            if left <= column < len(row):
+                row[column] = shown(values[column - left], code)
+        if is_empty(row):
+            continue
+        if max(map(len, row)) > limits.MAX_CELL_LENGTH:
+            raise limits.cell_too_long(f"row {at + 1:,} of the sheet {sheet.name}")
+        rows.append(row)
+        numbers.append(at + 1)
+    limits.check_shape(len(rows), left + sheet.width)
+    return Grid(sheet.name, rows, numbers, sum(number - 1 in looks.hidden_rows for number in numbers))
+
+
+def _fill_down(grid: Grid, merged: list[tuple[Place, Place]]) -> None:
+    """A cell merged over several rows belongs to each of them. One merged across stays in its first column."""
+    for (top, column), (bottom, _) in merged:
+        start, stop = bisect_left(grid.numbers, top + 1), bisect_left(grid.numbers, bottom + 2)
+        if start < stop and grid.numbers[start] == top + 1 and column < len(grid.rows[start]):
+            for row in grid.rows[start + 1 : stop]:
+                row[column] = row[column] or grid.rows[start][column]
+
+
+def main(path: str, memory: str) -> None:
+    with suppress(ImportError, ValueError, OSError):  # Windows and macOS offer no such cap
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (int(memory), int(memory)))
+    answer: str | list[Grid]
+    try:
+        answer = read(Path(path))
+    except PasswordError:
+        answer = ENCRYPTED
+    except InputError as error:
+        answer = str(error)
+    sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False).encode(errors="replace"))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
