@@ -23,9 +23,10 @@ HEADERS = [
     ("id", r"personid"),
     (
         "id",
-        r"(staff|employee|personnel|personal|member|user|record|authority|agent|author|local)?(id|no|nr|number|nummer)",
+        r"(staff|employee|personnel|personal|member|user|record|authority|agent|author|local)(id|no|nr|number|nummer)",
     ),
-    ("id", r"key|code|ref|reference|uuid|uid|ur[il]"),
+    ("id", r"id|uuid|uid"),
+    ("id", r"key|code|ref|reference|ur[il]|no|nr|number|nummer"),
     ("name", r"(full|display|preferred|authori[sz]ed|person|employee|staff)?name|heading|preflabel|label|person"),
     ("first", r"first|given|(first|given|fore|christian|f)names?|vorname|prenom|voornaam"),
     ("middle", r"middle(names?|initials?)?"),

@@ -3,15 +3,17 @@
 import re
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 from anyascii import anyascii
 
 LONGEST_LABEL = 80
+LONGEST_NOTE = 500
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # also the parts of recordedBy
 CHINESE_LABEL = re.compile(
     "姓名|名字|名称|名稱|氏名|名前|作者|著者|人物|人员|公司|负责人|担当|日期|备注|部门|单位|编号|이름|성명"
 )
-COMMON_SHARE = 5e-5
+COMMON_SHARE = 5e-6
 INITIAL = re.compile(r"(?<![\w.-])[A-Z]\.|, *[A-Z]$")
 PARTICLE = re.compile(r"[a-z]{1,3}|[a-z]{1,2}['’-]\w+")
 
@@ -47,6 +49,16 @@ def is_like_name(cell: str) -> bool:
     return capitals > 1 and all(not word[0].islower() or PARTICLE.fullmatch(word) for word in words)
 
 
+def has_name(cell: str) -> bool:
+    """Whether a well-known name stands in it that is no everyday word, or two in a row that may be."""
+    from disambig.engine.mentions import lexicon
+
+    words = re.findall(r"[^\W\d_]+", cell[:LONGEST_NOTE])
+    names = [word[0].isupper() and _is_common_name(word) for word in words]
+    sure = (named and not lexicon.is_ordinary_word(word) for word, named in zip(words, names, strict=True))
+    return any(sure) or any(map(all, pairwise(names)))
+
+
 def is_plain(cell: str) -> bool:
     """Made of everyday words that hardly anyone is called by."""
     words = WORD.findall(cell[:LONGEST_LABEL])
@@ -56,6 +68,8 @@ def is_plain(cell: str) -> bool:
 def _is_plain_word(word: str) -> bool:
     from disambig.engine.mentions import lexicon  # not at the top: the workbook's process has no use for the engine
 
+    if word.islower() and len(word) <= 2:
+        return True
     return lexicon.is_ordinary_word(word) and not _is_common_name(word)
 
 

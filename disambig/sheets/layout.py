@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from disambig.sheets.cells import is_label, is_like_name, is_plain, is_value
+from disambig.sheets.cells import has_name, is_label, is_like_name, is_plain, is_value
 from disambig.sheets.grid import Grid, Row, filled
 
 HEADER_DEPTH = 30
+TITLE_BLOCK = 6
 NOTE_DEPTH = 20
 SAMPLE_ROWS = 200
+COMPARED_ROWS = 50
 NOTE = re.compile(
     r"[*#†©]+ |(sources?|notes?|quelle|stand|legend|key)\s*:|(grand |sub)?totals?\b|summe\b|end of |page \d"
     r"|(generated|exported|printed|last updated|copyright)\b|\(?\d+ (rows|records)\b",
@@ -39,13 +41,14 @@ def find_header(grid: Grid, known_headers: Sequence[str] = ()) -> tuple[int, boo
     """The position of the table's first row, and whether that is a header."""
     top = [filled(row) for row in grid.rows[:HEADER_DEPTH]]
     body = _describe(grid.rows[:SAMPLE_ROWS])
-    known = {header_key(header) for header in known_headers}
-    named = [at for at, cells in enumerate(top) if known & {header_key(cell) for cell in cells.values()}]
-    start = _first_row(top, grid.numbers, body)
-    if named and start not in named:
-        return named[0], True
-    if named or _is_header(top[start], body.rows[start + 1 :], body):
-        return start, True
+    known = {header_key(header) for header in known_headers if not re.fullmatch("[A-Za-z]", header)}
+    named = [at for at, cells in enumerate(top) if known & set(map(header_key, cells.values()))]
+    likeliest = _first_row(top, grid.numbers, body)
+    if likeliest in named:
+        return likeliest, True
+    for at in (*named, likeliest):
+        if (at == 0 and at in named) or _is_header(top[at], body.rows[at + 1 :], body):
+            return at, True
     return 0, False
 
 
@@ -89,6 +92,12 @@ def _first_row(top: list[Cells], numbers: Sequence[int], body: Body) -> int:
     def is_apart(at: int) -> bool:
         return at + 1 < len(numbers) and numbers[at + 1] > numbers[at] + 1
 
+    def is_in_title_block(at: int) -> bool:
+        """Whether an empty row soon follows, and what stands before that is not just names."""
+        end = next(filter(is_apart, range(min(len(top), TITLE_BLOCK))), -1)
+        names = all(any(map(is_like_name, cells.values())) for cells in top[: end + 1])
+        return at <= end and (end == 0 or not names)
+
     def merit(at: int) -> tuple[float, bool]:
         cells = top[at].values()
         labels = sum(is_label(cell) and not cell.endswith(":") for cell in cells)
@@ -99,7 +108,7 @@ def _first_row(top: list[Cells], numbers: Sequence[int], body: Body) -> int:
     for end, cells in enumerate(top):
         full = len(cells) >= min(body.width, max(2, len(body.required)))
         labelled = any(map(is_label, cells.values()))
-        if full and not is_apart(end) and not any(cell.endswith(":") for cell in cells.values()):
+        if full and not is_in_title_block(end) and not any(cell.endswith(":") for cell in cells.values()):
             if body.has_value(cells) and not body.has_word_for_value(cells):
                 break
             if not labelled and (end or body.width == 1) and any(map(is_like_name, cells.values())):
@@ -111,25 +120,43 @@ def _first_row(top: list[Cells], numbers: Sequence[int], body: Body) -> int:
 
 
 def _is_header(cells: Cells, below: list[Cells], body: Body) -> bool:
-    """Each cell votes, by how it compares with its column."""
-    votes = 0.0
-    for at, cell in cells.items():
-        column = [row[at] for row in below if at in row]
-        if is_label(cell):
-            votes += 0 if 2 * sum(map(is_label, column)) > len(column) > 0 and cell not in column[1:] else 2
-        elif is_value(cell):
-            votes -= 0.5 if cell.isdigit() and len(cell) == 4 else 2  # years head the columns of a cross table
-        elif at in body.valued:
-            votes += 2
-        elif cell in column or is_like_name(cell) or "@" in cell:
-            votes -= 1
-        elif 2 * sum(map(is_like_name, column)) > len(column):
-            votes += is_plain(cell) or (len(cells) > 1 and len(cell.split()) == 1 and " " in column[0])
-    return votes > 0
+    rows = [row for row in below if row != cells][:COMPARED_ROWS]
+    columns = {at: [row[at] for row in rows if at in row] for at in cells}
+    return sum(_vote(cell, columns[at], at in body.valued, len(cells) == 1) for at, cell in cells.items()) > 0
+
+
+def _vote(cell: str, column: list[str], valued: bool, alone: bool) -> float:
+    """How far a cell speaks for its row being the header, by how it compares with the cells below it."""
+
+    def mostly(test: Callable[[str], bool]) -> bool:
+        return 2 * sum(map(test, column)) > len(column)
+
+    if is_label(cell):
+        return 2 if alone or not (cell in column or mostly(is_label)) else 0
+    if is_value(cell):
+        # Years and quarters head the columns of a cross table.
+        return -2 if mostly(lambda other: _shape(other) == _shape(cell)) else -0.25
+    if valued:
+        return 2
+    if cell in column or "@" in cell:
+        return -1
+    if is_like_name(cell):
+        return -4 if has_name(cell) and mostly(is_like_name) else -1
+    one_word_over_several = not alone and " " not in cell and mostly(lambda other: " " in other)
+    return mostly(is_like_name) and (is_plain(cell) or one_word_over_several)
+
+
+def _shape(value: str) -> str:
+    return re.sub(r"(?<!\d)\d{1,3}(?!\d)", "0", re.sub(r"\d{4,}", "9999", re.sub(r"[^\W\d]+", "a", value)))
 
 
 def _may_be_note(cells: Cells, body: Body) -> bool:
-    if NOTE.match(cells[min(cells)]):
+    text = " ".join(cells.values())
+    if text[0].isalpha() and NOTE.match(text):
         return len(cells) < body.width or len(cells) == 1
+    if has_name(text):
+        return False
+    if NOTE.match(text):
+        return len(cells) == 1
     sparse = 2 * len(cells) <= len(body.required)
     return sparse and not body.has_value(cells) and not any(map(is_like_name, cells.values()))

@@ -47,10 +47,10 @@ def _read(data: bytes, name: str, options: ReadOptions) -> Reading:
     found = [_table(grid, name, options) for grid in grids if grid.rows]
     if not found:
         raise InputError("the file is empty.")
-    found = [(table, layout) for table, layout in found if table.row_numbers]
-    if not found:
-        raise InputError("the file has a header but no rows below it.")
-    tables, layouts = zip(*found, strict=True)
+    filled = [(table, layout) for table, layout in found if table.row_numbers]
+    if not filled:
+        raise InputError(f"the file has no rows below its header in row {found[0][1].header_row}.")
+    tables, layouts = zip(*filled, strict=True)
     read = {table.sheet for table in tables}
     return Reading(tables, layouts, encoding, separator, tuple(grid.sheet for grid in grids if grid.sheet not in read))
 

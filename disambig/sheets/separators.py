@@ -54,7 +54,7 @@ def _merit(rows: list[Row], separator: str) -> float:
     if separator == "\t" or _has_values(cut, width):
         return share
     under_one_header = len(rows[0]) == 1 and is_label(rows[0][0]) and not any(map(is_label, cut[0]))
-    punctuation = sum(row[1].startswith(" ") for row in cut) >= 0.8 * len(cut)
+    punctuation = sum(row[1].startswith(" ") for row in cut) >= 0.5 * len(cut)
     uneven = count < 0.8 * len(cut) and len(cut[0]) < max(widths)
     return 0 if under_one_header or punctuation or uneven else share
 

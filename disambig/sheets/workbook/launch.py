@@ -7,6 +7,7 @@ memory cap.
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -83,6 +84,6 @@ def _run_reader(path: Path, memory: int) -> str | list[list[Any]]:
         raise InputError(f"the workbook takes over {MAX_SECONDS} seconds to read. Save its sheets as CSV.") from None
     if done.returncode == 0:
         return json.loads(done.stdout)  # type: ignore[no-any-return]
-    if b"memory" in done.stderr.lower():
+    if re.search(rb"(?i)memory|cell limit", done.stderr):
         return "a sheet spans too many cells to read. Delete stray cells far from the data, or save it as CSV."
     return DAMAGED

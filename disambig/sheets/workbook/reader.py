@@ -3,6 +3,7 @@
 import json
 import sys
 from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,8 +37,11 @@ def read(path: Path) -> list[Grid]:
 def _grid(sheet: CalamineSheet, looks: Looks) -> Grid:
     rows: list[Row] = []
     numbers = []
-    left = sheet.start[1] if sheet.start else 0
-    for at, values in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else ()):
+    if sheet.start is None:
+        return Grid(sheet.name, [], [])
+    left = sheet.start[1]
+    sheet_rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)  # from row 1, but not column A
+    for at, values in enumerate(sheet_rows):
         if values.count("") == len(values):
             continue
         row = [""] * left + [value if type(value) is str and "\0" not in value else shown(value) for value in values]

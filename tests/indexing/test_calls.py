@@ -1,0 +1,54 @@
+import subprocess
+import sys
+
+import pytest
+
+from disambig.errors import InputError
+from disambig.indexing import index_files, index_table, index_texts
+
+
+def test_strings_give_persons_and_mentions_by_position():
+    index = index_texts(["Baker, Susan", None, "Susan Baker; Tom Miller"])
+    assert [(person.name, person.mentions) for person in index.persons] == [("Susan Baker", 2), ("Tom Miller", 1)]
+    assert [(m.row, m.start, m.end) for m in index.mentions] == [(0, 0, 12), (2, 0, 11), (2, 13, 23)]
+
+
+def test_an_ambiguous_mention_is_a_question():
+    index = index_texts(["Susan Baker", "Sarah Baker", "S. Baker"])
+    mention = index.mentions[2]
+    assert (mention.status, mention.person_id) == ("ambiguous", "")
+    assert set(mention.candidates) == {person.person_id for person in index.persons}
+    assert (index.questions[-1].cell, index.questions[-1].candidates) == ("S. Baker", mention.candidates)
+
+
+@pytest.mark.parametrize("texts", [[], [""], [float("nan")]])
+def test_no_names_give_an_empty_index(texts):
+    index = index_texts(texts)
+    assert index.persons == index.mentions == index.questions == []
+
+
+def test_a_table_may_be_columns_or_rows():
+    columns = index_table({"Who": ["Susan Baker", "Tom Miller"], "Year": [1901, None]})
+    rows = index_table([{"Who": "Susan Baker", "Year": 1901}, {"Who": "Tom Miller"}])
+    assert len(rows.mentions) == 2
+    assert rows.mentions == columns.mentions
+
+
+@pytest.mark.parametrize("table", [{"a": ["x"], "b": []}, ["Susan Baker"]])
+def test_a_malformed_table_is_refused(table):
+    with pytest.raises(InputError):
+        index_table(table)
+
+
+def test_files_of_one_name_are_told_apart(tmp_path):
+    paths = [tmp_path / folder / "a.csv" for folder in "xy"]
+    for path in paths:
+        path.parent.mkdir()
+        path.write_text("Name\nSusan Baker\n")
+    assert [mention.file for mention in index_files([*paths, paths[0]]).mentions] == list(map(str, paths))
+    assert index_files(str(paths[0]), columns="Name").mentions[0].file == "a.csv"
+
+
+def test_it_needs_no_django():
+    code = "import sys, disambig.indexing as i; i.index_texts(['Ann Lee']); sys.exit('django' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
