@@ -18,6 +18,7 @@ NOTE = re.compile(
     r"|(generated|exported|printed|last updated|copyright)\b|\(?\d+ (rows|records)\b",
     re.IGNORECASE,
 )
+REMARK = re.compile(r"#|[^\W\d]+( [^\W\d]+)?: ")  # "# exported by ...", "Compiled by: ..."
 Cells = dict[int, str]
 
 
@@ -111,7 +112,8 @@ def _first_row(top: list[Cells], numbers: Sequence[int], body: Body) -> int:
         if full and not is_in_title_block(end) and not any(cell.endswith(":") for cell in cells.values()):
             if body.has_value(cells) and not body.has_word_for_value(cells):
                 break
-            if not labelled and (end or body.width == 1) and any(map(is_like_name, cells.values())):
+            remark = REMARK.match(cells[min(cells)])
+            if not (labelled or remark) and (end or body.width == 1) and any(map(is_like_name, cells.values())):
                 break
     best = max(range(end + 1), key=merit)
     sparse_titles = all(2 * len(cells) <= len(top[best]) for cells in top[:best])

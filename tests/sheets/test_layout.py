@@ -18,7 +18,14 @@ def headers(text):
 
 @pytest.mark.parametrize("table", [DATED, WORDS, LIST])
 @pytest.mark.parametrize(
-    "titles", ["Annual Report\n", "Staff list 2024\n\n", "Harbour Museum\nExported 2024-01-05\n\n", "\n\n"]
+    "titles",
+    [
+        "Annual Report\n",
+        "# Source: Jon Day\n# Year: 1901\n",
+        "Staff list 2024\n\n",
+        "Harbour Museum\nExported 2024-01-05\n\n",
+        "\n\n",
+    ],
 )
 def test_title_rows_are_left_out_and_counted(titles, table):
     found, layout = read(titles + table)

@@ -37,7 +37,7 @@ def test_little_endian_utf16_with_a_mark_has_no_null_or_replacement_characters()
 
 
 def test_it_names_the_encoding_and_the_separator():
-    reading = read_file(saved(ROWS, delimiter=";").encode("cp1252"), "a.csv")
+    reading = read_file("Name;Ort\nJürgen Groß;Köln\n".encode("cp1252"), "a.csv")
     assert (reading.encoding, reading.separator) == ("cp1252", ";")
     assert read_file(b"Name\nAnn Lee", "a.csv").encoding == "utf-8"
 
