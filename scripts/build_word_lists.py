@@ -82,10 +82,11 @@ def ordinary_shares() -> dict[str, float]:
 
 def places() -> set[str]:
     pattern = r"^(countries|states|cities|provinces|counties|regions|city_names)$"
-    european = (p for locale, p in providers("address") if locale[:2] in ("en", "de", "fr", "es", "it", "nl", "pt"))
+    european = (p for locale, p in providers("address") if locale[:2] in ("en", "de", "fr", "es", "nl", "pt"))
     found = {entry for provider in european for entry in listed(provider, pattern)}
     countries = importlib.import_module("faker.providers.date_time").Provider.countries
     found |= {name for country in countries for name in (country.name, country.capital, country.continent)}
+    found |= {zone.rpartition("/")[2] for country in countries for zone in country.timezones}
     return {key for place in found if len(key := fold(place)) > 3}
 
 

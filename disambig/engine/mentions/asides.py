@@ -18,7 +18,7 @@ LIFE_DATES = re.compile(
 _ASIDE = re.compile(
     r"""(?<=[\w.?,\])])(?:
         \ {0,2}\((?P<round>[^()]{0,200}+)(?:\)|$)
-      | \ \[(?P<square>[^\[\]\ ]{0,40}+\ [^\[\]]{0,200}+|[a-z?][^\[\]]{0,40}+)\]
+      | \ \[(?!v[ao]n\ |de\ )(?P<square>[^\[\]\ ]{0,40}+\ [^\[\]]{0,200}+(?!\]\ \w)|[a-z?"][^\[\]]{0,40}+)\]
       | (?<!,)\ (?:["“„«]|>>)(?P<quoted>[^"“”«»<>]{1,60}+)(?:["“”»]|<<)
       | (?<!,)\ ['‘](?P<single>\w[^'‘’]{1,30}+)['’](?!\w)
       | \ (?P<bare>(?:n[ée]e|geb\.|verh\.|a\.?k\.?a\.?|alias|genannt)\ [^,()<>]{2,60}+)
@@ -51,7 +51,7 @@ def is_note(aside: Aside) -> bool:
     lead = _LEAD.match(aside.text)
     tags = headings().get(fold(lead[0]), frozenset()) if lead else frozenset({"note"})
     return (
-        not aside.quoted and "alias" not in tags and (bool(tags & {"note", "function"}) or not aside.text[0].isupper())
+        not aside.quoted and "alias" not in tags and (bool(tags & {"note", "function"}) or not aside.text[:1].isupper())
     )
 
 
@@ -116,5 +116,7 @@ def _completed(name: Name, item: str, host: Name, inner: bool) -> Name:
         return name
     if not inner and _alike(item, host.last) > max(50, _alike(item, host.first)):
         return host._replace(last=item, title="")
+    if not inner and name.last and not name.first:
+        return name
     first, _, middle = item.partition(" ")
     return Name(first, middle, host.last, host.suffix)

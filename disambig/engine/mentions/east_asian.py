@@ -14,6 +14,7 @@ _SIGN = f"[{_HAN}{_KANA}{_HANGUL}·□]"
 _FIRST_SIGN = f"[{_HAN}{_KANA}{_HANGUL}]"
 # A space may part the surname from the given name, or one name from the next.
 RUN = re.compile(rf"{_FIRST_SIGN}{_SIGN}?[ \u3000]{{1,2}}{_SIGN}{{1,3}}(?!{_SIGN})|{_FIRST_SIGN}{_SIGN}*+")
+_LISTING_DOT = re.compile(f"(?<=[{_HAN}])・")
 _TITLE = re.compile(
     "(?:先生|女士|小姐|教授|博士|老师|老師|经理|經理|主任|部長|課長|社長|さん|さま|様|殿|くん|ちゃん|님|씨|교수|박사)$"
 )
@@ -29,7 +30,7 @@ _NOBODY = re.compile(
 
 
 def east_asian_names(text: str) -> Iterator[Found]:
-    for run in RUN.finditer(text):
+    for run in RUN.finditer(_LISTING_DOT.sub(";", text)):
         if found := _whole(run[0], run.start()):
             yield found
         elif len(words := run[0].split()) == 2:
@@ -43,12 +44,12 @@ def _whole(text: str, start: int) -> Found | None:
     if len(text) > 20 or _NOBODY.search(text):
         return None
     text, title = _without(_TITLE, text)
-    own, relative = _without(_RELATIVE, text)
+    # Many Japanese given names end in the sign for "son".
+    own, relative = (text, "") if text.endswith("子") and _is_japanese(text) else _without(_RELATIVE, text)
     name = _divided(own, titled=bool(title or relative))
     if name is None:
         return None
-    form = Form.REVERSED if name.first and name.last else Form.LONE
-    return Found(start, start + len(text), name._replace(suffix=relative, title=title), form)
+    return Found(start, start + len(text), name._replace(suffix=relative, title=title), Form.FIXED)
 
 
 def _without(ending: re.Pattern[str], text: str) -> tuple[str, str]:
@@ -76,6 +77,14 @@ def _divided(text: str, titled: bool) -> Name | None:
     if re.fullmatch(f"[{_HAN}]{{2}}[{_HAN}{_KANA}]{{2,3}}", text) and text[1] in surnames["japanese_ending"]:
         return Name(text[2:], last=text[:2])
     return None
+
+
+def _is_japanese(text: str) -> bool:
+    return (
+        " " in text
+        or text[1] in word_sets("east-asian.txt")["japanese_ending"]
+        or any(_is_surname(text[:size]) for size in (2, 3))
+    )
 
 
 def _single_surnames() -> frozenset[str]:

@@ -1,24 +1,23 @@
 """Find the mentions of tables. They are read twice: first by the word lists, then in the light of that reading."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from disambig.engine.constraints import Constraints
 from disambig.engine.mentions.answers import Answers
-from disambig.engine.mentions.gazetteer import Gazetteer, Sighting
+from disambig.engine.mentions.gazetteer import Gazetteer
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import FileWords
 from disambig.engine.mentions.learning import habits_of
-from disambig.engine.mentions.lexicon import is_given_name
 from disambig.engine.mentions.memo import Memo
-from disambig.engine.mentions.parser import Form, Found, Shapes
+from disambig.engine.mentions.parser import Form, Shapes
 from disambig.engine.mentions.pieces import Pieces, cut, expand
 from disambig.engine.mentions.reader import Reader
+from disambig.engine.mentions.sightings import Frame, Sighting, first_reading
 from disambig.engine.mentions.spread import spread_names
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Ints, Mentions, Name, Span, Spelling
@@ -55,8 +54,10 @@ def find_mentions(tables: Sequence[Table], constraints: Constraints) -> Mentions
         if column.role is Role.PEOPLE
     }
     spread = [(t, *entry) for t, table in enumerate(tables) for entry in spread_names(table)]
-    sure = (Sighting(Found(0, 0, name, Form.COMMA), 0) for name in dict.fromkeys(entry[-1].name for entry in spread))
-    gazetteer = Gazetteer(chain(_first_reading(columns), sure if columns else ()), answers.names, answers.not_names)
+    sightings = first_reading(columns.values())
+    if columns:
+        sightings.update(Sighting(name, Form.COMMA, Frame(0)) for name in {entry[-1].name: 0 for entry in spread})
+    gazetteer = Gazetteer(sightings, answers.names, answers.not_names)
     spellings = _Spellings(gazetteer, answers)
     shapes = Shapes(gazetteer.words)
     readers = Memo[Habits, Reader](lambda habits: Reader(shapes, habits, gazetteer.not_other_names))
@@ -83,19 +84,6 @@ def find_mentions(tables: Sequence[Table], constraints: Constraints) -> Mentions
     )
 
 
-def _first_reading(columns: Columns) -> Iterator[Sighting]:
-    shapes = Shapes(FileWords())
-    readers = Memo[Habits, Reader](lambda habits: Reader(shapes, habits))
-    for pieces in columns.values():
-        habits = habits_of(pieces, shapes, readers[Habits()], {})
-        read = readers[habits].read
-        for text, count in zip(pieces.texts, pieces.counts(), strict=True):
-            natural = (2.5 - habits.reversed) * (1 + math.log(count or 1))
-            for found in read(text):
-                if not habits.prose or is_given_name(found.name.first):
-                    yield Sighting(found, natural)
-
-
 def _first_letters(gazetteer: Gazetteer) -> dict[str, set[str]]:
     letters = defaultdict(set)
     for given, surname in gazetteer.names:
@@ -114,7 +102,7 @@ class _Spellings:
         self.of_found = Memo(self._of_found).__getitem__
         self.number = cache(self._add)
 
-    def _of_found(self, key: tuple[str, tuple]) -> int:
+    def _of_found(self, key: tuple[str, tuple[Any, ...]]) -> int:
         text, (name, form, certainty, other_names, address, life_dates) = key
         if form is Form.LEFTOVER:
             return _LEFTOVER

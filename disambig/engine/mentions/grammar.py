@@ -15,6 +15,7 @@ from disambig.engine.mentions.tokens import Gap, Join
 EDGE = "edge"
 _BEAM = 14  # a reading this far behind the best is given up
 _IMPOSSIBLE = -1e9
+_WITHIN_SENTENCE = Gap(Join.SPACE, dot=True, stop=False)
 
 
 class Step(NamedTuple):
@@ -55,6 +56,14 @@ class Grammar:
         cases = {kind.case for kind in kinds if not kind.tags & {"sign", "number"}}
         mixed = Case.TITLE in cases or len(cases) > 1
         fits = [self._fits[kind, gap.dot, mixed] for kind, gap in zip(kinds, gaps[1:], strict=True)]
+        # The dot of an abbreviation ends no sentence.
+        gaps = [
+            gaps[0],
+            *(
+                _WITHIN_SENTENCE if gap.stop and kind.is_abbreviation else gap
+                for kind, gap in zip(kinds, gaps[1:], strict=True)
+            ),
+        ]
         frontier: dict[str, tuple[float, Path]] = {EDGE: (0.0, None)}
         for gap, fit in zip(gaps, [*fits, {EDGE: 0.0}], strict=True):
             frontier = self._advance(frontier, gap, fit)
@@ -90,6 +99,8 @@ class Grammar:
         abbreviated = takes_dot(name)
         join = Join.BREAK if gap.stop and not abbreviated else gap.join
         moves = self._openings(state, join) if "end" in state else {}
+        if gap.possessive and state["segment"] == "organisation":
+            return self._moves[name, _WITHIN_SENTENCE]
         following = dict(state.get("next", {}) if gap.join is Join.SPACE else state.get("comma", {}))
         following |= {alike: following[like] for like, alike in _rules()["alike"].items() if like in following}
         if gap.join is Join.BREAK:
@@ -100,6 +111,7 @@ class Grammar:
         stopped = 0 if join is gap.join else 3 if state["part"] == "first" and not self.habits.prose else 7
         for target, score in following.items():
             score += self._habit(name, target) - stopped
+            score += 3 * (self.habits.firms and join is Join.COMMA and target == "firm_before")
             if score > moves.get(target, (_IMPOSSIBLE,))[0]:
                 moves[target] = score, Step(target, False)
         return moves
@@ -112,6 +124,9 @@ class Grammar:
                 score = state["end"] + between.get(target["segment"], (0, 0, 0))[join] + target["start"]
                 if target["segment"] in ("name", "lone"):
                     score -= 20 * (self.habits.sure and state["segment"] != EDGE) + 2.5 * self.habits.prose
+                    score -= self.habits.firms * (1 + 2 * (target["segment"] == "lone" and state["segment"] != EDGE))
+                    # Prose has lists without separators, so it pays its price for a name only once.
+                    score += 3 * (self.habits.prose and join is Join.SPACE and state["segment"] == "name")
                 moves[name] = score, Step(name, True)
         return moves
 

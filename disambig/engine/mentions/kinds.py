@@ -6,12 +6,20 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from disambig.engine.mentions.lexicon import fold, given_name_share, headings, log_shares, surname_share, word_sets
-from disambig.engine.mentions.tokens import is_garbled
+from disambig.engine.mentions.lexicon import (
+    fold,
+    given_name_share,
+    headings,
+    is_surname,
+    log_shares,
+    surname_share,
+    word_sets,
+)
+from disambig.engine.mentions.tokens import camel_words, is_garbled
 
 # Log shares of a word that a list lacks. Lists of given names are the more complete, so a stranger leans to a surname.
 _RARE_GIVEN, _RARE_SURNAME, _RARE_WORD, _VOCABULARY_WORD = -15.0, -14.5, -16.5, -8.5
-_COMMON_VOCABULARY = frozenset({"function", "nobody", "note", "cue", "doubt", "organisation", "title", "rank"})
+_COMMON_VOCABULARY = frozenset({"function", "nobody", "note", "cue", "doubt", "organisation"})
 NEVER, KNOWN = -9, 6  # the two ends of `Kind.name`
 
 _NUMERAL = re.compile(r"(?=[IVX])X{0,2}(?:IX|IV|V?I{0,3})|2nd|3rd|[4-6]th")
@@ -20,6 +28,7 @@ _CODE = re.compile(r"\w\w?(?:-\w)+")
 _PATRONYMIC = re.compile(r"..(?:[oe]vi(?:ch|c|tch)|[oei]vna|ichna)$")
 _PREFIX = re.compile(r"(?:[dl]['’]|(?:al|el|de|van|von)-)(?=\w)")
 _EPITHET = re.compile(r"d\. ?[ÄJM]|(?:der|the|le) .*")
+_ABBREVIATED = frozenset({"title", "particle", "legal_form", "short_given"})
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -36,6 +45,14 @@ class Kind(NamedTuple):
     tags: frozenset[str]  # its headings in the vocabulary, and what its form tells
     initials: tuple[int, ...] = ()  # where its letters stand, if it may be initials
 
+    @property
+    def is_abbreviation(self) -> bool:
+        """Whether a dot after it is likely to be its own."""
+        return bool(self.initials and "capitals" not in self.tags) or (self.name < 2 and bool(self.tags & _ABBREVIATED))
+
+
+JOINED = Kind(Case.TITLE, NEVER, 0, frozenset({"joined"}))  # "SusanBaker", which is parted before it is read
+
 
 @dataclass(frozen=True)
 class FileWords:
@@ -46,7 +63,7 @@ class FileWords:
 
 
 def kind_of(word: str, file: FileWords) -> Kind:
-    if word in "&+":
+    if word in ("&", "+"):
         return Kind(Case.LOWER, NEVER, 0, frozenset({"conjunction", "sign"}))
     if word[0].isdigit():
         return Kind(Case.LOWER, NEVER, 0, frozenset({"numeral" if _NUMERAL.fullmatch(word) else "number"}))
@@ -61,6 +78,10 @@ def kind_of(word: str, file: FileWords) -> Kind:
         return short
     if key in file.not_names:
         return Kind(case, NEVER, 0, tags | {"note"})
+    if case is Case.TITLE and key not in file.lean and len(parts := camel_words(word, shortest=1)) > 1:
+        known = any(len(part) > 2 and (fold(part) in file.lean or is_surname(part)) for part in parts)
+        if known or min(map(len, parts)) > 2:
+            return JOINED
     name, lean = _name_odds(word, key, tags, file)
     return Kind(case, name, lean, _tags(key, tags, name))
 
@@ -69,11 +90,15 @@ def _short_kind(word: str, key: str, case: Case, tags: frozenset[str], file: Fil
     """Initials, numerals and codes."""
     if len(word) > 1 and not word.isascii():
         tags -= {"particle", "function", "cue", "conjunction", "joiner"} if case is Case.UPPER else _NOTHING
+    if word in ("t", "T"):
+        tags -= {"particle"}
     if _NUMERAL.fullmatch(word):
         tags |= {"numeral"}
+        if len(word) > 3:
+            return Kind(case, NEVER, 0, tags)
     if _INITIALS.fullmatch(word) and word.count("-") < 2:
         letters = (0,) if "-" in word else tuple(range(0, len(word), 2))
-        return Kind(case, NEVER, 0, tags if word.isascii() else _NOTHING, letters)
+        return Kind(case, NEVER, 0, tags if word.isascii() else tags & {"irish"}, letters)
     if case is not Case.UPPER:
         return None
     if _CODE.fullmatch(word):
@@ -107,13 +132,13 @@ def _name_odds(word: str, key: str, tags: frozenset[str], file: FileWords) -> tu
         name = max(part[0] for part in parts)
         name = name if min(parts)[0] > -5 else min(name, 0)
         lean = sum(part[1] for part in parts) / len(parts)
-    elif not word.isascii() and is_garbled(word):
+    elif not word.isascii() and ((word[0].isupper() and not tags) or is_garbled(word)):  # "Bücking" is not "bucking"
         name = max(name, 2)
     if key in file.lean:
         ordinary = word.islower() and (tags or key in log_shares("ordinary.txt"))
         name = max(name, 2 if name > NEVER else -3) if ordinary else KNOWN
         lean = file.lean[key]
-    return name, 2 * round(max(-6, min(6, lean)) / 2)
+    return name, 2 * round(max(-6, min(6, lean)) / 2) or (1 if lean > 0 else 0)
 
 
 def listed_odds(key: str, tags: frozenset[str], capital: bool = False) -> tuple[int, float]:
@@ -122,7 +147,7 @@ def listed_odds(key: str, tags: frozenset[str], capital: bool = False) -> tuple[
     ordinary = _VOCABULARY_WORD if tags & _COMMON_VOCABULARY else log_shares("ordinary.txt").get(key)
     if given is None and surname is None:
         if ordinary is None and not tags:
-            return 2, max(-2.0, min(2.0, log_shares("endings.txt").get(key[-3:], 0.0) * 0.7))
+            return 2, 0.5 * log_shares("endings.txt").get(key[-3:], 0.0)
         return (NEVER if tags else -3 if (ordinary or 0) <= -13 else -5), -2.0
     given, surname = given or _RARE_GIVEN, surname or _RARE_SURNAME
     odds = max(given, surname) - (ordinary or _RARE_WORD)

@@ -20,7 +20,7 @@ class Form(StrEnum):
     LONE = "lone"  # Baker
     RULER = "ruler"  # Queen Mary Anne, who has no surname
     SHARED = "shared"  # Susan, in "Susan and Tom Baker"
-    HANDLE = "handle"  # susan.baker, SusanBaker, and whatever stands before an address
+    FIXED = "fixed"  # read by a rule of its own, so it tells nothing of other names: susan.baker@, 王小明
     LEFTOVER = "leftover"  # like a name, but not enough so
 
 

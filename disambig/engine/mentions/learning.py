@@ -35,6 +35,7 @@ def habits_of(pieces: Pieces, shapes: Shapes, reader: Reader, first_letters: Map
         any_case=_any_case(kinds),
         codes=_codes(words, names, first_letters),
         lone_given=alone >= max(2, 0.01 * len(names)),
+        firms=_firms(words, readings),
         prose=len(kinds) > 8 * len(texts) and named < 0.3 * len(kinds),
     )
 
@@ -60,6 +61,12 @@ def _comma(texts: Sequence[str], readings: Sequence[Sequence[Found]]) -> float:
     turned = sum(any(found.form is Form.COMMA for found in reading) for reading in with_comma)
     listed = sum(len(reading) > 1 and all(found.form is not Form.COMMA for found in reading) for reading in with_comma)
     return max(-3, min(6, round(2 * math.log((turned + 1) / (listed + 1)))))
+
+
+def _firms(words: Sequence[Sequence[Kind]], readings: Sequence[Sequence[Found]]) -> bool:
+    nameless = (piece for piece, reading in zip(words, readings, strict=True) if not reading)
+    firms = sum(any(kind.tags & {"organisation", "legal_form"} for kind in piece) for piece in nameless)
+    return firms >= max(3, 0.1 * len(readings))
 
 
 def _any_case(kinds: Sequence[Kind]) -> bool:

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from disambig.engine.mentions.grammar import grammar_for
 from disambig.engine.mentions.habits import Habits
-from disambig.engine.mentions.kinds import Case, FileWords, Kind, kind_of
+from disambig.engine.mentions.kinds import JOINED, Case, FileWords, Kind, kind_of
 from disambig.engine.mentions.layouts import BETWEEN_PARTS, Form, Layout, layouts_of
 from disambig.engine.mentions.memo import Memo
-from disambig.engine.mentions.tokens import Gap, gap_of, split_words
+from disambig.engine.mentions.tokens import Gap, camel_words, gap_of, split_words
 from disambig.engine.names import Name
 
 __all__ = ["DOUBTED", "Form", "Found", "Parser", "Shapes"]
 
 DOUBTED = 0.6  # the certainty of a name with a mark of doubt
+_JOINED = 0  # its number
 _PROSE_WORDS = 8  # so many ordinary words in small letters make prose of a text
 
 
@@ -38,13 +39,13 @@ class Shapes:
 
     def __init__(self, file: FileWords) -> None:
         self.file = file
-        self.kinds: dict[int, Kind] = {}
+        self.kinds = {_JOINED: JOINED}
         self.gaps: dict[int, Gap] = {}
         self.number = Memo(self._number).__getitem__
-        self._numbers: dict[Kind | Gap, int] = {}
+        self._numbers: dict[Kind | Gap, int] = {JOINED: _JOINED}
 
     def _number(self, text: str) -> int:
-        if text[:1].isalnum() or text in ("&", "+"):
+        if text[:1].isalnum() or text in ("&", "+", "'t", "’t"):
             kind = kind_of(text, self.file)
             self.kinds[number := self._numbers.setdefault(kind, len(self._numbers))] = kind
         else:
@@ -62,7 +63,11 @@ class Parser:
 
     def parse(self, text: str) -> list[Found]:
         items = split_words(text)
-        layouts = self._layouts[tuple(map(self._shapes.number, items))]
+        shape = tuple(map(self._shapes.number, items))
+        if _JOINED in shape:
+            items = [part for item, number in zip(items, shape, strict=True) for part in _parted(item, number)]
+            shape = tuple(map(self._shapes.number, items))
+        layouts = self._layouts[shape]
         at = [0, *accumulate(map(len, items))]
         return [
             Found(
@@ -83,3 +88,8 @@ class Parser:
         layouts = layouts_of(grammar.best_path(kinds, gaps), kinds, gaps)
         wanted = (layout for layout in layouts if layout.form is not Form.LEFTOVER or not grammar.habits.prose)
         return tuple(sorted(wanted, key=lambda layout: layout.start))
+
+
+def _parted(item: str, number: int) -> list[str]:
+    """A joined word as its words, with empty gaps between them."""
+    return [part for word in camel_words(item, shortest=1) for part in ("", word)][1:] if number == _JOINED else [item]

@@ -32,10 +32,6 @@ class Pieces:
     row: Ints
     start: Ints
 
-    def counts(self) -> list[int]:
-        counts: list[int] = np.bincount(self.text, minlength=len(self.texts)).tolist()
-        return counts
-
 
 def cut(cells: Sequence[str]) -> Pieces:
     distinct_cells, cell_of_row = _numbered(cells)

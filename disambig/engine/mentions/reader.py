@@ -4,19 +4,22 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Set
 
-from disambig.engine.mentions.addresses import ADDRESS, LINK, camel_words, handle_words, is_handle, names_nobody
+from disambig.engine.mentions.addresses import ADDRESS, LINK, handle_words, is_handle, names_nobody
 from disambig.engine.mentions.asides import LIFE_DATES, Aside, asides_of, is_note, other_names, with_marks
 from disambig.engine.mentions.east_asian import RUN, east_asian_names
 from disambig.engine.mentions.habits import Habits
+from disambig.engine.mentions.lexicon import fold, is_given_name, vocabulary
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.parser import DOUBTED, Form, Found, Parser, Shapes
 from disambig.engine.names import Name
 
 _UNPLAIN = re.compile(
-    r"""[@?\d(\["“„«>‘:\u3000-\U0003134f]| '|[a-z]\.[a-z]|[a-z][A-Z]|[A-Z]{2}[a-z]"""
+    r"""[@?\d(\["“„«>‘:\u3000-\U0003134f]| '|[a-z]\.[a-z]"""
     r"""| (?:n[ée]e|geb|verh|aka|alias|genannt)\b"""
 )
 _WRAPPED = re.compile(r"""[(\[{<"']([^()\[\]{}<>"]*)[)\]}>"']""")
+_BOT = re.compile(r"\bbot\W*$", re.IGNORECASE)
+_OPENING = re.compile(r"\(([^\W\d][\w ]{2,40})\)(?= \w)")  # "(Johann) Karl Morgenstern"
 _FILLER = " \"'()[]<>,:?"  # may stand between a name and what is said of it
 _BREAK = ";"
 
@@ -38,7 +41,7 @@ class Reader:
         return found[0].name if found else Name(last=text.strip())
 
     def _read(self, text: str) -> list[Found]:
-        if " & " in text and (found := self._each_side(text)):
+        if " & " in text and not self._habits.firms and (found := self._each_side(text)):
             return found
         if not _UNPLAIN.search(text):
             return self._parse(text)
@@ -74,7 +77,7 @@ class Reader:
                 and (bracketed or "," not in before[names[-1].end :])
             ):
                 found[-1] = found[-1]._replace(address=match[0])
-            elif handle := self._handle(match[0], match.start()):
+            elif not _BOT.search(before) and (handle := self._handle(match[0], match.start())):
                 found.append(handle._replace(address=match[0]))
             at = match.end()
         return found + [name.moved(at) for name in self._with_asides(text[at:])]
@@ -91,16 +94,18 @@ class Reader:
         elif 1 < len(words) < 5 and "(" not in shown and not any(map(names_nobody, words)):
             cut_short = len(found) == 1 and found[0].end < len(shown) - 1 and not found[0].name.suffix
             if cut_short or not whole:
-                found = [Found(0, len(shown), self.read_name(shown), Form.HANDLE)]
+                found = [Found(0, len(shown), self.read_name(shown), Form.FIXED)]
         return [name.moved(start) for name in found]
 
     def _handle(self, handle: str, start: int) -> Found | None:
         words = handle_words(handle)
-        return Found(start, start + len(handle), self.read_name(words), Form.HANDLE) if words else None
+        return Found(start, start + len(handle), self.read_name(words), Form.FIXED) if words else None
 
     def _with_asides(self, text: str) -> list[Found]:
         if is_handle(text) and (handle := self._handle(text, 0)):
             return [handle._replace(address=text)]
+        if opening := _OPENING.match(text):
+            text = f" {opening[1]} {text[opening.end() :]}"
         asides = asides_of(text)
         found = self._names(_blanked(text, ((a.start, a.end, _filling(text, a)) for a in asides)))
         starts = [name.start for name in found]
@@ -114,7 +119,7 @@ class Reader:
                 names = other_names(found[at], aside, self._names, self.read_name)
                 if (
                     names
-                    and not self._not_other_names & set(names)
+                    and (aside.quoted or not self._not_other_names & set(names))
                     and (aside.start < found[at].end or not self._habits.prose)
                 ):
                     found[at] = found[at]._replace(other_names=(*found[at].other_names, *names)[:8])
@@ -140,13 +145,6 @@ class Reader:
             start = found.start - (opened < 0 and text[found.start - 1 : found.start] == "[")
             name = Name(*(part.replace("[", "").replace("]", "") for part in found.name))
             found = found._replace(start=start, end=found.end + (opened > 0 and after[:1] == "]"), name=name)
-        if (
-            found.form is Form.LONE
-            and " " not in written
-            and " " in (words := camel_words(written))
-            and not any(map(names_nobody, words.split()))
-        ):
-            found = found._replace(name=self.read_name(words), form=Form.HANDLE)
         doubted = after.lstrip(" ]")[:1] == "?" or text[max(found.start - 2, 0) : found.start].strip() == "?"
         if doubted and not self._habits.prose:
             found = found._replace(certainty=DOUBTED)
@@ -156,11 +154,16 @@ class Reader:
 
 def _filling(text: str, aside: Aside) -> str:
     """A name may go on after a nickname, but not after a note."""
-    return _BREAK if is_note(aside) and " " in text[max(aside.start - 30, 0) : aside.start].strip() else " "
+    return (
+        _BREAK
+        if aside.text != "?" and is_note(aside) and " " in text[max(aside.start - 30, 0) : aside.start].strip()
+        else " "
+    )
 
 
 def _blanked(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
-    kept, at = [], 0
+    kept: list[str] = []
+    at = 0
     for start, end, filling in spans:
         kept += text[at:start], filling * (end - start)
         at = end
@@ -175,6 +178,7 @@ def _is_beside(name: Found, text: str, position: int, reach: int = 0) -> bool:
 
 def _stands_alone(name: Found, aside: Aside) -> bool:
     """Whether a name in a note on someone else is a mention of its own: "(for Ann Lee)", but not "(Leeds)"."""
-    return bool(name.name.first and name.name.last) or (
-        name.form is Form.LONE and aside.text[:3].islower() and bool(name.name.first)
-    )
+    first, _, last, *_ = name.name
+    cued = fold(aside.text[max(name.start - 20, 0) : name.start].rstrip().rpartition(" ")[2]) in vocabulary("cue")
+    full = bool(first and last) and (is_given_name(first) or (first[0].isupper() and first[1:] == "."))
+    return full or (name.form is not Form.LEFTOVER and cued and (bool(last) == bool(first) or is_given_name(first)))

@@ -2,7 +2,10 @@
 
 import re
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
+
+from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary
 
 # Accents and vowel signs that stand as characters of their own, and what a decoder leaves of a letter that it lost.
 _MARKS = (
@@ -24,15 +27,17 @@ _WORD = re.compile(
       | le\ Jeune\b | et\.?\ ?al\b | von\ und\ zu\b
     )
   | {_LETTER}(?:\.-?{_LETTER}(?!{_LETTER})){{1,5}}
+  | (?<=\ )['’]t\b
+  | ^{_LETTER}{{2,}}+\?(?=\ [A-Z])  # the last letter was lost
   | Ph\.\ ?D\b
-  | (?!(?<=['’])[sS]\b){_LETTER}++(?:(?:{_WITHIN}){_LETTER}*+)*+(?:\.in\b)?
+  | (?!(?<=\w['’])[sS]\b){_LETTER}++(?:(?:{_WITHIN}){_LETTER}*+)*+(?:\.in\b)?
   | \d++(?:\w++)?
   | [&+]
     )""",
     re.VERBOSE,
 )
 _GARBLED = re.compile(
-    rf"[\ufffd\x80-\x9f]|[Â-ÅÌÐÑ][{_SECOND_BYTE}_](?<![Â-ÅÌÐÑ][ŠŽšž’\xa0])|\w[?~¡-³µ¶¸-¿]\w|[a-z][ÃÌ]"
+    rf"[\ufffd\x80-\x9f]|[Â-ÅÌÐÑ][{_SECOND_BYTE}_](?<![Â-ÅÌÐÑ][ŠŽšž’\xa0])|\w[?~¡-³µ¶¸-¿]\w|\w\? |[a-z][ÃÌ]"
 )
 
 split_words = _WORD.split  # gap, word, gap, ..., gap
@@ -50,16 +55,34 @@ class Gap(NamedTuple):
     join: Join
     dot: bool  # it begins with a dot, which may belong to the word before
     stop: bool  # that dot could end a sentence
+    possessive: bool = False
 
 
 def gap_of(text: str) -> Gap:
     dot = text.startswith(".")
     rest = text[dot:].strip().strip("_[]").strip()
-    if rest in ("", "'", "’") and "\t" not in text:
+    if rest in ("", "'", "’") or text == ".-":
         return Gap(Join.SPACE, dot, dot and len(text) > 1)
-    return Gap(Join.COMMA if rest.strip(". ") == "," else Join.BREAK, dot, False)
+    return Gap(Join.COMMA if rest.strip(". ") == "," else Join.BREAK, dot, False, rest.lower() in ("'s", "’s"))
 
 
 def is_garbled(text: str) -> bool:
     """Whether the text shows the marks of a wrong decoding."""
     return _GARBLED.search(text) is not None
+
+
+def camel_words(word: str, shortest: int = 3) -> list[str]:
+    """The words of "JohnSmith", if none is under `shortest` letters. "McKay" and "LeMaitre" are one word."""
+    if word[1:].islower() or not word.replace("-", "").isalpha() or word.isupper() or len(word) > 60:
+        return [word]
+    cuts = [0, *(at for at, letter in enumerate(word) if at and letter.isupper() and word[at - 1] != "-"), len(word)]
+    words = [word[start:end] for start, end in pairwise(cuts)]
+    sizes = sorted(map(len, words))
+    # Letters in random case make many short words, and initials make at most three.
+    regular = word[0].isupper() and sizes[0] >= shortest and sizes[-1] >= 3 and len(words) <= 4 and sizes.count(2) < 2
+    listed = (
+        is_surname(word)
+        or is_given_name(word)
+        or fold(words[0].rpartition("-")[2]) in vocabulary("particle") - {"v", "d", "ben"}
+    )
+    return words if regular and not listed and words[0] != "Fitz" else [word]
