@@ -1,12 +1,11 @@
-"""Tables to a workbook. Every cell is text, and what passes one of Excel's limits continues beyond it."""
+"""Tables to a workbook. No cell is a formula, and what passes one of Excel's limits continues beyond it."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
 from itertools import chain, count, islice
 from pathlib import PurePath
 
+from disambig.exports.xlsx_parts import pack
 from disambig.table import Column, Table
 
 MAX_ROWS = 1_048_576
@@ -17,25 +16,8 @@ NOT_IN_SHEET_NAME = re.compile(r"[\[\]:*?/\\'\x00-\x1f]")
 
 
 def tables_xlsx(tables: Iterable[Table]) -> bytes:
-    import xlsxwriter  # type: ignore[import-untyped]
-
-    file = io.BytesIO()
     names = {"history"}  # Excel keeps that name for itself
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes each time
-        bold = book.add_format({"bold": True})
-        for table in tables:
-            for header, rows in _pages(table):
-                sheet = book.add_worksheet(_sheet_name(table, names))
-                sheet.freeze_panes(1, 0)
-                sheet.set_column(0, len(header) - 1, 22)
-                for number, row in enumerate(chain([header], rows)):
-                    for at, cell in enumerate(row):
-                        if cell.startswith("<r>") and cell.endswith("</r>"):  # XlsxWriter would pass it on as markup
-                            sheet.write_rich_string(number, at, cell[:1], cell[1:2], cell[2:])
-                        elif cell:
-                            sheet.write_string(number, at, cell, None if number else bold)
-    return file.getvalue()
+    return pack((_sheet_name(table, names), header, rows) for table in tables for header, rows in _pages(table))
 
 
 def excel_warning(rows: int, longest_cell: int = 0) -> str:

@@ -65,6 +65,15 @@ def is_plain(cell: str) -> bool:
     return bool(words) and cell.isascii() and all(len(word) > 1 and _is_plain_word(word) for word in words)
 
 
+def is_prose(cell: str) -> bool:
+    """Mostly everyday words, or too many words for a name."""
+    from disambig.engine.mentions import lexicon
+
+    words = cell[:LONGEST_NOTE].split()
+    everyday = sum(len(word) <= 2 or lexicon.is_ordinary_word(word) for word in words)
+    return (len(words) > 5 or 2 * everyday > len(words)) and not is_like_name(cell)
+
+
 def _is_plain_word(word: str) -> bool:
     from disambig.engine.mentions import lexicon  # not at the top: the workbook's process has no use for the engine
 

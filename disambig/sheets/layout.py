@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from disambig.sheets.cells import has_name, is_label, is_like_name, is_plain, is_value
+from disambig.sheets.cells import has_name, is_label, is_like_name, is_plain, is_prose, is_value
 from disambig.sheets.grid import Grid, Row, filled
 
 HEADER_DEPTH = 30
@@ -14,8 +14,8 @@ NOTE_DEPTH = 20
 SAMPLE_ROWS = 200
 COMPARED_ROWS = 50
 NOTE = re.compile(
-    r"[*#†©]+ |(sources?|notes?|quelle|stand|legend|key)\s*:|(grand |sub)?totals?\b|summe\b|end of |page \d"
-    r"|(generated|exported|printed|last updated|copyright)\b|\(?\d+ (rows|records)\b",
+    r"[*#†©]+ |(sources?|notes?|quelle|stand|legend|key)\s*:|((grand |sub)?totals?|summe)\s*($|[:\d])|page \d"
+    r"|end of (report|list|file|data)|(generated|exported|printed|last updated|copyright)\b|\(?\d+ (rows|records)\b",
     re.IGNORECASE,
 )
 REMARK = re.compile(r"#|[^\W\d]+( [^\W\d]+)?: ")  # "# exported by ...", "Compiled by: ..."
@@ -47,7 +47,7 @@ def find_header(grid: Grid, known_headers: Sequence[str] = ()) -> tuple[int, boo
     likeliest = _first_row(top, grid.numbers, body)
     if likeliest in named:
         return likeliest, True
-    for at in (*named, likeliest):
+    for at in (*named, likeliest, 0):
         if (at == 0 and at in named) or _is_header(top[at], body.rows[at + 1 :], body):
             return at, True
     return 0, False
@@ -106,11 +106,16 @@ def _first_row(top: list[Cells], numbers: Sequence[int], body: Body) -> int:
         unlike = sum(is_value(cell) or is_like_name(cell) for cell in cells)
         return min(len(cells), body.width) + labels + exact / 4 - unlike / 2, not is_apart(at)
 
+    wide_rows = 0
     for end, cells in enumerate(top):
         full = len(cells) >= min(body.width, max(2, len(body.required)))
         labelled = any(map(is_label, cells.values()))
         if full and not is_in_title_block(end) and not any(cell.endswith(":") for cell in cells.values()):
             if body.has_value(cells) and not body.has_word_for_value(cells):
+                break
+            wide = len(cells) >= max(2, body.width)
+            wide_rows += wide
+            if wide_rows == 2 or (wide and all(map(is_label, cells.values()))):
                 break
             remark = REMARK.match(cells[min(cells)])
             if not (labelled or remark) and (end or body.width == 1) and any(map(is_like_name, cells.values())):
@@ -153,12 +158,12 @@ def _shape(value: str) -> str:
 
 
 def _may_be_note(cells: Cells, body: Body) -> bool:
-    text = " ".join(cells.values())
-    if text[0].isalpha() and NOTE.match(text):
-        return len(cells) < body.width or len(cells) == 1
-    if has_name(text):
+    first, *others = cells.values()
+    if NOTE.match(first) and not others:
+        return first[0].isalpha() or not has_name(first)
+    if any(map(has_name, cells.values())):
         return False
-    if NOTE.match(text):
-        return len(cells) == 1
+    if NOTE.match(first):
+        return len(cells) < body.width and all(map(is_value, others))
     sparse = 2 * len(cells) <= len(body.required)
-    return sparse and not body.has_value(cells) and not any(map(is_like_name, cells.values()))
+    return sparse and not body.has_value(cells) and all(map(is_prose, cells.values()))

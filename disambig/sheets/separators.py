@@ -51,17 +51,20 @@ def _merit(rows: list[Row], separator: str) -> float:
         return 1 + share
     if 2 * len(cut) <= len(rows):
         return 0
-    if separator == "\t" or _has_values(cut, width):
-        return share
     under_one_header = len(rows[0]) == 1 and is_label(rows[0][0]) and not any(map(is_label, cut[0]))
     punctuation = sum(row[1].startswith(" ") for row in cut) >= 0.5 * len(cut)
     uneven = count < 0.8 * len(cut) and len(cut[0]) < max(widths)
+    if under_one_header and punctuation:
+        return 0
+    if separator == "\t" or _has_values(cut, width):
+        return share
     return 0 if under_one_header or punctuation or uneven else share
 
 
 def _is_header(row: Row) -> bool:
     labels = sum(is_label(cell.strip()) for cell in row)
-    return labels > 1 and 3 * labels >= sum(map(bool, row))
+    whole = all(cell.count("(") == cell.count(")") for cell in row)  # not "Name (Last" and "First)"
+    return whole and labels > 1 and 3 * labels >= sum(map(bool, row))
 
 
 def _has_values(rows: list[Row], width: int) -> bool:

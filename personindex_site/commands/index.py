@@ -87,6 +87,7 @@ def _without_cycle_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # or the next look would go through them all
         gc.enable()
 
 

@@ -17,11 +17,24 @@ def sheets(*tables):
 
 
 def test_every_cell_stays_text():
-    cells = ["=1+1", "{=A1}", "-ask Greta Lindahl", "0071", "https://example.org", "<r>a & b</r>", " a\nb "]
+    cells = [
+        "=1+1",
+        "{=A1}",
+        "-ask Greta Lindahl",
+        "0071",
+        "https://example.org",
+        "<r>a & b</r>",
+        " a\r\nb ",
+        "_x0041_",
+    ]
     assert sheets(table(*cells)) == {"a": [["Who"], *([cell] for cell in cells)]}
     assert b"</f>" not in zipfile.ZipFile(io.BytesIO(xlsx.tables_xlsx([table(*cells)]))).read(
         "xl/worksheets/sheet1.xml"
     )
+
+
+def test_a_number_that_looks_the_same_becomes_one():
+    assert sheets(table("42", "-1.5", "1.50", "123456789012"))["a"][1:] == [[42], [-1.5], ["1.50"], ["123456789012"]]
 
 
 def test_a_cell_past_excels_limit_continues_in_further_columns():

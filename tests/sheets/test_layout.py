@@ -112,6 +112,15 @@ def test_a_header_is_told_by_how_it_differs_from_its_columns(text):
     assert headers(text) == text.split("\n")[0].split(",")
 
 
+@pytest.mark.parametrize("last", ["Total Recall,Jon Day,", "Printed matter,Jon Day,", "zubeko vantril,,\n,,unknown"])
+def test_last_rows_that_only_look_like_notes_are_data(last):
+    assert read(DATED + last)[0].columns[0].cells[3] == last.split(",")[0]
+
+
+def test_the_first_full_row_of_labels_is_the_header():
+    assert headers("Item,Text\nn/a,n/a\nName,Author\nAnn Lee,Bob Ray\n") == ["Item", "Text"]
+
+
 def test_a_blank_header_is_its_letter_and_a_repeated_one_stays():
     assert headers(",,Name,Name\n,1,Ann Lee,Bob Ray\n,2,Eva Ott,Jon Day\n") == ["B", "Name", "Name"]
 

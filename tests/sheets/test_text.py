@@ -93,6 +93,14 @@ def test_a_list_without_spaces_stays_one_column_under_its_one_header():
     assert read("Name\nSmith,John\nLee,Ann")[1:] == [["Smith,John"], ["Lee,Ann"]]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [["Name (Last, First)", "Lee, Ann", "Ray, Bob"], ["Authors", "Lee, A., Ray, B., 2001", "Ott, E., Day, J., 2002"]],
+)
+def test_commas_in_or_under_one_header_do_not_make_columns(lines):
+    assert read("\n".join(lines)) == [[line] for line in lines]
+
+
 def test_a_typed_table_may_have_a_space_after_each_comma():
     assert read('Name, Place\n"Lee, Ann", Bergen\nBob Ray, "Oslo, Norway"')[1:] == [
         ["Lee, Ann", "Bergen"],
