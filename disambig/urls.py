@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from disambig.views import accounts, invitation, undo
+from disambig.views import accounts, history, invitation, queue, undo
 
 PROJECT = "projects/<int:project_id>/"
 
@@ -16,6 +16,10 @@ urlpatterns = [
     # Projects and files
     # The index
     # Questions and history
+    path(PROJECT + "questions/", queue.queue, name="queue"),
+    path(PROJECT + "questions/status/", queue.status, name="queue_status"),
+    path(PROJECT + "questions/search/", queue.search, name="queue_search"),
+    path(PROJECT + "history/", history.history, name="history"),
     path(PROJECT + "history/<int:decision_id>/", undo.undo, name="undo"),
     # Settings
     # Reconciliation

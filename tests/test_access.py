@@ -24,6 +24,10 @@ ACCESS = {
     # Projects and files
     # The index
     # Questions and history
+    "queue": (VIEWER, REVIEWER),
+    "queue_status": VIEWER,
+    "queue_search": VIEWER,
+    "history": VIEWER,
     "undo": (VIEWER, REVIEWER),
     # Settings
     # Reconciliation

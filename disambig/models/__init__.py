@@ -1,5 +1,6 @@
 """The stored shapes, without behaviour that spans them."""
 
+from disambig.models.claims import Claim
 from disambig.models.index import ANSWERED, HIDDEN, Effect, Generation, Group, Mention, Person, Question, Status, ref
 from disambig.models.log import Decision, Kind, Subject
 from disambig.models.projects import Member, Project
@@ -10,6 +11,7 @@ from disambig.models.tables import Column, Row, Table
 __all__ = [
     "ANSWERED",
     "HIDDEN",
+    "Claim",
     "Column",
     "Decision",
     "Effect",

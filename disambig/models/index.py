@@ -118,7 +118,7 @@ class Group(Stored):
     title = models.TextField(blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["generation", "status", "size"])]
+        indexes = [models.Index(fields=["generation", "status", "size"]), models.Index(fields=["generation", "text"])]
 
     def __str__(self) -> str:
         return self.text

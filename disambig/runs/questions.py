@@ -1,12 +1,21 @@
-"""The questions that a proposal leaves, each with the number of mentions that its answer is expected to put right."""
+"""The questions that a proposal leaves, each with the gain in B-cubed that its answer is expected to bring.
 
-from collections.abc import Iterator
+A gain is the mean of precision and recall, summed over all mentions. Joining groups of `a` and `b` mentions that are
+one person gains `ab / (a + b)`, and so does parting two that are not. Moving one mention to its right person gains 2.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from disambig.engine.constraints import KnownPerson
 from disambig.engine.names import Span
-from disambig.engine.proposal import AMBIGUOUS, Proposal
+from disambig.engine.proposal import AMBIGUOUS, Duplicate, Proposal
 from disambig.models import Question
 from disambig.models.search import searchable
 from disambig.runs.tables import Source
@@ -14,6 +23,9 @@ from disambig.runs.tables import Source
 Queue = Question.Queue
 DOUBTFUL = 0.75
 WORTH_ASKING = 0.2
+ONE_MENTION = 2
+UNREAD, GARBLED = 0.1, 0.5  # the gains of questions that the engine puts no odds on
+SAME_IDENTIFIER = 0.95
 
 
 class Asked(NamedTuple):
@@ -34,41 +46,114 @@ class Asked(NamedTuple):
 
 
 def questions(source: Source, proposal: Proposal, ids: range) -> Iterator[Asked]:
-    sizes = np.bincount(proposal.person[proposal.person != AMBIGUOUS], minlength=len(proposal.persons)).tolist()
-    mentions, persons = proposal.mentions, proposal.persons
+    asker = Asker(source, proposal, ids)
+    for ask in (asker.ambiguous, asker.duplicates, asker.namesakes, asker.leftovers):
+        yield from ask()
 
-    def on_span(queue: Queue, span: Span, gain: float, mention: int | None = None, **data: Any) -> Asked:
-        anchor, one = source.anchor(span), source.loaded[span.table]
-        place = (one.row_ids[span.row], one.columns[span.column].pk, span.start, span.end)
+
+def with_shared_identifiers(proposal: Proposal, known: Sequence[KnownPerson]) -> Proposal:
+    """The engine never joins persons whom experts have decided on, so those who share an identifier are asked about."""
+    position = {person.id: at for at, person in enumerate(proposal.persons)}
+    bearers = defaultdict(list)
+    for person in known:
+        for identifier in person.identifiers if person.id in position else ():
+            bearers[identifier.casefold()].append((position[person.id], identifier))
+    shared = [
+        Duplicate(one, other, SAME_IDENTIFIER, (f"both have the identifier {identifier}",))
+        for alike in bearers.values()
+        for (one, identifier), (other, _) in pairwise(alike)
+        if one != other
+    ]
+    return replace(proposal, duplicates=[*proposal.duplicates, *shared])
+
+
+@dataclass(frozen=True)
+class Asker:
+    source: Source
+    proposal: Proposal
+    ids: range
+
+    def ambiguous(self) -> Iterator[Asked]:
+        """An answer can be widened, and the engine learns from it: so one mention of a spelling stands for the rest."""
+        proposal = self.proposal
+        alike = defaultdict(list)
+        for at in np.flatnonzero(proposal.person == AMBIGUOUS).tolist():
+            alike[proposal.mentions.spellings[proposal.mentions.spelling[at]].text].append(at)
+        for mentions in alike.values():
+            gains = ONE_MENTION * (1 - proposal.confidence[mentions])
+            gains[gains.argmax()] += self._agreement(mentions) * (gains.sum() - gains.max())
+            for at, gain in zip(mentions, gains.tolist(), strict=True):
+                candidates = [(proposal.persons[one].id, *odds) for one, *odds in proposal.candidates.get(at, ())]
+                yield self._on_mention(Queue.AMBIGUOUS, at, gain, candidates=candidates)
+
+    def duplicates(self) -> Iterator[Asked]:
+        for one, other, probability, reasons in self.proposal.duplicates:
+            gain = probability * _joining(self._sizes[one], self._sizes[other])
+            yield self._on_persons(Queue.DUPLICATES, [one, other], gain, probability=probability, reasons=reasons)
+
+    def namesakes(self) -> Iterator[Asked]:
+        for one, groups, probability in self.proposal.splits:
+            if probability >= WORTH_ASKING and len(groups) > 1:
+                leaving = len(groups[1].mentions)
+                gain = probability * _joining(leaving, self._sizes[one] - leaving)
+                yield self._on_persons(Queue.NAMESAKES, [one], gain, probability=probability)
+
+    def leftovers(self) -> Iterator[Asked]:
+        """A doubtful or garbled spelling is asked about once, at its first mention."""
+        mentions = self.proposal.mentions
+        for span in mentions.leftovers:
+            yield self._on_span(Queue.LEFTOVERS, span, UNREAD, kind="unread")
+        firsts = np.unique(mentions.spelling, return_index=True, return_counts=True)
+        for number, at, count in zip(*(array.tolist() for array in firsts), strict=True):
+            spelling, person = mentions.spellings[number], int(self.proposal.person[at])
+            if spelling.garbled and person != AMBIGUOUS:
+                yield self._on_mention(Queue.LEFTOVERS, at, GARBLED, kind="garbled")._replace(person_id=self.ids[person])
+            elif spelling.certainty < DOUBTFUL:  # what is no person costs precision alone
+                yield self._on_mention(Queue.LEFTOVERS, at, (1 - spelling.certainty) * count / 2, kind="doubtful")
+
+    def _agreement(self, mentions: list[int]) -> float:
+        """The chance that two of these mentions mean the same person."""
+        sample = mentions[:: len(mentions) // 8 + 1]
+        shares: dict[int, float] = defaultdict(float)
+        for at in sample:
+            for person, probability, _ in self.proposal.candidates.get(at, ())[:9]:
+                shares[person] += probability / len(sample)
+        return sum(share * share for share in shares.values())
+
+    def _on_span(self, queue: Queue, span: Span, gain: float, **data: Any) -> Asked:
+        anchor, table = self.source.anchor(span), self.source.loaded[span.table]
+        place = (table.row_ids[span.row], table.columns[span.column].pk, span.start, span.end)
         key, search = f"{queue}:{anchor.ref}", searchable([anchor.text])
-        return Asked(key, queue.value, gain, search, {"text": anchor.text, **data}, *place, mention)
+        return Asked(key, queue.value, gain, search, {"text": anchor.text, **data}, *place)
 
-    def on_mention(queue: Queue, at: int, gain: float, **data: Any) -> Asked:
-        return on_span(queue, Span(*(int(getattr(mentions, name)[at]) for name in Span._fields)), gain, ids[at], **data)
+    def _on_mention(self, queue: Queue, at: int, gain: float, **data: Any) -> Asked:
+        span = Span(*(int(getattr(self.proposal.mentions, name)[at]) for name in Span._fields))
+        return self._on_span(queue, span, gain, **data)._replace(mention_id=self.ids[at])
 
-    def on_persons(queue: Queue, pair: list[int], gain: float, **data: Any) -> Asked:
-        key, text = (
-            ":".join([queue, *sorted(persons[at].id for at in pair)]),
-            " / ".join(persons[at].display for at in pair),
+    def _on_persons(self, queue: Queue, pair: list[int], gain: float, **data: Any) -> Asked:
+        """It is filed under the column in which the less mentioned of its persons first stands."""
+        persons = [self.proposal.persons[at] for at in pair]
+        key, text = ":".join([queue, *sorted(one.id for one in persons)]), " / ".join(one.display for one in persons)
+        mentioned = sorted((at for at in pair if self._sizes[at]), key=self._sizes.__getitem__)
+        return Asked(key, queue.value, gain, searchable([text]), {"text": text, **data})._replace(
+            column_id=self._columns[mentioned[0]] if mentioned else None,
+            person_id=self.ids[pair[0]],
+            other_id=self.ids[pair[1]] if pair[1:] else None,
         )
-        asked = Asked(key, queue.value, gain, searchable([text]), {"text": text, **data})
-        return asked._replace(person_id=ids[pair[0]], other_id=ids[pair[1]] if pair[1:] else None)
 
-    for at in np.flatnonzero(proposal.person == AMBIGUOUS).tolist():
-        candidates = [(persons[one].id, probability, why) for one, probability, why in proposal.candidates.get(at, ())]
-        yield on_mention(Queue.AMBIGUOUS, at, 1 - float(proposal.confidence[at]), candidates=candidates)
-    for one, other, probability, reasons in proposal.duplicates:
-        gain = probability * min(sizes[one], sizes[other])
-        yield on_persons(Queue.DUPLICATES, [one, other], gain, probability=probability, reasons=reasons)
-    for one, groups, probability in proposal.splits:
-        if probability >= WORTH_ASKING:
-            gain = probability * sum(len(group.mentions) for group in groups[1:])
-            yield on_persons(Queue.NAMESAKES, [one], gain, probability=probability)
-    for span in mentions.leftovers:
-        yield on_span(Queue.LEFTOVERS, span, 0.1, kind="unread")
-    for number, at in zip(*(found.tolist() for found in np.unique(mentions.spelling, return_index=True)), strict=True):
-        spelling, person = mentions.spellings[number], int(proposal.person[at])
-        if spelling.garbled and person != AMBIGUOUS:
-            yield on_mention(Queue.LEFTOVERS, at, 0.5, kind="garbled")._replace(person_id=ids[person])
-        elif spelling.certainty < DOUBTFUL:
-            yield on_mention(Queue.LEFTOVERS, at, 1 - spelling.certainty, kind="doubtful")
+    @cached_property
+    def _sizes(self) -> Counter[int]:
+        return Counter(self.proposal.person.tolist())
+
+    @cached_property
+    def _columns(self) -> dict[int, int]:
+        mentions = self.proposal.mentions
+        persons, first = np.unique(self.proposal.person, return_index=True)
+        places = zip(persons.tolist(), mentions.table[first].tolist(), mentions.column[first].tolist(), strict=True)
+        return {person: self.source.loaded[table].columns[column].pk for person, table, column in places}
+
+
+def _joining(one: int, other: int) -> float:
+    """A person with no mention yet counts as having one."""
+    one, other = max(one, 1), max(other, 1)
+    return one * other / (one + other)

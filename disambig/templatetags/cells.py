@@ -31,7 +31,7 @@ def highlighted(placed: Placed, around: int = AROUND) -> SafeString:
         " cut-before" if first else "",
         " cut-after" if last < len(cell) else "",
         first,
-        *map(_exactly, (cell[first:start], cell[start:end], cell[end:last])),
+        *map(exactly, (cell[first:start], cell[start:end], cell[end:last])),
     )
 
 
@@ -39,11 +39,18 @@ def highlighted(placed: Placed, around: int = AROUND) -> SafeString:
 def rest_of_row(context: template.Context, placed: Placed, most: int = 6) -> dict[str, Any]:
     """Its row's other filled cells, on one line. It makes one query for a page."""
     columns = _columns(context).get(placed.row.table_id, [])
-    cells = other_cells(placed.row, (column for column in columns if column.pk != placed.column.pk))
+    cells = _other_cells(placed.row, (column for column in columns if column.pk != placed.column.pk))
     return {"cells": cells[:most], "more": len(cells[most:])}
 
 
-def other_cells(row: Row, columns: Iterable[Column]) -> list[tuple[Column, str]]:
+@register.inclusion_tag("queue/row.html")
+def whole_row(placed: Placed, columns: Iterable[Column], most: int = 12) -> dict[str, Any]:
+    """Its row's other filled cells at length. Those beyond `most` are folded away."""
+    cells = _other_cells(placed.row, (column for column in columns if column.pk != placed.column.pk))
+    return {"parts": [part for part in (cells[:most], cells[most:]) if part]}
+
+
+def _other_cells(row: Row, columns: Iterable[Column]) -> list[tuple[Column, str]]:
     return [(one, row.cells[one.position]) for one in columns if row.cells[one.position] and one.role != Role.IGNORED]
 
 
@@ -65,6 +72,7 @@ def _cut(cell: str, at: int, towards: int) -> int:
     return len(cell) if at > len(cell) - 10 else at if space < 0 else space
 
 
-def _exactly(text: str) -> SafeString:
+@register.filter
+def exactly(text: str) -> SafeString:
     """A browser drops a bare carriage return, which would shift the offsets of a selection."""
     return mark_safe(escape(text).replace("\r", "&#13;"))

@@ -72,4 +72,4 @@ def _back(request: Request) -> str:
     came_from = urlunsplit(("", "", *urlsplit(request.htmx.current_url_abs_path or "")[2:]))
     address = request.POST.get("next") or request.GET.get("next") or came_from
     safe = address.startswith("/") and url_has_allowed_host_and_scheme(address, allowed_hosts=None)
-    return address if safe else f"/projects/{request.member.project_id}/history/"
+    return address if safe else reverse("history", args=[request.member.project_id])

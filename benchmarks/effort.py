@@ -1,0 +1,198 @@
+"""How much of the remaining error do an expert's first answers remove?
+
+    python benchmarks/effort.py DATASET_DIR --answers N --out DIR [--order random] [--seed N]
+
+A simulated expert answers the top N questions through the code that the browser calls. It knows the true person of
+each mention that a card shows, and of no other. It picks only among what the card offers: a candidate, a wider scope
+whose whole preview agrees, a side of a split. Each choice is one answer, and so is each group or mention moved.
+The engine runs again after every answer, as it does in the browser.
+
+DIR gets persons.csv and mentions.csv, and curve.csv with the scores after each answer.
+"""
+
+import argparse
+import csv
+import json
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from personindex_site.startup import start_django
+
+if __name__ == "__main__":
+    DATA = tempfile.TemporaryDirectory(prefix="personindex-effort-")
+    start_django(DATA.name)
+
+from django.contrib.auth.models import User
+
+from disambig import questions, runs
+from disambig.decisions import Origin, Refused, last_decision
+from disambig.evaluation.folders import read_truth
+from disambig.evaluation.scores import score
+from disambig.evaluation.truth import words
+from disambig.exports import csv_files
+from disambig.exports.folder import write_folder
+from disambig.indexing.roles import assign_roles
+from disambig.models import Project, Question
+from disambig.questions import Answer, Choice, Selection, options
+from disambig.runs.records import mention_records, person_records
+from disambig.runs.tables import save_table
+from disambig.sheets import ReadOptions, read_path
+
+
+class Expert:
+    """Each method takes a card and returns an answer, with the number of answers that it counts as."""
+
+    def __init__(self, truth):
+        self.truth, self.labels = truth, defaultdict(list)
+        for label in truth.labels:
+            self.labels[label.row, label.column].append(label)
+
+    def who(self, place):
+        """The true person of a span, or None."""
+        written = set(words(place.row.cells[place.column.position][place.start : place.end]))
+        fits = []
+        for label in self.labels[place.row.number, place.column.header]:
+            theirs = set(words(label.text)) or set(words(" ".join(label.name)))
+            fits.append((len(written & theirs) / max(len(written | theirs), 1), label.person))
+        fit, person = max(fits, key=lambda pair: pair[0], default=(0, None))
+        return person if fit else None
+
+    def mostly(self, mentions):
+        persons = Counter(filter(None, map(self.who, mentions)))
+        return persons.most_common(1)[0][0] if persons else None
+
+    def whom(self, card):
+        if (person := self.who(card.place)) is None:
+            return self.nobody(card)
+        answer = Answer(Choice.NEW_PERSON, scope=self.widest(card, person))
+        for option in self.choices(card):
+            if self.mostly(option.examples) == person:
+                return replace(answer, choice=Choice.PERSON, person=option.person.key), 1
+        return answer, 1
+
+    def choices(self, card):
+        """The candidates, and then what the search shows for each word of the mention."""
+        yield from card.options
+        for word in words(card.text):
+            yield from options.search(card.question.generation, word, card.question.data["candidates"])
+
+    def nobody(self, card):
+        if self.truth.partial:  # it may be someone who carries no label
+            return Answer(Choice.LATER), 1
+        return Answer(Choice.NOT_A_PERSON, scope=self.widest(card, None)), 1
+
+    def widest(self, card, person):
+        agreeing = [at for at, offer in enumerate(card.offers) if {*map(self.who, offer.preview)} == {person}]
+        return max(agreeing, key=lambda at: card.offers[at].count, default=None)
+
+    def unread(self, card):
+        return (Answer(Choice.RIGHT), 1) if self.who(card.place) else self.nobody(card)
+
+    doubtful = garbled = unread
+
+    def pair(self, card):
+        one, other = (self.mostly(side.examples) for side in card.sides)
+        if self.truth.partial and None in (one, other):
+            return Answer(Choice.LATER), 1
+        return Answer(Choice.SAME if one and one == other else Choice.DIFFERENT), 1
+
+    def split(self, card):
+        owners = [self.mostly(context.examples) for context in card.contexts]
+        others = Counter()
+        for owner, context in zip(owners, card.contexts, strict=True):
+            others[owner] += context.size if owner not in (None, owners[0]) else 0
+        if not +others:
+            return Answer(Choice.LATER if self.truth.partial and not any(owners) else Choice.SAME), 1
+        ((leaver, _),) = others.most_common(1)
+        leaving = {at for at, owner in enumerate(owners) if owner == leaver}
+        refs = [ref for at in sorted(leaving) for ref in card.contexts[at].refs]
+        return Answer(Choice.DIFFERENT, refs=refs), 1 + len(leaving ^ {1})
+
+
+def upload(dataset, columns):
+    project = Project.objects.create(name=dataset.name)
+    reading = read_path(dataset / "sheet.csv", ReadOptions(known_headers=tuple(columns)), "sheet.csv")
+    for table in assign_roles(reading.tables, columns):
+        save_table(project, table)
+    project.tables.update(live=True)
+    run(project)
+    return project
+
+
+def run(project):
+    if error := runs.run_now(project).error:
+        sys.exit(error)
+    for old in project.generations.filter(live=False):
+        runs.discard(old)
+
+
+def review(project, user, expert, answers, random=None):
+    """Yield the number of answers given so far and the latest decision, until they or the questions run out."""
+    given = 0
+    while given < answers:
+        waiting = Selection().waiting(project.generation)
+        if random and (keys := sorted(waiting.values_list("key", flat=True))):
+            waiting = waiting.filter(key=random.choice(keys))
+        if not (handed := questions.hand_out(project, user, waiting)):
+            return
+        card = questions.card_for(project.generation, handed[0])
+        answer, cost = getattr(expert, card.kind)(card)
+        if given + cost > answers:
+            return
+        origin = Origin(project, user, shown=card.shown, seen=last_decision(project))
+        try:
+            decision = questions.answer(origin, answer)
+        except Refused:
+            decision = questions.answer(origin, Answer(Choice.LATER))
+        given += cost
+        if project.runs.filter(state="queued").exists():
+            run(project)
+        yield given, decision
+
+
+def measure(project, truth):
+    generation = project.generation
+    scores = score(truth, mention_records(generation), list(person_records(generation)))
+    waiting = Selection().counts(generation)
+    return {name: round(scores[name], 4) for name in ("b3_p", "b3_r", "b3_f", "flagged")} | {
+        queue: waiting[queue] for queue in Question.Queue.values
+    }
+
+
+def export(project, curve, out):
+    generation = project.generation
+    write_folder(out, csv_files.index_files(person_records(generation), mention_records(generation)))
+    with (out / "curve.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(curve[0]))
+        writer.writeheader()
+        writer.writerows(curve)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("dataset", type=Path)
+    parser.add_argument("--answers", type=int, required=True)
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--order", choices=["gain", "random"], default="gain")
+    parser.add_argument("--seed", type=int, default=1, help="of the random order")
+    arguments = parser.parse_args()
+    truth = read_truth(arguments.dataset)
+    project, user = upload(arguments.dataset, truth.columns), User.objects.create_user("expert")
+    random = Random(arguments.seed) if arguments.order == "random" else None
+    curve = [{"answers": 0, **measure(project, truth), "decision": ""}]
+    for given, decision in review(project, user, Expert(truth), arguments.answers, random):
+        curve.append({"answers": given, **measure(project, truth), "decision": decision.summary})
+    export(project, curve, arguments.out)
+    before, after = curve[0]["b3_f"], curve[-1]["b3_f"]
+    removed = round((after - before) / (1 - before), 3) if before < 1 else None
+    print(json.dumps({"answers": curve[-1]["answers"], "before": before, "after": after, "error_removed": removed}))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""The log, newest first: every decision, the rules in force, or the decisions that have lost their row."""
+
+from django.core.paginator import Paginator
+from django.db.models import OuterRef, Subquery
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from disambig.decisions import redirects, standing
+from disambig.models import Decision, Effect, Kind, Member, Project, Subject
+from disambig.models.log import DecisionQuerySet
+from disambig.views.access import Request, project_view
+
+PAGE = 50
+
+
+@require_safe
+@project_view(Member.Role.VIEWER)
+def history(request: Request, project: Project) -> HttpResponse:
+    log = Decision.objects.filter(project=project, retracts=None)
+    effects = Effect.objects.filter(generation=project.generation, missing__gt=0)
+    person = None
+    if project.generation and (key := request.GET.get("person")):
+        person = standing(project.generation, [key]).get(key)
+        family = [old for old, new in redirects(project.generation).items() if person and new == person.key]
+        log = log.filter(
+            id__in=Subject.objects.filter(key__in=[*family, person.key if person else key]).values("decision")
+        )
+    lists: dict[str, DecisionQuerySet] = {
+        "": log,
+        "mine": log.filter(user=request.user),
+        "rules": log.in_force().filter(kind=Kind.RULE),
+        "gone": log.in_force().filter(id__in=effects.values("decision")),
+    }
+    show = request.GET.get("show", "") if request.GET.get("show") in lists else ""
+    page = Paginator(lists[show].reverse().values_list("id", flat=True), PAGE).get_page(request.GET.get("page"))
+    decisions = (
+        Decision.objects.filter(id__in=list(page))
+        .select_related("user", "retraction__user")
+        .defer("anchors", "details", "shown")
+        .annotate(missing=Subquery(effects.filter(decision=OuterRef("pk")).values("missing")))
+        .reverse()
+    )
+    counts = {name: lists[name].count() for name in ("rules", "gone")}
+    context = {"page": page, "decisions": decisions, "show": show, "counts": counts, "person": person}
+    return render(request, "history/list.html", context)

@@ -1,0 +1,108 @@
+// The queue's keys, scopes, text selection and the two sides of a split. The server makes every decision.
+"use strict";
+
+const desk = document.getElementById("desk");
+const all = (selector, within = desk) => [...within.querySelectorAll(selector)];
+
+// A key presses, or goes to, whatever has it in data-key. A key held down must not answer unseen questions.
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.target.matches("input[type=search], select")) return leaveField(event);
+  const key = event.key.toLowerCase();
+  const target = all("[data-key]", document).find((one) => one.dataset.key.split(" ").includes(key));
+  const act = { w: widen, q: nextQueue }[key] ?? (target && (() => (target.type === "search" ? target.focus() : target.click())));
+  if (["ArrowDown", "ArrowUp"].includes(event.key) && event.target.closest(".options")) return step(event);
+  if (!act) return;
+  event.preventDefault();
+  if (!event.repeat && !desk.querySelector(".htmx-request:not(#poll)")) act();
+});
+
+function leaveField(event) {
+  if (event.target.type !== "search" || !["Enter", "Escape", "ArrowDown"].includes(event.key)) return;
+  event.preventDefault();
+  const first = event.key === "ArrowDown" && desk.querySelector(".options button");
+  (first || document.getElementById("asked"))?.focus();
+}
+
+function step(event) {
+  event.preventDefault();
+  const buttons = all(".options button");
+  buttons[buttons.indexOf(event.target) + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
+}
+
+function after(items, current) {
+  return items[(items.findIndex(current) + 1) % items.length];
+}
+
+function nextQueue() {
+  after(all("[data-queue]"), (tab) => tab.ariaCurrent).click();
+}
+
+function widen() {
+  after(all("[name=scope]"), (radio) => radio.checked)?.click();
+}
+
+desk.addEventListener("change", ({ target }) => {
+  if (target.name !== "scope") return;
+  for (const preview of all("[data-scope]")) preview.hidden = preview.dataset.scope !== target.value;
+  const rule = desk.querySelector("[data-rule]");
+  rule.hidden = rule.control.disabled = !target.value;
+});
+
+// Selected text goes into the dialogs that add and correct a mention. The server counts code points, not UTF-16 units.
+document.addEventListener("selectionchange", () => {
+  const selection = getSelection();
+  if (selection.isCollapsed) return;
+  const range = selection.getRangeAt(0).cloneRange();
+  const cell = range.startContainer.parentElement?.closest("[data-column] .cell");
+  if (!cell) return;
+  if (!cell.contains(range.endContainer)) range.setEnd(cell, cell.childNodes.length);
+  const before = new Range();
+  before.setStart(cell, 0);
+  before.setEnd(range.startContainer, range.startOffset);
+  const text = range.toString().replace(/\s+/g, " ").trim();
+  const place = cell.closest("[data-column]").dataset;
+  for (const form of all("[data-reading]")) {
+    if (form.elements.choice.value === "correct" && !("own" in place)) continue;
+    form.elements.text.value = text;
+    form.elements.column.value = place.column;
+    form.elements.near.value = Number(cell.dataset.offset) + [...before.toString()].length;
+    form.querySelector(".cell").textContent = cell.textContent.slice(0, 400);
+    forgetParts(form);
+  }
+  for (const hint of all("[data-selected]")) hint.textContent = `Selected “${text.slice(0, 60)}”.`;
+});
+
+function forgetParts(form) {
+  for (const part of all(".parts input", form)) part.value = "";
+}
+
+desk.addEventListener("input", ({ target }) => target.name === "text" && forgetParts(target.form));
+
+desk.addEventListener("click", ({ target }) => {
+  const mover = target.closest("[data-move]");
+  if (mover) move(mover);
+  if (target.closest("[data-swap]")) {
+    const { first, last } = target.form.elements;
+    [first.value, last.value] = [last.value, first.value];
+  }
+});
+
+// A context or a single mention changes sides. The names of its hidden fields say where it is.
+function move(button) {
+  const item = button.closest("[data-movable]");
+  const from = item.closest("[data-side]");
+  const to = all("[data-side]").find((side) => side !== from);
+  const size = Number(item.dataset.movable);
+  const context = item.parentElement.closest("[data-movable]");
+  if (context) context.dataset.movable -= 1;
+  if (item.matches("li")) to.querySelector("[data-moved]").append(item);
+  else to.append(item);
+  for (const field of all("input", item)) field.name = field.name.replace(from.dataset.side, to.dataset.side);
+  for (const [side, change] of [[from, -size], [to, size]]) {
+    const count = side.querySelector("[data-count]");
+    count.dataset.count = Number(count.dataset.count) + change;
+    count.textContent = Number(count.dataset.count).toLocaleString("en");
+  }
+  button.focus();
+}
