@@ -35,7 +35,7 @@ from disambig.decisions import Origin, Refused, last_decision
 from disambig.evaluation.folders import read_truth
 from disambig.evaluation.scores import score
 from disambig.evaluation.truth import words
-from disambig.exports import csv_files
+from disambig.exports.csv_files import mentions_csv, persons_csv
 from disambig.exports.folder import write_folder
 from disambig.indexing.roles import assign_roles
 from disambig.models import Project, Question
@@ -72,7 +72,7 @@ class Expert:
             return self.nobody(card)
         answer = Answer(Choice.NEW_PERSON, scope=self.widest(card, person))
         for option in self.choices(card):
-            if self.mostly(option.examples) == person:
+            if self.mostly(filter(None, [option.example])) == person:
                 return replace(answer, choice=Choice.PERSON, person=option.person.key), 1
         return answer, 1
 
@@ -167,7 +167,8 @@ def measure(project, truth):
 
 def export(project, curve, out):
     generation = project.generation
-    write_folder(out, csv_files.index_files(person_records(generation), mention_records(generation)))
+    persons, mentions = persons_csv(person_records(generation)), mentions_csv(mention_records(generation))
+    write_folder(out, {"persons.csv": persons, "mentions.csv": mentions})
     with (out / "curve.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(curve[0]))
         writer.writeheader()

@@ -8,6 +8,7 @@ const all = (selector, within = desk) => [...within.querySelectorAll(selector)];
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   if (event.target.matches("input[type=search], select")) return leaveField(event);
+  if (event.key === "Enter" && event.target.matches("input")) return event.preventDefault(); // it would choose the first person
   const key = event.key.toLowerCase();
   const target = all("[data-key]", document).find((one) => one.dataset.key.split(" ").includes(key));
   const act = { w: widen, q: nextQueue }[key] ?? (target && (() => (target.type === "search" ? target.focus() : target.click())));

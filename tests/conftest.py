@@ -5,7 +5,9 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 
+from disambig.engine import propose as engine
 from disambig.models import Member, Project
+from tests import asking
 from tests.sheet import Sheet
 
 
@@ -31,6 +33,13 @@ def project(owner):
 @pytest.fixture
 def sheet(project, owner):
     return Sheet(project, owner)
+
+
+@pytest.fixture
+def asked(sheet, monkeypatch):
+    """A sheet with a question of every kind."""
+    monkeypatch.setattr(engine, "propose", asking.with_doubts(engine.propose))
+    return asking.upload(sheet)
 
 
 @pytest.fixture

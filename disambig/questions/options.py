@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import OuterRef, Subquery
 
 from disambig.decisions import standing
-from disambig.models import Generation, Mention, Person
+from disambig.models import Generation, Group, Mention, Person
 from disambig.questions.samples import with_rows
 from disambig.questions.selection import starting_words
 
@@ -46,7 +46,8 @@ def search(generation: Generation, text: str, candidates: Candidates = ()) -> li
 
 
 def _with_examples(options: list[Option]) -> list[Option]:
-    any_mention = Subquery(Mention.objects.filter(group__person=OuterRef("pk")).values("id")[:1])
+    usual = Group.objects.filter(person=OuterRef(OuterRef("pk"))).order_by("-size", "id").values("id")[:1]
+    any_mention = Subquery(Mention.objects.filter(group=Subquery(usual)).order_by("id").values("id")[:1])
     persons = Person.objects.filter(id__in=[one.person.pk for one in options])
     ids = dict(persons.annotate(example=any_mention).values_list("id", "example"))
     examples = with_rows(filter(None, ids.values()))

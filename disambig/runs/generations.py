@@ -16,6 +16,7 @@ from disambig.models import Generation, Group, Mention, Person, Project, Questio
 from disambig.runs.carry import carry
 from disambig.runs.constraints import lessons
 from disambig.runs.previous import read_previous
+from disambig.runs.questions import with_shared_identifiers
 from disambig.runs.store import store
 from disambig.runs.tables import Source
 from disambig.table import Role
@@ -46,7 +47,9 @@ def prepare(project: Project, settings: Settings, progress: Callable[[str], None
     if tables and not len(proposal.mentions) and not generation.through:
         raise InputError("No names of people were found. Check which columns hold people.")
     progress(STORING)
-    proposal, successors = carry(proposal, source, previous, learnt)
+    proposal, successors = carry(
+        with_shared_identifiers(proposal, learnt.constraints.persons), source, previous, learnt
+    )
     store(generation, source, proposal, successors)
     columns = (column for table in source.tables for column in table.columns)
     generation.cells = sum(sum(map(bool, one.cells)) for one in columns if one.role in (Role.PEOPLE, Role.LAST))

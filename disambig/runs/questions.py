@@ -107,7 +107,9 @@ class Asker:
         for number, at, count in zip(*(array.tolist() for array in firsts), strict=True):
             spelling, person = mentions.spellings[number], int(self.proposal.person[at])
             if spelling.garbled and person != AMBIGUOUS:
-                yield self._on_mention(Queue.LEFTOVERS, at, GARBLED, kind="garbled")._replace(person_id=self.ids[person])
+                yield self._on_mention(Queue.LEFTOVERS, at, GARBLED, kind="garbled")._replace(
+                    person_id=self.ids[person]
+                )
             elif spelling.certainty < DOUBTFUL:  # what is no person costs precision alone
                 yield self._on_mention(Queue.LEFTOVERS, at, (1 - spelling.certainty) * count / 2, kind="doubtful")
 

@@ -24,7 +24,11 @@ class Placed(Protocol):
 @register.simple_tag
 def highlighted(placed: Placed, around: int = AROUND) -> SafeString:
     """The cell, cut to `around` characters on either side. Select "row" and "column" with the query."""
-    cell, start, end = placed.row.cells[placed.column.position], placed.start, placed.end
+    return marked(placed.row.cells[placed.column.position], placed.start, placed.end, around)
+
+
+@register.simple_tag
+def marked(cell: str, start: int, end: int, around: int = AROUND) -> SafeString:
     first, last = _cut(cell, start - around, start), _cut(cell, end + around, end)
     return format_html(
         '<span class="cell{}{}" data-offset="{}">{}<mark>{}</mark>{}</span>',
