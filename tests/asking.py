@@ -38,7 +38,7 @@ def with_doubts(propose):
         if {"Helen Ward", "Ellen Wood"} <= at.keys():
             duplicates = [Duplicate(at["Ellen Wood"], at["Helen Ward"], 0.4, ("the names sound alike",))]
         own = np.flatnonzero(proposal.person == at.get("Peter Marsh")).tolist()
-        if len(own) == 6:
+        if len(own) == 6 and not constraints.not_persons:
             parts = {"5000": own[:3], "6000": own[3:5], "7000": own[5:]}
             groups = tuple(ContextGroup(part, (f"Centre: {centre}",)) for centre, part in parts.items())
             splits = [Split(at["Peter Marsh"], groups, 0.6)]

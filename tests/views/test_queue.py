@@ -267,7 +267,7 @@ def test_the_status_says_what_the_engine_settled(screen, client, asked):
     query = {"since": context["since"], "stamp": context["stamp"]}
     url = reverse("queue_status", args=[asked.project.pk])
     assert client.get(url, query).status_code == 204
-    decisions.assign(asked.origin(), [asked.mention("Peter Marsh").ref], logan(asked))  # that ends the doubt about him
+    decisions.not_a_person(asked.origin(), [asked.mention("Peter Marsh").ref])  # that ends the doubt about him
     asked.run()
     assert "settled 1 more question" in client.get(url, query).text
 
