@@ -44,6 +44,7 @@ def rest_of_row(context: template.Context, placed: Placed, most: int = 6) -> dic
     """Its row's other filled cells, on one line. It makes one query for a page."""
     columns = _columns(context).get(placed.row.table_id, [])
     cells = _other_cells(placed.row, (column for column in columns if column.pk != placed.column.pk))
+    cells.sort(key=lambda cell: cell[0].role != Role.PEOPLE)  # the company that someone keeps tells the most
     return {"cells": cells[:most], "more": len(cells[most:])}
 
 
