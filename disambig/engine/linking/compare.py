@@ -1,0 +1,178 @@
+"""Whether two forms can be one person's, how they differ, and what their agreement is worth."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from disambig.engine.linking import differences as d
+from disambig.engine.linking.census import Census
+from disambig.engine.linking.forms import UNMARKED, Form, Shape, Words
+from disambig.engine.linking.likeness import Match, given_match, surname_match
+from disambig.engine.linking.words import is_initial
+
+FURTHER_WORD = 0.6  # names come in customary pairs, so a second one that agrees counts for less than the first
+MARK_RARITY = 8.0
+DATE_RARITY = 40.0
+
+
+class Comparer:
+    def __init__(self, census: Census) -> None:
+        self._census = census
+        self._given = cache(self._given_names)
+
+    def match(self, a: Form, b: Form) -> Match | None:
+        """`a` is the one to be placed, and is usually the shorter."""
+        found = self._as_read(a, b) or self._reread(a, b)
+        if found is None or (a.marks is UNMARKED and b.marks is UNMARKED):
+            return found
+        marks = _marks(a, b)
+        return marks and (found[0] | marks[0], found[1] * marks[1])
+
+    def clash(self, a: Form, b: Form) -> bool:
+        """Whether they are two people's, though a third form may fit both."""
+        if a.marks is not b.marks and a.marks.contradict(b.marks):
+            return True
+        if a.given == b.given or not (a.given and b.given) or a.last != b.last:
+            return False
+        given = self._given(a.given, b.given)
+        return bool(given[0] & d.CONFLICT) if given else a.given[0][0] == b.given[0][0]
+
+    def _as_read(self, a: Form, b: Form) -> Match | None:
+        if a.given and b.given:
+            given = self._given(a.given, b.given)
+            if given is None:
+                return None
+            if not (a.last and b.last):
+                return given if a.last == b.last else (given[0] & ~self._unsaid(a, b) | d.GIVEN_ONLY, given[1])
+        elif a.last and b.last:
+            given = (d.SURNAME_ONLY if a.given or b.given else 0, 1.0)
+        else:
+            return None
+        last = self._surnames(a, b, compared=2 if given[0] & (d.CALL_NAME | d.NICKNAME | d.SLIP | d.SIMILAR) else 1)
+        return last and (given[0] & ~self._unsaid(a, b) | last[0], given[1] * last[1])
+
+    @staticmethod
+    def _unsaid(a: Form, b: Form) -> int:
+        """Whoever writes a lone word or one initial leaves the middle name out as a matter of course."""
+        return d.MIDDLE if a.shape >= Shape.INITIALS and len(a.given) == 1 else 0
+
+    def _reread(self, a: Form, b: Form) -> Match | None:
+        """The line between given names and surname is often a guess: try it elsewhere."""
+        if len(a.given) + len(a.last) == 1:
+            found = self._as_read(a._replace(given=a.last, last=a.given), b)
+            return found and (found[0] | d.OTHER_PART, found[1])
+        pairs = [(other, b, cost) for other, cost in _readings(a)]
+        pairs += [(a, other, cost) for other, cost in _readings(b) if cost != d.ORDER]
+        matches = [(found[0] | cost, found[1]) for x, y, cost in pairs if (found := self._as_read(x, y))]
+        return min((m for m in matches if not m[0] & (d.DOUBTFUL | d.SLIP)), key=_badness, default=None)
+
+    def _given_names(self, a: Words, b: Words) -> Match | None:
+        tally = self._census.given
+        if len(a) == len(b) == 1:
+            return given_match(a[0], b[0], tally)
+        if a != b and "".join(a) == "".join(b):
+            return 0, min(tally.rarity(a[0]), tally.rarity(b[0]))
+        short, long = sorted((a, b), key=len)
+        matches = _align(short, long, lambda x, y: given_match(x, y, tally))
+        if not matches:
+            return None
+        places = list(matches)
+        differences, evidence = _combined(list(matches.values()))
+        if differences & d.INITIAL and not matches[places[0]][0] & d.INITIAL:
+            differences ^= d.INITIAL ^ d.MIDDLE if not differences & d.MIDDLE else d.INITIAL
+        if len(matches) < len(short):
+            same_start = given_match(a[0], b[0], tally) or len(matches) > 1
+            return (differences | d.CONFLICT, evidence) if same_start else None
+        if places != sorted(places):
+            return differences | (d.CONFLICT if any(map(is_initial, a + b)) else d.ORDER), evidence
+        if len(short) < len(long):
+            differences |= d.CALL_NAME if places[0] else d.MIDDLE
+        return differences, evidence
+
+    def _surnames(self, a: Form, b: Form, compared: int) -> Match | None:
+        tally = self._census.last
+        particle = 0 if a.particles == b.particles else d.PARTICLE
+        if len(a.last) == len(b.last) == 1 and not particle:
+            return surname_match(a.last[0], b.last[0], tally, compared)
+        if a.last != b.last and not set(fused(a)).isdisjoint(fused(b)):
+            return 0, min(tally.rarity(a.last[0]), tally.rarity(b.last[0]))
+        short, long = sorted((a.last, b.last), key=len)
+        matches = _align(short, long, lambda x, y: surname_match(x, y, tally, compared))
+        if not matches:
+            return None
+        differences, evidence = _combined(list(matches.values()))
+        if len(matches) < len(short):
+            return differences | d.OTHER_SURNAME, evidence
+        if list(matches) != sorted(matches):
+            return differences | d.OTHER_SURNAME, evidence
+        if len(short) < len(long):
+            return differences | (d.SECOND_SURNAME if 0 in matches else d.FIRST_SURNAME), evidence
+        return differences | particle, evidence
+
+
+def fused(form: Form) -> list[str]:
+    """The surname as one word, with more and more of its particles: berg, denberg, vandenberg."""
+    return ["".join(form.particles[at:] + form.last) for at in range(len(form.particles), -1, -1)]
+
+
+def _readings(form: Form) -> Iterator[tuple[Form, int]]:
+    shape, given, last, particles, marks = form
+    if given and last and not particles:
+        yield Form(shape, last, given, (), marks), d.ORDER
+        if not is_initial(given[0]):
+            yield Form(shape, given + last, (), (), marks), d.OTHER_PART
+            yield Form(shape, (), given + last, (), marks), d.OTHER_PART
+    if len(given) > 1 and not is_initial(given[-1]):
+        yield Form(shape, given[:-1], given[-1:] + last, (), marks), d.OTHER_PART
+    if len(last) > 1 and not particles:
+        yield Form(shape, given + last[:1], last[1:], (), marks), d.OTHER_PART
+    if len(given) > 1 and last:
+        yield Form(shape, given[1:] + last, given[:1], (), marks), d.ORDER
+        yield Form(shape, last + given[:-1], given[-1:], (), marks), d.ORDER
+
+
+def _align(short: Words, long: Words, match: Callable[[str, str], Match | None]) -> dict[int, Match]:
+    """Each word's best match, by its place in `long`. A mere likeness counts only between words in the same place."""
+    found: dict[int, Match] = {}
+    for at, word in enumerate(short):
+        after = max(found, default=-1)
+        offers = [
+            (place < after, bool(offer[0] & ~d.INITIAL), place, offer)
+            for place, other in enumerate(long)
+            if place not in found and (offer := match(word, other)) and (place == at or not offer[0] & d.SIMILAR)
+        ]
+        if offers:
+            *_, place, offer = min(offers)
+            found[place] = offer
+    return found
+
+
+def _combined(matches: list[Match]) -> Match:
+    differences, evidence = matches[0]
+    for more, rarity in matches[1:]:
+        differences |= more
+        evidence *= rarity**FURTHER_WORD
+    return differences, evidence
+
+
+def _badness(match: Match) -> tuple[int, float]:
+    return (match[0] & ~d.LITERAL).bit_count(), -match[1]
+
+
+def _marks(first: Form, second: Form) -> Match | None:
+    a, b = first.marks, second.marks
+    if a.contradict(b):
+        return None
+    differences, evidence = 0, 1.0
+    if a.generation != b.generation:
+        differences |= d.GENERATION
+    elif a.generation:
+        evidence *= MARK_RARITY
+    if (a.born and b.born) or (a.died and b.died):
+        evidence *= DATE_RARITY
+    if a.ranks & b.ranks:
+        evidence *= MARK_RARITY
+    elif a.ranks and b.ranks:
+        differences |= d.TITLE
+    elif a.ranks and first.shape is not Shape.FULL:
+        differences |= d.NO_TITLE
+    return differences, evidence

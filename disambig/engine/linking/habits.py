@@ -1,0 +1,53 @@
+"""How this file varies its names, learnt from the file by expectation-maximisation.
+
+The odds that an entry is a listed person's, rather than someone not yet listed, are
+
+    rate of its differences × evidence of its agreement × the person's weight / strangers
+
+where `strangers` is the number of people who appear only in that shape. A register that never drops a middle name,
+and a column whose lone names are people in their own right, both show in these figures.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from disambig.engine.linking.differences import DIFFERENCES
+from disambig.engine.linking.likeness import Match
+
+BITS = np.array(list(DIFFERENCES))
+USUAL = np.array([difference.rate for difference in DIFFERENCES.values()])
+USUAL_WEIGHT = 40  # in persons
+ROUNDS = 12
+
+
+@dataclass(frozen=True)
+class Habits:
+    strangers: float
+    rates: Sequence[float] = tuple(USUAL.tolist())
+    _products: dict[int, float] = field(default_factory=dict)
+
+    def odds(self, match: Match) -> float:
+        differences, evidence = match
+        if (product := self._products.get(differences)) is None:
+            product = self._products[differences] = float(np.prod(self.rates, where=BITS & differences > 0))
+        return product * evidence / self.strangers
+
+
+def learn(matches: Sequence[Sequence[Match]], persons: int, unseen: float, earlier: Habits | None) -> Habits:
+    """From the matches of each entry of one shape. `unseen` is how many strangers to expect besides those found."""
+    entry = np.repeat(np.arange(len(matches)), [len(found) for found in matches])
+    kinds, kind = np.unique(np.array([m[0] for found in matches for m in found], np.int64), return_inverse=True)
+    evidence = np.array([m[1] for found in matches for m in found], np.float64)
+    has = kinds[:, None] & BITS > 0
+    # A short form may have a slip like a full name, so a rate can rise from shape to shape but not fall.
+    floor = np.array(earlier.rates) if earlier else np.zeros(len(BITS))
+    rates, strangers = USUAL, unseen + sum(not found for found in matches)
+    for _ in range(ROUNDS):
+        odds = np.where(has, rates, 1).prod(axis=1)[kind] * evidence / strangers
+        total = 1 + np.bincount(entry, odds, len(matches))
+        seen = np.bincount(kind, odds / total[entry], len(kinds)) @ has
+        rates = np.clip((seen + USUAL * USUAL_WEIGHT) / (persons + USUAL_WEIGHT), floor, 1)
+        strangers = unseen + float((1 / total).sum())
+    return Habits(strangers, rates.tolist())

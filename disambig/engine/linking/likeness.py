@@ -1,0 +1,75 @@
+"""How one word of a name may stand for another."""
+
+from rapidfuzz.distance import OSA
+
+from disambig.engine.linking import differences as d
+from disambig.engine.linking.census import Tally
+from disambig.engine.linking.nicknames import equivalents
+from disambig.engine.linking.words import is_initial, sound
+
+# The differences, and the evidence: how much likelier the agreement is for one person than for two.
+Match = tuple[int, float]
+
+INITIAL_RARITY = 12.0
+# By length: one in how many unknown words falls within a slip of a given word by chance.
+SLIP_RARITY = (0, 0, 0, 0, 300, 2_000, 10_000, 50_000)
+ENDINGS = ("a", "e", "o", "i", "y", "ya", "ia", "ine", "ina", "ette")  # they often tell a sister from a brother
+
+
+def given_match(a: str, b: str, tally: Tally) -> Match | None:
+    if a == b:
+        return 0, INITIAL_RARITY if is_initial(a) else tally.rarity(a)
+    if len(a) > len(b):
+        a, b = b, a
+    if not (a.isascii() and b.isascii()):
+        return None
+    if len(a) == 1:
+        return (d.INITIAL, INITIAL_RARITY) if b[0] == a else None
+    differences = _given_difference(a, b, tally)
+    return (differences, min(tally.rarity(a), tally.rarity(b))) if differences else None
+
+
+def _given_difference(short: str, long: str, tally: Tally) -> int:
+    a, b = sound(short), sound(long)
+    if a == b or (len(a) > 4 and a[:-1] == b[:-1] and {a[-1], b[-1]} == {"a", "e"}):
+        return d.SPELLING
+    if b in equivalents(short):
+        return d.NICKNAME
+    if len(short) > 2 and long.startswith(short) and len(long) > len(short) + 1:
+        return d.SIMILAR if tally.is_listed(short) or _differ_in_ending(short, long) else d.NICKNAME
+    slips = _slips(short, long)
+    if slips == 1 and len(long) > 3:
+        both_names = all(tally.is_listed(x) or tally.is_established(x, y) for x, y in ((short, long), (long, short)))
+        return d.SIMILAR if both_names or _differ_in_ending(short, long) else d.SLIP
+    return d.SIMILAR if slips == 2 and len(short) > 5 else 0
+
+
+def surname_match(a: str, b: str, tally: Tally, compared: int) -> Match | None:
+    if a == b:
+        return 0, INITIAL_RARITY if is_initial(a) else tally.rarity(a, compared)
+    if len(a) > len(b):
+        a, b = b, a
+    if not (a.isascii() and b.isascii()):
+        return None
+    if len(a) == 1:
+        return (d.LAST_INITIAL, INITIAL_RARITY) if b[0] == a else None
+    if sound(a) == sound(b):
+        return d.SPELLING, min(tally.rarity(a), tally.rarity(b))
+    slips = _slips(a, b)
+    if slips > 2 or len(a) < 2 + 2 * slips:
+        return None
+    if slips == 2 or _differ_in_ending(a, b) or (tally.is_established(a, b) and tally.is_established(b, a)):
+        return d.SIMILAR, min(tally.rarity(a), tally.rarity(b))
+    return d.SLIP, SLIP_RARITY[min(len(b), len(SLIP_RARITY) - 1)]
+
+
+def _slips(a: str, b: str) -> int:
+    slips = OSA.distance(a, b, score_cutoff=2)
+    return slips if slips == 1 else min(slips, OSA.distance(sound(a), sound(b), score_cutoff=2))
+
+
+def _differ_in_ending(short: str, long: str) -> bool:
+    """Daniel and Daniela, Mario and Maria, Ivanov and Ivanova, Kowalski and Kowalska."""
+    if long.startswith(short):
+        return long[len(short) :] in ENDINGS
+    return short[:-1] == long[:-1] and "a" in (short[-1], long[-1]) and short[-1] in ENDINGS and long[-1] in ENDINGS

@@ -1,0 +1,124 @@
+"""A person's name: the fullest well-attested spelling, in its proper case and natural order."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from disambig.engine.linking import differences as d
+from disambig.engine.linking.compare import Comparer
+from disambig.engine.linking.entries import Entry
+from disambig.engine.linking.forms import PARTICLES, Form, FormReader
+from disambig.engine.linking.words import words
+from disambig.engine.names import Name, Spelling
+from disambig.engine.proposal import Person
+
+_WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f]*")
+_UNSPACED = re.compile(r"[\u2e80-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]+")
+_NUMBER = re.compile(r"[IVX]+\.?|d\. ?\w\.")
+ONLY_SHORTER = d.LITERAL | d.CALL_NAME | d.PARTICLE | d.SECOND_SURNAME | d.NICKNAME
+
+
+class Namer:
+    def __init__(self, spellings: Sequence[Spelling], counts: Sequence[int], reader: FormReader, comparer: Comparer):
+        self._spellings = spellings
+        self._counts = counts
+        self._reader = reader
+        self._comparer = comparer
+
+    def person(self, entries: Sequence[Entry]) -> Person:
+        best = min([entry.shape for entry in entries])
+        fullest = [entry for entry in entries if entry.shape is best]
+        name = proper(self._best_written(self._fullest(self._by_form(fullest))))
+        shown = display(name)
+        others = (other for e in entries for at in e.spellings for other in self._spellings[at].other_names)
+        other_names = dict.fromkeys(display(proper(other)) for other in others)
+        return Person(name, shown, tuple(other for other in other_names if other != shown))
+
+    def _by_form(self, entries: Sequence[Entry]) -> dict[Form, list[int]]:
+        by_form: dict[Form, list[int]] = {}
+        for entry in entries:
+            if entry.address or len(entry.forms) > 1:
+                for at in entry.spellings:
+                    by_form.setdefault(self._reader.forms(self._spellings[at])[0], []).append(at)
+            else:
+                by_form.setdefault(entry.forms[0], []).extend(entry.spellings)
+        return by_form
+
+    def _fullest(self, by_form: dict[Form, list[int]]) -> list[int]:
+        """The spellings of the commonest form, or of one that only adds to it."""
+        if len(by_form) == 1:
+            return next(iter(by_form.values()))
+        votes = {form: sum([self._weight(at) for at in found]) for form, found in by_form.items()}
+        usual = max(by_form, key=lambda form: (-form.shape, votes[form]))
+
+        def adds(form: Form) -> bool:
+            if _extent(form) <= _extent(usual) or not (match := self._comparer.match(usual, form)):
+                return False
+            attested = 3 * votes[form] >= votes[usual]
+            return not match[0] & ~ONLY_SHORTER and (attested or not match[0] & (d.SECOND_SURNAME | d.PARTICLE))
+
+        return by_form[max((usual, *filter(adds, by_form)), key=lambda form: (_extent(form), votes[form]))]
+
+    def _weight(self, at: int) -> float:
+        """A comma proves the order of the parts."""
+        spelling = self._spellings[at]
+        return (self._counts[at] + 0.1) * (3 if "," in spelling.text else 1) * (0.01 if spelling.garbled else 1)
+
+    def _best_written(self, spellings: list[int]) -> Name:
+        """Accents get lost and case gets flattened, but hardly the other way round."""
+        votes: Counter[Name] = Counter()
+        for at in spellings:
+            name = self._spellings[at].name
+            votes[name] = votes.get(name, 0) + self._counts[at] * (not self._spellings[at].garbled)
+        if len(votes) == 1:
+            return name
+        return max(votes, key=lambda name: (votes[name] > 0, *_care(name), votes[name]))
+
+
+def _extent(form: Form) -> tuple[int, ...]:
+    return *form.fullness, len(form.particles), len(form.given[0]) if form.given else 0
+
+
+def _care(name: Name) -> tuple[bool, bool]:
+    return not "".join(name[:3]).isascii(), not (_is_flat(name.first) or _is_flat(name.last))
+
+
+def _is_flat(part: str) -> bool:
+    """Whether its case tells nothing: all small, all capitals, or at random."""
+    if not part or part.istitle():
+        return False
+    if part.islower() or part.isupper():
+        return True
+    return any(w[1:] != w[1:].lower() and not re.fullmatch(r"(\w[^A-Z]+){2,3}", w) for w in _WORD.findall(part))
+
+
+def proper(name: Name) -> Name:
+    first, middle, last, suffix, title = name
+    if not (first and last):  # a lone word may be a handle, whose case is its own
+        if any(map(str.isdigit, first + last)):
+            return name
+        return Name(_cased(first), _cased(middle), _cased(last, PARTICLES), suffix, title)
+    return Name(_cased(first), _cased(middle), _cased(last, PARTICLES), suffix)
+
+
+def _cased(part: str, small: frozenset[str] = frozenset()) -> str:
+    if not _is_flat(part):
+        return part
+
+    def word(match: re.Match[str]) -> str:
+        text = match[0].lower()
+        if text in small and part[match.end() : match.end() + 1] == " ":
+            return text
+        return "Mc" + text[2:].capitalize() if text.startswith("mc") else text.capitalize()
+
+    return _WORD.sub(word, part)
+
+
+def display(name: Name) -> str:
+    first, middle, last, suffix, title = name
+    if _UNSPACED.fullmatch(last + first):
+        return last + first
+    parts = [title if not (first and last) else "", first, middle, last, suffix]
+    if suffix and _NUMBER.fullmatch(suffix) and " " in last and words(last)[0] in ("von", "of", "zu"):
+        parts[3:] = suffix, last  # Joachim II. von Brandenburg
+    return " ".join(" ".join(parts).split())
