@@ -22,7 +22,8 @@ def prepare() -> None:
         with _alone():
             _migrate()
     except DatabaseError as error:
-        raise InputError(f"The database cannot be used: {error}") from error
+        hint = ". Its disk may be full." if "disk I/O" in str(error) else ""
+        raise InputError(f"The database cannot be used: {error}{hint}") from error
 
 
 def _migrate() -> None:
