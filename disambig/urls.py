@@ -1,7 +1,19 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from disambig.views import accounts, history, invitation, queue, undo
+from disambig.views import (
+    accounts,
+    delete_project,
+    files,
+    history,
+    invitation,
+    preview,
+    projects,
+    queue,
+    run,
+    table,
+    undo,
+)
 
 PROJECT = "projects/<int:project_id>/"
 
@@ -14,6 +26,12 @@ urlpatterns = [
     path("password/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset_password"),
     path("invitations/<str:secret>/", invitation.invitation, name="invitation"),
     # Projects and files
+    path("", projects.projects, name="projects"),
+    path(PROJECT + "files/", files.files, name="files"),
+    path(PROJECT + "uploads/<int:upload_id>/", preview.preview, name="preview"),
+    path(PROJECT + "tables/<int:table_id>/", table.table, name="table"),
+    path(PROJECT + "run/", run.run, name="run"),
+    path(PROJECT + "delete/", delete_project.delete_project, name="delete_project"),
     # The index
     # Questions and history
     path(PROJECT + "questions/", queue.queue, name="queue"),

@@ -22,6 +22,12 @@ ACCESS = {
     "reset_password": SECRET,
     "invitation": SECRET,
     # Projects and files
+    "projects": SIGNED_IN,
+    "files": (VIEWER, OWNER),
+    "preview": OWNER,
+    "table": (VIEWER, OWNER),
+    "run": (VIEWER, REVIEWER),
+    "delete_project": OWNER,
     # The index
     # Questions and history
     "queue": (VIEWER, REVIEWER),

@@ -21,7 +21,7 @@ def summary(readings: Sequence[Reading], index: Index) -> Iterator[str]:
         if reading.empty_sheets:
             yield f"  sheets with no data: {', '.join(reading.empty_sheets)}"
         if reading.encoding not in (None, "utf-8"):
-            yield f"  read as {reading.encoding}{_as_decoded(tables[0])}. If that is wrong, set --encoding."
+            yield f"  read as {reading.encoding}{_giving(as_decoded(tables[0]))}. If that is wrong, set --encoding."
     proposal = index.proposal
     ambiguous = int((proposal.person == AMBIGUOUS).sum())
     found = f"{_count(len(proposal.persons), 'person')} in {_count(len(proposal.mentions), 'mention')}"
@@ -52,11 +52,14 @@ def _person_columns(table: Table) -> list[str]:
     return [f'"{column.header}"' for column in table.columns if column.role not in (Role.CONTEXT, Role.IGNORED)]
 
 
-def _as_decoded(table: Table) -> str:
+def as_decoded(table: Table) -> list[str]:
     """A few cells on which the encoding has a bearing, names first."""
     columns = sorted(table.columns, key=lambda column: column.role in (Role.CONTEXT, Role.IGNORED))
     telling = (cell for column in columns for cell in column.cells if not cell.isascii())
-    shown = list(dict.fromkeys(map(_around_accent, islice(telling, 100))))[:NAMES_SHOWN]
+    return list(dict.fromkeys(map(_around_accent, islice(telling, 100))))[:NAMES_SHOWN]
+
+
+def _giving(shown: Sequence[str]) -> str:
     return ", giving " + ", ".join(f'"{text}"' for text in shown) if shown else ""
 
 

@@ -4,9 +4,10 @@ from disambig.models.claims import Claim
 from disambig.models.index import ANSWERED, HIDDEN, Effect, Generation, Group, Mention, Person, Question, Status, ref
 from disambig.models.log import Decision, Kind, Subject
 from disambig.models.projects import Member, Project
-from disambig.models.runs import Run
+from disambig.models.runs import Job, Run
 from disambig.models.secrets import Invitation, SignInLink, Token
 from disambig.models.tables import Column, Row, Table
+from disambig.models.uploads import Upload
 
 __all__ = [
     "ANSWERED",
@@ -18,6 +19,7 @@ __all__ = [
     "Generation",
     "Group",
     "Invitation",
+    "Job",
     "Kind",
     "Member",
     "Mention",
@@ -31,5 +33,6 @@ __all__ = [
     "Subject",
     "Table",
     "Token",
+    "Upload",
     "ref",
 ]

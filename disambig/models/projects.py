@@ -1,5 +1,6 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
@@ -10,11 +11,17 @@ if TYPE_CHECKING:
     from disambig.models.index import Generation
 
 
+def fresh_token() -> str:
+    return uuid4().hex
+
+
 class Project(models.Model):
     name = models.CharField(max_length=200)
     created = models.DateTimeField(auto_now_add=True)
     method = models.CharField(max_length=10, default=Method.DEFAULT.value)
     namesakes = models.CharField(max_length=10, default=Namesakes.AUTO.value)
+    token = models.CharField(max_length=64, unique=True, default=fresh_token)  # of the request that made it
+    deleted = models.BooleanField(default=False)  # it has no members, and its files and rows are being removed
 
     def __str__(self) -> str:
         return self.name

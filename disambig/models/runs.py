@@ -3,7 +3,9 @@ from django.db import models
 from disambig.models.projects import Project
 
 
-class Run(models.Model):
+class Job(models.Model):
+    """Work for a worker, which another takes up if the first falls silent. See `runs.attempts`."""
+
     class State(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
@@ -11,19 +13,25 @@ class Run(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    error = models.TextField(blank=True)
+    attempts = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(auto_now_add=True)
+    heartbeat = models.DateTimeField(null=True)  # when it was last handed to a worker or heard from
+    finished = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Run(Job):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     learning = models.BooleanField(default=False)  # nobody asked for it: it follows from decisions
     method = models.CharField(max_length=10, blank=True)
     namesakes = models.CharField(max_length=10, blank=True)
     stage = models.TextField(blank=True)
-    error = models.TextField(blank=True)
     cancelling = models.BooleanField(default=False)
-    attempts = models.PositiveSmallIntegerField(default=0)
     settled = models.PositiveIntegerField(default=0)  # open questions that it made needless
-    created = models.DateTimeField(auto_now_add=True)
-    heartbeat = models.DateTimeField(null=True)  # when it was last handed to a worker or heard from
-    finished = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [

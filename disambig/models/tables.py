@@ -12,6 +12,10 @@ class Table(models.Model):
     size = models.PositiveIntegerField()  # in rows
     live = models.BooleanField(default=False)  # whether runs read it; false while it is stored and once replaced
     created = models.DateTimeField(auto_now_add=True)
+    lineage = models.BigIntegerField(default=0)  # the id of its first version; at most one of a lineage is live
+    previous = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # the version it replaced
+    change = models.TextField(blank=True)  # how it differs from that, in words
+    pending = models.ForeignKey("Upload", models.RESTRICT, null=True, related_name="pending")  # until stored whole
 
     class Meta:
         ordering = ["id"]

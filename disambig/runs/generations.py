@@ -36,7 +36,7 @@ def prepare(project: Project, settings: Settings, progress: Callable[[str], None
     progress(READING)
     with transaction.atomic():
         project = project.locked()
-        tables, live = list(project.tables.filter(live=True)), project.generation
+        tables, live = list(project.tables.filter(live=True).order_by("lineage")), project.generation
         generation = project.generations.create(tables=[table.pk for table in tables], through=last_decision(project))
     source = Source.load(tables)
     previous = read_previous(live, source)

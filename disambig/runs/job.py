@@ -1,32 +1,21 @@
 """The life of a run: asked for, handed to a worker, carried out, or taken up again if its worker dies."""
 
-import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
-from django.db.models import Q, QuerySet
+from django.db import transaction
+from django.db.models import Q
 from django.utils.timezone import now
 from django_tasks import task
 
 from disambig.engine.constraints import Method, Namesakes, Settings
-from disambig.errors import InputError
 from disambig.models import Generation, Project, Run
+from disambig.runs.attempts import ATTEMPTS, WORKER_DIED, Stopped, attempt, fail, own, silent
 from disambig.runs.generations import Outdated, discard, prepare, take_over
 
 State = Run.State
-BEAT = timedelta(seconds=2)
-SILENCE = timedelta(seconds=20)  # after which a worker counts as dead
 PAUSE = timedelta(seconds=1)  # a learning run waits for the answers that follow at once
-ATTEMPTS = 3
-logger = logging.getLogger(__name__)
-
-
-class Stopped(Exception):
-    """The run was cancelled, or given to another worker."""
 
 
 @transaction.atomic
@@ -55,11 +44,10 @@ def cancel(project: Project) -> None:
 
 def recover() -> None:
     """Called by each worker every second or so: take up dead runs, start the ones that are due, and tidy up."""
-    silent = Q(heartbeat__lt=now() - SILENCE)
-    for run in Run.objects.filter(silent, state=State.RUNNING):
-        _take_up(run, "The worker stopped several times in the middle of this run. It may be out of memory.")
+    for run in Run.objects.filter(silent(), state=State.RUNNING):
+        _take_up(run, WORKER_DIED)
     busy = Run.objects.filter(state=State.RUNNING).values("project")
-    due = Run.objects.filter(silent | Q(heartbeat=None, created__lt=now() - PAUSE), state=State.QUEUED)
+    due = Run.objects.filter(silent() | Q(heartbeat=None, created__lt=now() - PAUSE), state=State.QUEUED)
     for run in due.exclude(project__in=busy):
         _hand_over(run)
     unread = Generation.objects.filter(Q(kept_until__lt=now()) | Q(kept_until=None) & ~Q(project__in=busy), live=False)
@@ -72,30 +60,14 @@ def carry_out(run_id: int) -> None:
     """Safe to repeat: it does nothing unless the run still waits and its project has no other going."""
     if not (run := _claim(run_id)):
         return
-    try:
-        with _heartbeat(run):
-            _work(run)
-    except Stopped:
-        _own(run).update(state=State.CANCELLED, finished=now())
-    except InputError as error:
-        _own(run).update(state=State.FAILED, error=str(error), finished=now())
-    except DatabaseError:
-        logger.exception("Run %s lost the database", run.pk)
-        connection.close_if_unusable_or_obsolete()
-        _take_up(run, "The database could not store the index. Its disk may be full.")
-    except Exception as error:
-        logger.exception("Run %s failed", run.pk)
-        cause = (
-            "There was not enough memory." if isinstance(error, MemoryError) else "The program met a fault of its own."
-        )
-        _own(run).update(state=State.FAILED, error=f"{cause} The server's log has the details.", finished=now())
+    attempt(run, _work, _take_up)
     for waiting in Run.objects.filter(project=run.project_id, state=State.QUEUED, learning=False):
         _hand_over(waiting)
 
 
 def _work(run: Run) -> None:
     def report(**fields: Any) -> None:
-        if not _own(run).filter(cancelling=False).update(**fields):
+        if not own(run).filter(cancelling=False).update(**fields):
             raise Stopped
 
     settings = Settings(Method(run.method), Namesakes(run.namesakes))
@@ -112,7 +84,7 @@ def _hand_over(run: Run) -> None:
 
 @transaction.atomic
 def _claim(run_id: int) -> Run | None:
-    project = Project.objects.select_for_update(no_key=True, of=["self"]).filter(runs=run_id).first()
+    project = Project.objects.select_for_update(no_key=True, of=["self"]).filter(runs=run_id, deleted=False).first()
     if project is None:
         return None
     waiting = project.runs.filter(pk=run_id, state=State.QUEUED)
@@ -130,34 +102,12 @@ def _claim(run_id: int) -> Run | None:
 def _take_up(run: Run, cause: str) -> None:
     """Queue a broken-off run again, in place of any that waits, or fail it if that has not helped."""
     runs = run.project.locked().runs
-    if _own(run).filter(cancelling=True).update(state=State.CANCELLED, finished=now()):
+    if own(run).filter(cancelling=True).update(state=State.CANCELLED, finished=now()):
         return
     if run.attempts >= ATTEMPTS:
-        _own(run).update(state=State.FAILED, error=cause, finished=now())
-    elif _own(run).exists():
+        fail(run, cause)
+    elif own(run).exists():
         waiting = runs.filter(state=State.QUEUED)
         learning = run.learning and not waiting.filter(learning=False).exists()
         waiting.delete()
-        _own(run).update(state=State.QUEUED, learning=learning, stage="", heartbeat=None)
-
-
-def _own(run: Run) -> QuerySet[Run]:
-    """The run, as long as this attempt is still the one that counts."""
-    return Run.objects.filter(pk=run.pk, state=State.RUNNING, attempts=run.attempts)
-
-
-@contextmanager
-def _heartbeat(run: Run) -> Iterator[None]:
-    done = threading.Event()
-
-    def beat() -> None:
-        while not done.wait(BEAT.total_seconds()):
-            with suppress(DatabaseError):
-                _own(run).update(heartbeat=now())
-            connection.close()
-
-    threading.Thread(target=beat, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+        own(run).update(state=State.QUEUED, learning=learning, stage="", heartbeat=None)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from disambig import models
 from disambig.decisions.anchors import Anchor
@@ -13,9 +14,13 @@ from disambig.table import Column, Role, Table
 Keys = Sequence[int | None]
 
 
-def save_table(project: models.Project, table: Table, row_keys: Keys = (), column_keys: Keys = ()) -> models.Table:
+def save_table(
+    project: models.Project, table: Table, row_keys: Keys = (), column_keys: Keys = (), **fields: Any
+) -> models.Table:
     """Store a table, not yet live. Rows and columns that an earlier version had bring their keys along."""
-    stored = project.tables.create(file=table.file, sheet=table.sheet, size=len(table.row_numbers))
+    stored = project.tables.create(file=table.file, sheet=table.sheet, size=len(table.row_numbers), **fields)
+    stored.lineage = stored.previous.lineage if stored.previous else stored.pk
+    stored.save(update_fields=["lineage"])
     ids = bulk.block(stored.pk)
     models.Column.objects.bulk_create(
         models.Column(table=stored, key=key or id, position=at, header=column.header, role=column.role)

@@ -1,0 +1,46 @@
+"""Really removing tables and projects. Rows have no cascade in the database, so they go first, a chunk at a time."""
+
+from collections.abc import Iterable
+
+from django.db import connection, transaction
+
+from disambig import runs
+from disambig.intake import storage
+from disambig.models import Job, Project, Row, Table, bulk
+
+LIGHT_ROWS = 5_000
+
+
+def delete_project(project: Project) -> None:
+    """It is out of everyone's reach at once. A worker removes what is large, or what a job still writes to."""
+    with transaction.atomic():
+        Project.objects.filter(pk=project.locked().pk).update(deleted=True)
+        project.members.all().delete()
+        runs.cancel(project)
+    if sum(project.tables.values_list("size", flat=True)) <= LIGHT_ROWS:
+        purge(project)
+
+
+def purge(project: Project) -> None:
+    """Safe to repeat. The project's own row goes last, so that `recover` finds whatever a crash has left."""
+    if project.runs.filter(state=Job.State.RUNNING).exists() or project.uploads.filter(state=Job.State.RUNNING):
+        return
+    storage.remove_folder(project.pk)
+    for generation in project.generations.all():
+        runs.discard(generation)
+    delete_tables(project.tables.all())
+    Project.objects.filter(pk=project.pk).delete()
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log holds copies of the deleted pages
+
+
+def delete_tables(tables: Iterable[Table]) -> None:
+    for table in tables:
+        bulk.delete_block(Row, table.pk)
+        Table.objects.filter(pk=table.pk).delete()
+
+
+def delete_unfinished(tables: Iterable[Table]) -> None:
+    """Those that never went live. A commit can succeed though it reports a fault, so the database is asked."""
+    delete_tables([table for table in tables if not Table.objects.filter(pk=table.pk, pending=None).exists()])

@@ -1,0 +1,97 @@
+"""A list of people, or an edited persons.csv, compared with the index and taken in as one decision."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from disambig import decisions
+from disambig.decisions.founding import PARTS
+from disambig.decisions.persons import by_key
+from disambig.errors import InputError
+from disambig.indexing.people import ListedPerson, read_people, with_ids
+from disambig.intake import storage
+from disambig.models import Kind, Person, Project, Subject, Upload
+from disambig.table import Table
+
+Values = dict[str, Any]
+SHOWN = 200
+
+
+def compare(upload: Upload, tables: Sequence[Table]) -> dict[str, Any]:
+    """What taking the list in would do. Exactly that is kept for `take_in`."""
+    try:
+        people = with_ids(read_people(tables))
+    except InputError as error:
+        return {"error": str(error)}
+    project = upload.project
+    seen = decisions.last_decision(project)
+    known = by_key(project.generation, (one.id for one in people)) if project.generation else {}
+    new = {one.id: _founding(one) for one in people if one.id not in known}
+    standing = [(one, known[one.id]) for one in people if one.id in known and not known[one.id].successor]
+    outdated = _outdated(project, standing)
+    edits = {one.id: values for one, person in standing if (values := _edits(one, person, one.id in outdated))}
+    storage.keep_json(upload, "list.json", {"new": new, "edits": edits, "seen": seen})
+    return {
+        "total": len(new) + len(edits),
+        "new": len(new),
+        "edited": len(edits),
+        "same": len(standing) - len(edits),
+        "merged": len(known) - len(standing),
+        "outdated": len(outdated),
+        "new_shown": [{"id": key, **values} for key, values in list(new.items())[:10]],
+        "edits_shown": [_described(known[key], values) for key, values in list(edits.items())[:SHOWN]],
+    }
+
+
+def take_in(upload: Upload) -> bool:
+    """False if a decision since the preview stands in the way."""
+    if not (kept := storage.fetch_json(upload, "list.json")):
+        return False
+    project, people = upload.project.locked(), kept["new"] | kept["edits"]
+    since = Subject.objects.filter(decision__project=project, decision__gt=kept["seen"])
+    touched = since.filter(decision__kind__in=[Kind.EDIT, Kind.MERGE, Kind.SEED]).values_list("key", flat=True)
+    if not people.keys().isdisjoint(touched):
+        return False
+    origin = decisions.Origin(project, upload.user, "files", token=upload.token, seen=kept["seen"])
+    try:
+        decisions.seed(origin, people, str(upload)) if kept["new"] else decisions.edit(origin, people)
+    except decisions.Refused:
+        return False
+    return True
+
+
+def _founding(listed: ListedPerson) -> Values:
+    return {"name": listed.display, **_parts(listed), **_extras(listed)}
+
+
+def _edits(listed: ListedPerson, person: Person, outdated: bool) -> Values:
+    """What differs. A name and its parts may each have been edited alone, and then the other follows."""
+    values = _extras(listed)
+    if not outdated:
+        values |= {"name": listed.display, **(_parts(listed) if listed.has_parts else {})}
+    return {field: value for field, value in values.items() if _plain(value) != _plain(getattr(person, field))}
+
+
+def _outdated(project: Project, standing: Sequence[tuple[ListedPerson, Person]]) -> set[str]:
+    """Those whom the list calls what they were called before an expert renamed them: it is older than that decision."""
+    edits = project.decisions.in_force().filter(kind=Kind.EDIT)
+    former = {(key, one[0]) for key, one in Subject.objects.filter(decision__in=edits).values_list("key", "identity")}
+    return {one.id for one, person in standing if one.display != person.name and (one.id, one.display) in former}
+
+
+def _parts(listed: ListedPerson) -> Values:
+    return {part: getattr(listed.name, part) for part in PARTS}
+
+
+def _extras(listed: ListedPerson) -> Values:
+    values = {field: getattr(listed, field) for field in ("other_names", "identifiers", "note")}
+    return {field: value for field, value in values.items() if value is not None}
+
+
+def _plain(value: str | Sequence[str]) -> str:
+    """As it is shown, and without the differences in white space that a spreadsheet program makes."""
+    return " ".join((value if isinstance(value, str) else "; ".join(value)).split())
+
+
+def _described(person: Person, values: Values) -> dict[str, Any]:
+    fields = [(one.replace("_", " "), _plain(getattr(person, one)), _plain(value)) for one, value in values.items()]
+    return {"id": person.key, "name": person.name, "fields": fields}

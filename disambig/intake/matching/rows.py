@@ -1,0 +1,25 @@
+"""Rows are matched in stages, the surest first. A row with a decision on it is asked about rather than guessed."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from disambig.intake.matching.edited import pair_edited
+from disambig.intake.matching.identical import pair_identical
+from disambig.intake.matching.keys import find_key, pair_by_key, without
+from disambig.intake.matching.pairing import Cells, Match, Pairing
+
+
+def match_rows(
+    old: Sequence[Cells],
+    new: Sequence[Cells],
+    size: int,
+    stakes: Mapping[int, Collection[str]],
+    person_columns: Collection[int] = (),
+) -> Match:
+    """Both have the same columns. The first `size` old rows are the version in use; the others may return."""
+    key, unsteady = find_key(old[:size], new, person_columns)
+    pairing = Pairing(without(old, unsteady), without(new, unsteady), size, stakes, Match([None] * len(new), key))
+    pair_identical(pairing)
+    if key is not None:
+        pair_by_key(pairing, key)
+    pair_edited(pairing)
+    return pairing.match
