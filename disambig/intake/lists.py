@@ -9,10 +9,12 @@ from disambig.decisions.persons import by_key
 from disambig.errors import InputError
 from disambig.indexing.people import ListedPerson, read_people, with_ids
 from disambig.intake import storage
+from disambig.intake.choices import Choices
 from disambig.models import Kind, Person, Project, Subject, Upload
 from disambig.table import Table
 
 Values = dict[str, Any]
+Edits = dict[str, Values]  # by key
 SHOWN = 200
 
 
@@ -27,8 +29,10 @@ def compare(upload: Upload, tables: Sequence[Table]) -> dict[str, Any]:
     known = by_key(project.generation, (one.id for one in people)) if project.generation else {}
     new = {one.id: _founding(one) for one in people if one.id not in known}
     standing = [(one, known[one.id]) for one in people if one.id in known and not known[one.id].successor]
-    outdated = _outdated(project, standing)
-    edits = {one.id: values for one, person in standing if (values := _edits(one, person, one.id in outdated))}
+    edits = {one.id: values for one, person in standing if (values := _edits(one, person))}
+    news, older = _divided(edits, _replaced_values(project))
+    if not (with_older := Choices(upload.choices).get("use", "older") == "yes"):
+        edits = news
     storage.keep_json(upload, "list.json", {"new": new, "edits": edits, "seen": seen})
     return {
         "total": len(new) + len(edits),
@@ -36,7 +40,9 @@ def compare(upload: Upload, tables: Sequence[Table]) -> dict[str, Any]:
         "edited": len(edits),
         "same": len(standing) - len(edits),
         "merged": len(known) - len(standing),
-        "outdated": len(outdated),
+        "older": len(older),
+        "with_older": with_older,
+        "older_shown": [_described(known[key], values) for key, values in list(older.items())[:SHOWN]],
         "new_shown": [{"id": key, **values} for key, values in list(new.items())[:10]],
         "edits_shown": [_described(known[key], values) for key, values in list(edits.items())[:SHOWN]],
     }
@@ -63,19 +69,36 @@ def _founding(listed: ListedPerson) -> Values:
     return {"name": listed.display, **_parts(listed), **_extras(listed)}
 
 
-def _edits(listed: ListedPerson, person: Person, outdated: bool) -> Values:
+def _edits(listed: ListedPerson, person: Person) -> Values:
     """What differs. A name and its parts may each have been edited alone, and then the other follows."""
-    values = _extras(listed)
-    if not outdated:
-        values |= {"name": listed.display, **(_parts(listed) if listed.has_parts else {})}
+    values = {"name": listed.display, **(_parts(listed) if listed.has_parts else {}), **_extras(listed)}
     return {field: value for field, value in values.items() if _plain(value) != _plain(getattr(person, field))}
 
 
-def _outdated(project: Project, standing: Sequence[tuple[ListedPerson, Person]]) -> set[str]:
-    """Those whom the list calls what they were called before an expert renamed them: it is older than that decision."""
-    edits = project.decisions.in_force().filter(kind=Kind.EDIT)
-    former = {(key, one[0]) for key, one in Subject.objects.filter(decision__in=edits).values_list("key", "identity")}
-    return {one.id for one, person in standing if one.display != person.name and (one.id, one.display) in former}
+def _replaced_values(project: Project) -> set[tuple[str, str, str]]:
+    """The key, field and value of what experts' edits have overwritten. A list that has it may be older than they."""
+    log = project.decisions.in_force().filter(kind__in=[Kind.EDIT, Kind.SEED])
+    subjects = Subject.objects.filter(decision__in=log, decision__kind=Kind.EDIT)
+    identities = {(id, key): identity for id, key, identity in subjects.values_list("decision", "key", "identity")}
+    written: dict[str, Values] = {}
+    replaced = set()
+    for id, details in log.values_list("id", "details"):
+        for key, values in details["changes"].items():
+            if identity := identities.get((id, key)):
+                before = written.get(key, {}) | dict(zip(Person.IDENTITY, identity, strict=True))
+                replaced |= {(key, field, _plain(before.get(field, ""))) for field in values}
+            written[key] = written.get(key, {}) | values
+    return replaced
+
+
+def _divided(edits: Edits, replaced: set[tuple[str, str, str]]) -> tuple[Edits, Edits]:
+    """The edits that are news, and those that would put back what an expert has changed."""
+    news: Edits = {}
+    older: Edits = {}
+    for key, values in edits.items():
+        for field, value in values.items():
+            (older if (key, field, _plain(value)) in replaced else news).setdefault(key, {})[field] = value
+    return news, older
 
 
 def _parts(listed: ListedPerson) -> Values:
