@@ -9,6 +9,7 @@ from disambig.engine import propose as engine
 from disambig.models import Member, Project
 from tests import asking
 from tests.sheet import Sheet
+from tests.uploading import Uploader
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -47,6 +48,18 @@ def client(client, owner):
     """Signed in as the owner."""
     client.force_login(owner)
     return client
+
+
+@pytest.fixture
+def storage(settings, tmp_path):
+    """`storage()` lists the files that uploads have left."""
+    settings.MEDIA_ROOT = tmp_path / "uploads"
+    return lambda: [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+@pytest.fixture
+def uploader(client, project, storage):
+    return Uploader(client, project)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ State, Step = Upload.State, Upload.Step
 OVERTAKEN = "The project has changed since this preview was made, so nothing was added. Check it once more."
 
 
-def queued(step: Step) -> dict[str, Any]:
+def queued(step: Upload.Step) -> dict[str, Any]:
     """The fields that start a step."""
     return {"step": step, "state": State.QUEUED, "spent": F("attempts"), "error": "", "heartbeat": now()}
 

@@ -19,7 +19,8 @@ ROWS, EXAMPLES, CHARACTERS, HEADER_DEPTH = 6, 5, 120, 50
 
 
 def make_preview(upload: Upload) -> Shown:
-    files, tables = [], {}
+    files = []
+    tables: dict[str, Table] = {}
     for file in range(len(upload.files)):
         try:
             read = reading.read(upload, file)

@@ -25,7 +25,7 @@ def open_uploads(project: Project) -> QuerySet[Upload]:
     return project.uploads.exclude(step=Step.CLEAR)
 
 
-def receive(project: Project, user: User, token: str, files: Sequence[UploadedFile], content: str) -> Upload:
+def receive(project: Project, user: User, token: str, files: Sequence["UploadedFile[bytes]"], content: str) -> Upload:
     """It starts as a running job, so that it is taken up like one if the server dies while the files are kept."""
     listed = [{"name": file.name, "size": file.size} for file in files]
     fields = {"user": user, "files": listed, "content": content, "state": State.RUNNING, "heartbeat": now()}
@@ -77,7 +77,7 @@ def _read(upload: Upload, files: Sequence[int]) -> Upload:
     return _start(upload, Step.READ, _unless_adding(upload))
 
 
-def _start(upload: Upload, step: Step, if_still: QuerySet[Upload]) -> Upload:
+def _start(upload: Upload, step: Upload.Step, if_still: QuerySet[Upload]) -> Upload:
     if if_still.update(**job.queued(step)):
         job.hand_over(upload, at_once=_is_light(upload))
     return Upload.objects.get(pk=upload.pk)

@@ -49,7 +49,11 @@ def _upload(request: Request, project: Project) -> HttpResponse:
 
 
 def take_files(
-    request: Request, project: Project, token: str, sent: Sequence[UploadedFile], content: str = Upload.Content.TABLES
+    request: Request,
+    project: Project,
+    token: str,
+    sent: Sequence["UploadedFile[bytes]"],
+    content: str = Upload.Content.TABLES,
 ) -> Upload | None:
     """None, with a message for each file, if it is plain at once that none can be read."""
     try:
@@ -66,7 +70,7 @@ def take_files(
     return None
 
 
-def request_token(request: Request, sent: Sequence[UploadedFile], *more: str) -> str:
+def request_token(request: Request, sent: Sequence["UploadedFile[bytes]"], *more: str) -> str:
     """The same for a request that is sent twice, but not for other files sent from the same page."""
     drawn = request.POST.get("token") or uuid4().hex
     return sha256(ascii((request.user.pk, drawn, [(one.name, one.size) for one in sent], more)).encode()).hexdigest()

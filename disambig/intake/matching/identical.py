@@ -47,11 +47,11 @@ def _pair_twins(pairing: Pairing, olds: list[int], news: list[int]) -> None:
         return
     free = iter(news)
     for at, old in enumerate(olds):
-        new = next(free, None) if old not in pairing.stakes or len(olds) < len(news) else None
+        twin = next(free, None) if old not in pairing.stakes or len(olds) < len(news) else None
         if old in pairing.stakes:
             start = max(0, min(at - OPTIONS // 2, len(news) - OPTIONS))
             pairing.doubt(old, news[start : start + OPTIONS])
-            if new is not None:
-                pairing.match.suggested[old] = new
-        elif new is not None:
-            pairing.pair(old, new)
+            if twin is not None:
+                pairing.match.suggested[old] = twin
+        elif twin is not None:
+            pairing.pair(old, twin)
