@@ -68,8 +68,6 @@ def _leave(request: Request, upload: Upload) -> HttpResponse:
     project, page = upload.project, "files"
     if decision := project.decisions.filter(token=upload.token).first():
         report(request, decision)
-    elif project.generation is None and project.tables.filter(live=True).exists():
-        page = "overview"
     address = reverse(page, args=[project.pk])
     return HttpResponseClientRedirect(address) if request.htmx else redirect(address)
 
