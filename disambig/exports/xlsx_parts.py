@@ -25,8 +25,10 @@ STYLES = (
     '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts><fills count="2">'
     '<fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>'
     '<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>'
-    '<cellXfs count="2"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
-    '<xf numFmtId="0" fontId="1" fillId="0" borderId="0" xfId="0" applyFont="1"/></cellXfs>'
+    '<cellXfs count="3"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
+    '<xf numFmtId="0" fontId="1" fillId="0" borderId="0" xfId="0" applyFont="1"/>'
+    '<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0" applyAlignment="1"><alignment wrapText="1"/></xf>'
+    '</cellXfs>'
     '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
 )
 FROZEN_HEADER = (
@@ -67,7 +69,9 @@ def _sheet(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str
 
 
 def _content(cell: str) -> str:
-    return f"><v>{cell}</v></c>" if PLAIN_NUMBER.fullmatch(cell) else _text(cell)
+    if PLAIN_NUMBER.fullmatch(cell):
+        return f"><v>{cell}</v></c>"
+    return ' s="2"' + _text(cell) if "\n" in cell else _text(cell)  # a line break shows only in wrapped text
 
 
 def _text(cell: str) -> str:
