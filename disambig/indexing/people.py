@@ -7,40 +7,15 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from pathlib import Path
 
-from anyascii import anyascii
-
-from disambig.engine.columns import detect_roles
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.mentions import read_name
 from disambig.engine.names import Name
 from disambig.errors import InputError
 from disambig.exports.csv_files import unescape
+from disambig.indexing.people_columns import find_fields, find_identifiers, find_other_names
 from disambig.sheets import read_path
-from disambig.table import Role, Table
+from disambig.table import Table
 
-# What a column holds, by its header in lower case without spaces or marks. An earlier pattern for a field wins.
-HEADERS = [
-    ("id", r"personid"),
-    (
-        "id",
-        r"(staff|employee|personnel|personal|member|user|record|authority|agent|author|local)(id|no|nr|number|nummer)",
-    ),
-    ("id", r"id|uuid|uid"),
-    ("id", r"key|code|ref|reference|ur[il]|no|nr|number|nummer"),
-    ("name", r"(full|display|preferred|authori[sz]ed|person|employee|staff)?name|heading|preflabel|label|person"),
-    ("first", r"first|given|(first|given|fore|christian|f)names?|vorname|prenom|voornaam"),
-    ("middle", r"middle(names?|initials?)?"),
-    ("last", r"last|family|(last|family|sur|l)name|nachname|familienname|nom(defamille)?|achternaam|apellidos?"),
-    ("suffix", r"(name)?suffix"),
-    ("note", r"notes?|comments?|remarks?"),
-    ("spellings", r"spellings"),
-]
-OTHER_NAMES = re.compile(
-    r"(other|alt|alternat(e|ive)|variant|former|maiden|birth|nick)(name|label)s?\d*|alias(es)?|aka|variants?|alsoknownas"
-)
-IDENTIFIERS = re.compile(
-    r"identifiers?|(orcid|viaf|isni|gnd|wikidata|ulan|lccn|lcnaf|idref|bioguide|email)(id|ur[il]|address)?"
-)
 BETWEEN_VALUES = re.compile(r"[;|\n]")
 ROUNDED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+")
 
@@ -107,45 +82,11 @@ def as_known(person: ListedPerson) -> KnownPerson:
     return KnownPerson(person.id, person.name, tuple(others), person.identifiers or (), frozenset(person.spellings))
 
 
-def part_by_header(header: str) -> Role | None:
-    fields = (field for field, pattern in HEADERS if re.fullmatch(pattern, _key(header)))
-    return next((Role(field) for field in fields if field in Name._fields), None)
-
-
-def _key(header: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", anyascii(header).lower())
-
-
-def _find_fields(table: Table) -> dict[str, int]:
-    keys = [_key(column.header) for column in table.columns]
-    fields: dict[str, int] = {}
-    for field, pattern in HEADERS:
-        for at, key in enumerate(keys):
-            if re.fullmatch(pattern, key):
-                fields.setdefault(field, at)
-    if "first" in fields and "name" in fields and "last" not in fields:  # "Vorname", "Name"
-        first, name = (table.columns[fields[field]].cells for field in ("first", "name"))
-        if 2 * sum(given in whole for given, whole in zip(first, name, strict=True)) < len(name):
-            fields["last"] = fields.pop("name")
-    if not fields.keys() & {"name", "last"}:
-        for at, column in enumerate(detect_roles(table).columns):
-            if column.role not in (Role.CONTEXT, Role.IGNORED) and not OTHER_NAMES.fullmatch(keys[at]):
-                fields.setdefault("name" if column.role == Role.PEOPLE else column.role.value, at)
-    if "id" not in fields:
-        for at, column in enumerate(table.columns):
-            like_id = IDENTIFIERS.fullmatch(keys[at]) or re.search(r"(?i:[\W_]id)$|[a-z]I[Dd]$", column.header)
-            if like_id and "mail" not in keys[at] and len(set(column.cells) - {""}) == len(column.cells):
-                fields.setdefault("id", at)
-    return fields
-
-
 def _rows(table: Table) -> Iterator[ListedPerson]:
-    fields = _find_fields(table)
+    fields = find_fields(table)
     if not fields.keys() & {"name", "last"}:
         return
-    keys = [_key(column.header) for column in table.columns]
-    others = [at for at, key in enumerate(keys) if OTHER_NAMES.fullmatch(key)]
-    schemes = {at: match[1] for at, key in enumerate(keys) if (match := IDENTIFIERS.fullmatch(key))}
+    others, schemes = find_other_names(table), find_identifiers(table)
     for number, *cells in zip(table.row_numbers, *(column.cells for column in table.columns), strict=True):
         row = [unescape(cell).strip() for cell in cells]
         values = {field: row[at] for field, at in fields.items()}

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
+from typing import NamedTuple
 
 from anyascii import anyascii
 
@@ -43,7 +44,7 @@ def is_like_name(cell: str) -> bool:
         return False
     if words[0].isalpha() and words[0].upper() == words[0].lower():  # a script without capitals
         return len(words[0]) <= 12
-    if len(words) <= 3 and any(map(_is_common_name, words)):
+    if len(words) <= 3 and any(_look_up(word).common_name for word in words):
         return True
     capitals = sum(word[0].isupper() for word in words)
     return capitals > 1 and all(not word[0].islower() or PARTICLE.fullmatch(word) for word in words)
@@ -51,11 +52,9 @@ def is_like_name(cell: str) -> bool:
 
 def has_name(cell: str) -> bool:
     """Whether a well-known name stands in it that is no everyday word, or two in a row that may be."""
-    from disambig.engine.mentions import lexicon
-
     words = re.findall(r"[^\W\d_]+", cell[:LONGEST_NOTE])
-    names = [word[0].isupper() and _is_common_name(word) for word in words]
-    sure = (named and not lexicon.is_ordinary_word(word) for word, named in zip(words, names, strict=True))
+    names = [word[0].isupper() and _look_up(word).common_name for word in words]
+    sure = (named and not _look_up(word).ordinary for word, named in zip(words, names, strict=True))
     return any(sure) or any(map(all, pairwise(names)))
 
 
@@ -67,25 +66,25 @@ def is_plain(cell: str) -> bool:
 
 def is_prose(cell: str) -> bool:
     """Mostly everyday words, or too many words for a name."""
-    from disambig.engine.mentions import lexicon
-
     words = cell[:LONGEST_NOTE].split()
-    everyday = sum(len(word) <= 2 or lexicon.is_ordinary_word(word) for word in words)
+    everyday = sum(len(word) <= 2 or _look_up(word).ordinary for word in words)
     return (len(words) > 5 or 2 * everyday > len(words)) and not is_like_name(cell)
 
 
+class Word(NamedTuple):
+    ordinary: bool
+    common_name: bool
+
+
 def _is_plain_word(word: str) -> bool:
+    return (word.islower() and len(word) <= 2) or _look_up(word) == Word(ordinary=True, common_name=False)
+
+
+def _look_up(word: str) -> Word:
     from disambig.engine.mentions import lexicon  # not at the top: the workbook's process has no use for the engine
 
-    if word.islower() and len(word) <= 2:
-        return True
-    return lexicon.is_ordinary_word(word) and not _is_common_name(word)
-
-
-def _is_common_name(word: str) -> bool:
-    from disambig.engine.mentions import lexicon
-
-    return word.isalpha() and max(lexicon.given_name_share(word), lexicon.surname_share(word)) > COMMON_SHARE
+    share = max(lexicon.given_name_share(word), lexicon.surname_share(word))
+    return Word(lexicon.is_ordinary_word(word), word.isalpha() and share > COMMON_SHARE)
 
 
 @cache

@@ -7,8 +7,9 @@ from pathlib import Path
 from disambig.errors import InputError
 from disambig.sheets import limits
 from disambig.sheets.grid import Grid, Row, column_letter
-from disambig.sheets.layout import count_notes, find_header
-from disambig.sheets.reading import NO_HEADER, Layout, Reading, ReadOptions
+from disambig.sheets.header import find_header
+from disambig.sheets.notes import count_notes
+from disambig.sheets.reading import Layout, Reading, ReadOptions
 from disambig.sheets.text import read_text
 from disambig.sheets.workbook import is_workbook, read_workbook
 from disambig.table import Column, Table
@@ -74,8 +75,7 @@ def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
 def _header_row(grid: Grid, options: ReadOptions) -> int:
     chosen = options.header_rows.get(grid.sheet, options.header_row)
     if chosen is None:
-        start, is_header = find_header(grid, options.known_headers)
-        return grid.numbers[start] if is_header else NO_HEADER
+        return find_header(grid, options.known_headers)
     if chosen < 0 or (chosen >= grid.numbers[-1] and grid.sheet in options.header_rows):
         raise InputError(f"row {chosen} cannot be the header: the rows run from 1 to {grid.numbers[-1]:,}.")
     return chosen

@@ -62,8 +62,9 @@ def test_an_untidy_workbook_reads_as_the_user_sees_it(suffix):
 
 
 def test_it_reads_xlsb():
-    (table,) = read_file((SAMPLES / "plain.xlsb").read_bytes(), "a.xlsb").tables
-    assert cells(table) == {"Name": ["Zoé Thibault", "Ann Lee"], "Count": ["42", "7"]}
+    reading = read_file((SAMPLES / "finds.xlsb").read_bytes(), "a.xlsb")
+    assert reading.layouts == (Layout(1, hidden_rows=1),)
+    assert cells(reading.tables[0]) == {"Name": ["Zoé Thibault", "Ann Lee"], "Count": ["0042", "0007"]}
 
 
 def test_the_content_tells_the_format():

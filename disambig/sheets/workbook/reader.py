@@ -13,15 +13,21 @@ from disambig.errors import InputError
 from disambig.sheets import limits
 from disambig.sheets.grid import Grid, Row, is_empty
 from disambig.sheets.workbook.launch import ENCRYPTED
-from disambig.sheets.workbook.looks import Looks, Place, read_looks
+from disambig.sheets.workbook.looks import Looks, Place
+from disambig.sheets.workbook.ods import ods_looks
 from disambig.sheets.workbook.values import shown
+from disambig.sheets.workbook.xls import xls_looks
+from disambig.sheets.workbook.xlsb import xlsb_looks
+from disambig.sheets.workbook.xlsx import xlsx_looks
+
+LOOKS = {".xlsx": xlsx_looks, ".xlsb": xlsb_looks, ".xls": xls_looks, ".ods": ods_looks}
 
 
 def read(path: Path) -> list[Grid]:
     book = CalamineWorkbook.from_path(path)
     grids, looks_by_sheet = [], {}
     with suppress(Exception):  # calamine forgives flaws that the readers of looks do not, and the cells matter most
-        looks_by_sheet = read_looks(path)
+        looks_by_sheet = dict(LOOKS[path.suffix](path))
     for about in book.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=path.suffix != ".ods")

@@ -1,13 +1,21 @@
 """A cell's value as the user sees it. No digit is rounded away, and dates are written year first."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 
 from python_calamine import CellError
 
+BUILT_IN_FORMATS = {2: "0.00", 4: "#,##0.00", 9: "0%", 10: "0.00%"}
 DIGIT_PATTERN = re.compile(r'(?:0|[- ()/]|\\.|"[^"]*")*0(?:[- ()/]|\\.|"[^"]*")*')  # 0000, 000-00, "T-"0000
 PATTERN_PIECE = re.compile(r'\\(.)|"([^"]*)"|(.)')
 DECIMALS = re.compile(r"(?:#,##)?0(?:\.(0+))? ?(%)?")
+
+
+def heeded_formats(codes: dict[int, str], styles: Iterable[int]) -> dict[int, str]:
+    """The number formats that matter, by style. `styles` gives each style's key in `codes`."""
+    codes = BUILT_IN_FORMATS | codes
+    return {style: codes[key] for style, key in enumerate(styles) if changes_number(codes.get(key, ""))}
 
 
 def changes_number(code: str) -> bool:

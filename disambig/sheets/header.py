@@ -1,0 +1,103 @@
+"""Which row is the header, if any. A row in doubt is data."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from disambig.sheets.body import Body, Cells, describe
+from disambig.sheets.cells import has_name, is_label, is_like_name, is_plain, is_value
+from disambig.sheets.grid import Grid
+from disambig.sheets.reading import NO_HEADER
+
+HEADER_DEPTH = 30
+TITLE_BLOCK = 6
+COMPARED_ROWS = 50
+REMARK = re.compile(r"#|[^\W\d]+( [^\W\d]+)?: ")  # "# exported by ...", "Compiled by: ..."
+
+
+def header_key(header: str) -> str:
+    return " ".join(header.split()).casefold()
+
+
+def find_header(grid: Grid, known_headers: Sequence[str] = ()) -> int:
+    """The header's row number, or NO_HEADER."""
+    body = describe(grid.rows)
+    top = body.rows[:HEADER_DEPTH]
+    known = {header_key(header) for header in known_headers if not re.fullmatch("[A-Za-z]", header)}  # not a letter
+    named = [at for at, cells in enumerate(top) if known & set(map(header_key, cells.values()))]
+    likeliest = _likeliest(top[: _last_candidate(top, grid.numbers, body) + 1], grid.numbers, body)
+    for at in (likeliest,) if likeliest in named else (*named, likeliest, 0):
+        if (at in named and at in (0, likeliest)) or _is_header(top[at], body.rows[at + 1 :], body):
+            return grid.numbers[at]
+    return NO_HEADER
+
+
+def _last_candidate(top: list[Cells], numbers: Sequence[int], body: Body) -> int:
+    """The position below which the header cannot be, because the table has surely begun."""
+    wide_rows = 0
+    for at in range(_title_block(top, numbers), len(top)):
+        cells = top[at].values()
+        if len(cells) < min(body.width, max(2, len(body.required))) or any(cell.endswith(":") for cell in cells):
+            continue
+        wide = len(cells) >= max(2, body.width)
+        wide_rows += wide
+        values = body.has_value(top[at]) and not body.has_word_for_value(top[at])
+        names = any(map(is_like_name, cells)) and not any(is_label(cell) or REMARK.match(cell) for cell in cells)
+        if values or (names and (at or body.width == 1)) or wide_rows == 2 or (wide and all(map(is_label, cells))):
+            return at
+    return len(top) - 1
+
+
+def _title_block(top: list[Cells], numbers: Sequence[int]) -> int:
+    """How many rows stand before an early empty one, unless they are several and all hold names."""
+    size = next((at + 1 for at in range(min(len(top), TITLE_BLOCK)) if _is_before_gap(at, numbers)), 0)
+    return 0 if size > 1 and all(any(map(is_like_name, cells.values())) for cells in top[:size]) else size
+
+
+def _is_before_gap(at: int, numbers: Sequence[int]) -> bool:
+    return at + 1 < len(numbers) and numbers[at + 1] > numbers[at] + 1
+
+
+def _likeliest(rows: list[Cells], numbers: Sequence[int], body: Body) -> int:
+    """The fullest and most label-like row. One below the first needs a good reason, since all above it is left out."""
+
+    def merit(at: int) -> tuple[float, bool]:
+        cells = rows[at].values()
+        labels = sum(1 if " " in cell else 1.25 for cell in cells if is_label(cell) and not cell.endswith(":"))
+        unlike = sum(is_value(cell) or is_like_name(cell) for cell in cells)
+        return min(len(cells), body.width) + labels - unlike / 2, not _is_before_gap(at, numbers)
+
+    best = max(range(len(rows)), key=merit)
+    sparse_titles = all(2 * len(cells) <= len(rows[best]) for cells in rows[:best])
+    convincing = sparse_titles or any(map(is_label, rows[best].values())) or body.has_word_for_value(rows[best])
+    return best if convincing else 0
+
+
+def _is_header(cells: Cells, below: list[Cells], body: Body) -> bool:
+    rows = [row for row in below if row != cells][:COMPARED_ROWS]
+    columns = {at: [row[at] for row in rows if at in row] for at in cells}
+    return sum(_vote(cell, columns[at], at in body.valued, len(cells) == 1) for at, cell in cells.items()) > 0
+
+
+def _vote(cell: str, column: list[str], valued: bool, alone: bool) -> float:
+    """How far a cell speaks for its row being the header, by how it compares with the cells below it."""
+
+    def mostly(test: Callable[[str], bool]) -> bool:
+        return 2 * sum(map(test, column)) > len(column)
+
+    if is_label(cell):
+        return 2 if alone or not (cell in column or mostly(is_label)) else 0
+    if is_value(cell):
+        # Years and quarters head the columns of a cross table.
+        return -2 if mostly(lambda other: _shape(other) == _shape(cell)) else -0.25
+    if valued:
+        return 2
+    if cell in column or "@" in cell:
+        return -1
+    if is_like_name(cell):
+        return -4 if has_name(cell) and mostly(is_like_name) else -1
+    one_word_over_several = not alone and " " not in cell and mostly(lambda other: " " in other)
+    return mostly(is_like_name) and (is_plain(cell) or one_word_over_several)
+
+
+def _shape(value: str) -> str:
+    return re.sub(r"(?<!\d)\d{1,3}(?!\d)", "0", re.sub(r"\d{4,}", "9999", re.sub(r"[^\W\d]+", "a", value)))
