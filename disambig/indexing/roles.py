@@ -6,7 +6,7 @@ from dataclasses import replace
 from disambig.engine.columns import detect_roles
 from disambig.errors import InputError
 from disambig.indexing.people_columns import part_by_header
-from disambig.sheets.header import header_key
+from disambig.sheets.layout import header_key
 from disambig.table import Role, Table
 
 PARTS = frozenset({Role.FIRST, Role.MIDDLE, Role.LAST, Role.SUFFIX})

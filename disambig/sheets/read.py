@@ -7,7 +7,7 @@ from pathlib import Path
 from disambig.errors import InputError
 from disambig.sheets import limits
 from disambig.sheets.grid import Grid, Row, column_letter
-from disambig.sheets.header import find_header
+from disambig.sheets.layout import find_header
 from disambig.sheets.notes import count_notes
 from disambig.sheets.reading import Layout, Reading, ReadOptions
 from disambig.sheets.text import read_text
