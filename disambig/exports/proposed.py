@@ -12,6 +12,7 @@ from disambig.exports.records import Link, MentionRecord, PersonRecord, Question
 from disambig.table import Table
 
 CHUNK = 20_000
+QUOTED_CHARACTERS = 1000
 LIKELY_SPLIT = 0.5
 
 
@@ -95,8 +96,15 @@ def question_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[Qu
             table.sheet,
             table.row_numbers[row],
             column.header,
-            column.cells[row],
+            _around(column.cells[row], int(mentions.start[at])),
         )
+
+
+def _around(cell: str, at: int) -> str:
+    """A long cell is not repeated whole for each of its thousands of mentions."""
+    start = max(0, at - QUOTED_CHARACTERS // 2) if len(cell) > QUOTED_CHARACTERS else 0
+    end = start + QUOTED_CHARACTERS
+    return "…" * (start > 0) + cell[start:end] + "…" * (end < len(cell))
 
 
 def _spelling_counts(proposal: Proposal) -> list[dict[str, int]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from disambig.engine.proposal import AMBIGUOUS
+from disambig.exports.annotated import file_names
 from disambig.exports.xlsx import excel_warning
 from disambig.indexing.index import Index
 from disambig.sheets import NO_HEADER, Layout, Reading
@@ -12,7 +13,7 @@ from disambig.table import Role, Table
 NAMES_SHOWN = 3
 
 
-def summary(readings: Sequence[Reading], index: Index) -> Iterator[str]:
+def summary(readings: Sequence[Reading], index: Index, extras: Sequence[str]) -> Iterator[str]:
     remaining = iter(index.tables)  # the readings' tables, with their roles
     for reading in readings:
         tables = list(islice(remaining, len(reading.tables)))
@@ -28,6 +29,10 @@ def summary(readings: Sequence[Reading], index: Index) -> Iterator[str]:
     yield f"{found}, {ambiguous:,} of them ambiguous; {_count(len(proposal.duplicates), 'possible duplicate')}."
     if warning := excel_warning(len(proposal.mentions)):
         yield f"mentions.csv: {warning}"
+    for name, table in zip(file_names(index.tables), index.tables, strict=True) if "csv" in extras else ():
+        longest = max(max(map(len, column.cells)) for column in table.columns)
+        if warning := excel_warning(len(table.row_numbers), longest):
+            yield f"{name}: {warning}"
 
 
 def no_people(index: Index) -> str:

@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> None:
             raise InputError(no_people(index))
         progress("Writing")
         written = index.write(arguments.out, arguments.export, keep=filter(None, [*arguments.files, arguments.people]))
-    for line in (*summary(readings, index), f"Wrote {', '.join(written)} to {arguments.out}"):
+    for line in (*summary(readings, index, arguments.export), f"Wrote {', '.join(written)} to {arguments.out}"):
         print(_printable(line))
 
 

@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +21,12 @@ def test_an_ambiguous_mention_is_a_question():
     assert (mention.status, mention.person_id) == ("ambiguous", "")
     assert set(mention.candidates) == {person.person_id for person in index.persons}
     assert (index.questions[-1].cell, index.questions[-1].candidates) == ("S. Baker", mention.candidates)
+
+
+def test_a_question_quotes_a_long_cell_around_its_mention():
+    (question,) = index_texts(["Susan Baker", "Sarah Baker", "1 " * 5000 + "; S. Baker; " + "2 " * 5000]).questions
+    assert "S. Baker" in question.cell
+    assert len(question.cell) < 1100
 
 
 @pytest.mark.parametrize("texts", [[], [""], [float("nan")]])
@@ -52,3 +60,12 @@ def test_files_of_one_name_are_told_apart(tmp_path):
 def test_it_needs_no_django():
     code = "import sys, disambig.indexing as i; i.index_texts(['Ann Lee']); sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_documented_examples_print_what_the_docs_show(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
+    examples = re.findall(r"```python\n(.*?)```\n\n```\n(.*?)```", page, re.DOTALL)
+    assert examples
+    for code, output in examples:
+        exec(code, {})
+        assert capsys.readouterr().out == output

@@ -86,6 +86,11 @@ def test_the_users_table_comes_back_with_ids_its_zeros_and_no_formula(index):
     assert Path("out/tables-with-persons.xlsx").exists()
 
 
+def test_it_warns_of_a_cell_that_excel_would_break_up(index, capsys):
+    index(f"Name,Note\nSusan Baker,{'x' * 40_000}\n", "--export", "csv")
+    assert "a-with-persons.csv: The file is complete, but Excel" in capsys.readouterr().out
+
+
 def test_a_list_of_people_gives_its_ids(index):
     Path("staff.csv").write_text('ID,Name,Note\n007,"Baker, Susan",retired\n008,Eva Ott,\n')
     index(SHEET, "--people", "staff.csv")
