@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
+from disambig.reconcile import service
 from disambig.views import (
     accounts,
     delete_project,
@@ -11,6 +12,7 @@ from disambig.views import (
     projects,
     queue,
     run,
+    settings,
     table,
     undo,
 )
@@ -40,5 +42,14 @@ urlpatterns = [
     path(PROJECT + "history/", history.history, name="history"),
     path(PROJECT + "history/<int:decision_id>/", undo.undo, name="undo"),
     # Settings
+    path(PROJECT + "settings/", settings.settings, name="settings"),
+    path(PROJECT + "members/<int:member_id>/", settings.member, name="member"),
+    path(PROJECT + "invitations/", settings.invite, name="invite"),
+    path(PROJECT + "invitations/<int:invitation_id>/", settings.withdraw_invitation, name="withdraw_invitation"),
+    path(PROJECT + "tokens/", settings.add_token, name="add_token"),
+    path(PROJECT + "tokens/<int:token_id>/", settings.revoke_token, name="revoke_token"),
     # Reconciliation
+    path("reconcile/<str:secret>", service.reconcile, name="reconcile"),
+    path("reconcile/<str:secret>/suggest", service.suggest, name="reconcile_suggest"),
+    path("reconcile/<str:secret>/preview", service.preview, name="reconcile_preview"),
 ]

@@ -36,7 +36,16 @@ ACCESS = {
     "history": VIEWER,
     "undo": (VIEWER, REVIEWER),
     # Settings
+    "settings": OWNER,
+    "member": OWNER,
+    "invite": OWNER,
+    "withdraw_invitation": OWNER,
+    "add_token": OWNER,
+    "revoke_token": OWNER,
     # Reconciliation
+    "reconcile": SECRET,
+    "reconcile_suggest": SECRET,
+    "reconcile_preview": SECRET,
 }
 METHODS = ["get", "post"]
 IN_PROJECT = [name for name, who in ACCESS.items() if not isinstance(who, str)]

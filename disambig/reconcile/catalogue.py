@@ -1,0 +1,118 @@
+"""A project's persons, held in memory for looking up until the next decision or run."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from disambig import decisions
+from disambig.engine.constraints import KnownPerson
+from disambig.engine.linking import Directory
+from disambig.engine.mentions import fold, read_name
+from disambig.engine.mentions.finding import plain_reader
+from disambig.engine.names import Name
+from disambig.models import HIDDEN, Generation, Group, Person, Project
+from disambig.models.search import searchable
+
+
+@dataclass(frozen=True)
+class Entity:
+    """What a token's holder may know of a person: no note, and no cell."""
+
+    key: str
+    name: str
+    description: str
+    spellings: tuple[str, ...]
+    identifiers: tuple[str, ...]
+    search: str
+    known: KnownPerson
+
+
+class Hit(NamedTuple):
+    entity: Entity
+    probability: float
+    sure: bool
+
+
+class Catalogue:
+    def __init__(self, entities: Sequence[Entity], redirects: dict[str, str]) -> None:
+        self._entities = entities
+        self._directory = Directory([entity.known for entity in entities])
+        self.by_key = {entity.key: entity for entity in entities}
+        self.by_key |= {old: self.by_key[new] for old, new in redirects.items() if new in self.by_key}
+        self._by_identifier = defaultdict(list)
+        for entity in entities:
+            for identifier in entity.identifiers:
+                self._by_identifier[identifier].append(entity)
+
+    def look_up(self, text: str) -> list[Hit]:
+        """Best first."""
+        if holders := self._holding(text):
+            return [Hit(entity, 1 / len(holders), len(holders) == 1) for entity in holders]
+        if not any(map(str.isalpha, text)):
+            return []
+        name = read_name(text)
+        candidates, sure = self._directory.look_up(name)
+        hits = [Hit(self._entities[one.person], one.probability, False) for one in candidates]
+        if sure and (text.casefold() == hits[0].entity.name.casefold() or _is_one_whole_name(text, name)):
+            hits[0] = hits[0]._replace(sure=True)
+        return hits
+
+    def starting_with(self, text: str) -> list[Entity]:
+        """Those with a word that starts with each word of the text: exact names first, then the most mentioned."""
+        starts = [f" {word}" for word in searchable([text]).split()]
+        found = self._entities if starts else []
+        for start in starts:
+            found = [entity for entity in found if start in entity.search]
+        return self._holding(text) or sorted(found, key=lambda entity: entity.name.casefold() != text.casefold())
+
+    def _holding(self, text: str) -> list[Entity]:
+        return [self.by_key[text]] if text in self.by_key else self._by_identifier.get(text, [])
+
+
+def _is_one_whole_name(text: str, name: Name) -> bool:
+    """A lone "Sullivan" from another file may be any Sullivan, and a cell with two people is neither of them."""
+    return bool(name.first and name.last) and len(plain_reader().read(text)) <= 1
+
+
+def catalogue(project: Project) -> Catalogue:
+    if generation := project.generation:
+        return _load(generation, generation.created, decisions.last_decision(project))
+    return Catalogue([], {})
+
+
+@lru_cache(maxsize=4)
+def _load(generation: Generation, created: datetime, last_decision: int) -> Catalogue:
+    """The last two arguments only tell the cache when it is stale."""
+    spellings: dict[int | None, Counter[str]] = defaultdict(Counter)
+    bearers: dict[Name, set[int | None]] = defaultdict(set)
+    groups = Group.objects.filter(generation=generation, size__gt=0).exclude(status__in=HIDDEN)
+    for person, text, size, first, last in groups.order_by("id").values_list("person", "text", "size", "first", "last"):
+        spellings[person][text] += size
+        if last and len(first.strip(".")) > 1 and "." not in first:
+            bearers[Name(first, last=last)].add(person)
+    written = defaultdict(list)
+    for name, (bearer, *rivals) in bearers.items():
+        if not rivals:
+            written[bearer].append(name)
+    persons = Person.objects.filter(generation=generation).listed().order_by("-mentions", "sort", "key")
+    entities = [_entity(one, spellings[one.pk], written[one.pk]) for one in persons.defer("proposed", "contexts")]
+    return Catalogue(entities, decisions.redirects(generation))
+
+
+def _entity(person: Person, spellings: Counter[str], written: Iterable[Name]) -> Entity:
+    """`written` holds the full names that the index gives to this person alone, such as one that was merged in."""
+    name = Name(person.first, person.middle, person.last, person.suffix)
+    others = [one for one in written if (fold(one.first), fold(one.last)) != (fold(name.first), fold(name.last))]
+    status = "confirmed" if person.confirmed else "proposed"
+    return Entity(
+        person.key,
+        person.name,
+        f"{status}, {person.mentions:,} mention{'' if person.mentions == 1 else 's'}",
+        tuple(text for text, _ in spellings.most_common()),
+        tuple(person.identifiers),
+        person.search,
+        KnownPerson(person.key, name, (*map(read_name, person.other_names), *others)),
+    )

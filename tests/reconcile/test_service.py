@@ -1,0 +1,152 @@
+import json
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from disambig import decisions
+from disambig.models import Member, Project, Token
+
+NAMES = ["John Smith", "Jane Smith", "Smith, John", "María Gómez", "Arthur Sullivan", "Anna Bullock", "Tina Turner"]
+
+
+class Service:
+    def __init__(self, project):
+        self.url = reverse("reconcile", args=[Token(project=project, maker=project.members.get(), label="x").issue()])
+        self.client = Client(enforce_csrf_checks=True)
+
+    def get(self, path="", **parameters):
+        return self.client.get(self.url + path, parameters)
+
+    def post(self, batch):
+        return self.client.post(self.url, {"queries": batch if isinstance(batch, str) else json.dumps(batch)})
+
+    def ask(self, text, **fields):
+        results = self.post({"q0": {"query": text, **fields}}).json()["q0"]["result"]
+        return [(result["name"], result["match"]) for result in results]
+
+    def suggest(self, prefix, **parameters):
+        return [result["name"] for result in self.get("/suggest", prefix=prefix, **parameters).json()["result"]]
+
+
+@pytest.fixture
+def service(sheet, project):
+    sheet.upload(NAMES)
+    return Service(project)
+
+
+def test_the_manifest_leads_to_the_other_endpoints(service, sheet):
+    response = service.get()
+    manifest, key = response.json(), sheet.person("Jane Smith").key
+    assert manifest["versions"] == ["0.2"]
+    assert response["Access-Control-Allow-Origin"] == "*"
+    assert "Jane Smith" in service.client.get(manifest["preview"]["url"].replace("{{id}}", key)).text
+    assert "Jane Smith" in service.client.get("".join(manifest["suggest"]["entity"].values()), {"prefix": "jan"}).text
+    assert service.url not in manifest["view"]["url"] + manifest["identifierSpace"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("John Smith", "John Smith"),
+        ("SMITH, JOHN", "John Smith"),
+        ("Maria Gomez", "María Gómez"),
+        ("Dr. Arthur Sullivan", "Arthur Sullivan"),
+        ("Sullivan Arthur", "Arthur Sullivan"),
+    ],
+)
+def test_an_unambiguous_name_matches(service, text, name):
+    assert service.ask(text)[0] == (name, True)
+
+
+@pytest.mark.parametrize("text", ["J. Smith", "Smith"])
+def test_an_ambiguous_name_lists_its_candidates_and_matches_none(service, text):
+    assert sorted(service.ask(text)) == [("Jane Smith", False), ("John Smith", False)]
+
+
+def test_a_limit_does_not_make_a_name_unambiguous(service):
+    assert [match for _, match in service.ask("J. Smith", limit=1)] == [False]
+
+
+@pytest.mark.parametrize("text", ["Sullivan", "Arthur", "Arthur Sutton", "Arthur Sullivan and Jane Smith"])
+def test_a_name_that_may_be_someone_elses_is_no_match(service, text):
+    assert not any(match for _, match in service.ask(text))
+
+
+@pytest.mark.parametrize("text", ["Peter Jones", "", "   ", "12", "\x00", "\ud800", "Smith " * 5000])
+def test_anything_else_finds_nobody(service, text):
+    assert service.ask(text) == []
+
+
+def test_namesakes_are_no_match(service, sheet):
+    decisions.split(sheet.origin(), sheet.person("John Smith").key, spellings=["Smith, John"])
+    assert service.ask("John Smith")[:2] == [("John Smith", False)] * 2
+
+
+def test_a_merge_shows_at_once_for_the_old_name_and_the_old_id(service, sheet):
+    kept, merged = sheet.person("Tina Turner").key, sheet.person("Anna Bullock").key
+    assert service.ask(merged) == [("Anna Bullock", True)]
+    decisions.merge(sheet.origin(), [kept, merged])
+    assert service.ask(merged) == service.ask("Bullock, Anna") == [("Tina Turner", True)]
+    assert "Tina Turner" in service.get("/preview", id=merged).text
+
+
+def test_an_identifier_finds_its_person(service, sheet):
+    decisions.edit(sheet.origin(), {sheet.person("Jane Smith").key: {"identifiers": ["staff:0071"]}})
+    assert service.ask("staff:0071") == [("Jane Smith", True)]
+
+
+def test_only_persons_are_served(service):
+    assert service.ask("John Smith", type="Person") == service.ask("John Smith", type=["Place", "Person"]) != []
+    assert service.ask("John Smith", type="Place") == []
+
+
+def test_a_batch_may_come_by_get(service):
+    batch = {"a": {"query": "Jane Smith"}, "b": {"properties": [{"pid": "p", "v": 1}]}}
+    assert service.get(queries=json.dumps(batch)).json() == service.post(batch).json()
+
+
+@pytest.mark.parametrize(
+    "batch", ["{", "[]", "[" * 5000, {"q": 1}, {"q": {}}, {"q": {"query": 7}}, {"q": {"query": "x", "limit": 0}}]
+)
+def test_a_malformed_batch_is_refused(service, batch):
+    assert service.post(batch).status_code == 400
+
+
+def test_a_batch_over_the_stated_size_is_refused(service):
+    size = service.get().json()["batchSize"]
+    assert service.post({at: {"query": "x"} for at in range(size + 1)}).status_code == 413
+
+
+def test_it_suggests_by_the_start_of_any_word_and_by_id(service, sheet):
+    assert service.suggest("smi j") == ["John Smith", "Jane Smith"]
+    assert service.suggest("smi", cursor=1) == ["Jane Smith"]
+    assert service.suggest("gome") == service.suggest(sheet.person("María Gómez").key) == ["María Gómez"]
+    assert service.suggest("mith") == service.suggest("") == []
+
+
+def test_a_token_sees_only_its_own_project(service, sheet, owner):
+    other = Project.objects.create(name="Other")
+    Member.objects.create(project=other, user=owner, role=Member.Role.OWNER)
+    empty = Service(other)
+    assert empty.ask("John Smith") == empty.suggest("smith") == []
+    assert empty.get("/preview", id=sheet.person("John Smith").key).status_code == 404
+
+
+def test_a_token_from_the_settings_works_until_it_is_revoked(client, stranger, project):
+    link = client.post(reverse("add_token", args=[project.pk]), {"label": "Refine"}, follow=True).context["new"]["link"]
+    assert stranger.get(link).status_code == 200
+    client.post(reverse("revoke_token", args=[project.pk, Token.objects.get().pk]))
+    assert stranger.get(link).status_code == 401
+
+
+def test_a_page_of_another_origin_can_query_it_and_frame_the_preview(page, live_server, service, sheet):
+    name, key = "<b>Jane</b> Smith", sheet.person("Jane Smith").key
+    decisions.edit(sheet.origin(), {key: {"name": name}})
+    url = live_server.url + service.url
+    page.goto(live_server.url.replace("localhost", "127.0.0.1") + "/static/app.css")  # a page with no policy
+    assert page.evaluate("url => fetch(url).then(response => response.json())", url)["versions"] == ["0.2"]
+    page.set_content(f'<iframe src="{url}/preview?id={key}"></iframe>')
+    expect(page.frame_locator("iframe").get_by_role("heading")).to_have_text(name)
+    page.errors[:] = [error for error in page.errors if "404" not in error]  # the stand-in page has no icon
