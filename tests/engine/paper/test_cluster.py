@@ -58,3 +58,14 @@ def test_it_names_the_cause_of_bad_input(run, capsys, options, cause):
 def test_it_does_not_overwrite_its_input(run, tmp_path):
     assert run("--out", str(tmp_path / "in.csv")) == 2
     assert (tmp_path / "in.csv").read_text(encoding="utf-8") == DOCUMENTS
+
+
+def test_the_default_method_tells_namesakes_apart_by_their_company(tmp_path):
+    chemist = [f"J Smith; Ann Kowalczyk; Peter Novak,Catalysis of polymer {n}" for n in ("films", "gels", "foams")]
+    linguist = [f"Maria Rossi; J Smith; Omar Haddad,Syntax in Basque {n}" for n in ("verse", "prose", "speech")]
+    (tmp_path / "in.csv").write_text("\n".join(["Authors,Title", *chemist, *linguist]))
+    out = tmp_path / "out.csv"
+    assert (
+        main(["cluster", str(tmp_path / "in.csv"), "--name", "J Smith", "--column", "Authors", "--out", str(out)]) == 0
+    )
+    assert [row["cluster"] for row in read_rows(out)] == list("111222")
