@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from disambig.exports.records import MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
+from disambig.exports.records import Block, MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
 from disambig.table import Table
 
 BETWEEN_VALUES = "; "  # in a cell that lists several
@@ -26,7 +26,7 @@ def unescape(text: str) -> str:
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Hashable]]) -> Iterator[bytes]:
     """UTF-8 with a byte order mark, in chunks. Rows are as long as the header; a tuple in one is a list of values."""
-    return _chunks(header, rows, [_Fields() for _ in header])
+    return _chunks(header, _in_blocks(rows))
 
 
 def persons_csv(persons: Iterable[PersonRecord]) -> Iterator[bytes]:
@@ -36,11 +36,16 @@ def persons_csv(persons: Iterable[PersonRecord]) -> Iterator[bytes]:
 
 def mentions_csv(mentions: Iterable[MentionRecord]) -> Iterator[bytes]:
     """The mentions must come in reading order."""
-    return _records_csv(MentionRecord._fields, mentions)
+    return write_csv(MentionRecord._fields, mentions)
+
+
+def mention_blocks_csv(blocks: Iterable[Block]) -> Iterator[bytes]:
+    """The same file from mentions that are held by column already, which spares making a record of each."""
+    return _chunks(MentionRecord._fields, blocks)
 
 
 def questions_csv(questions: Iterable[QuestionRecord]) -> Iterator[bytes]:
-    return _records_csv(QuestionRecord._fields, questions)
+    return write_csv(QuestionRecord._fields, questions)
 
 
 def redirects_csv(redirects: Iterable[RedirectRecord]) -> Iterator[bytes]:
@@ -50,10 +55,6 @@ def redirects_csv(redirects: Iterable[RedirectRecord]) -> Iterator[bytes]:
 def table_csv(table: Table) -> Iterator[bytes]:
     cells = zip(*(column.cells for column in table.columns), strict=True)
     return write_csv([column.header for column in table.columns], cells)
-
-
-def _records_csv(header: Sequence[str], records: Iterable[Sequence[Hashable]]) -> Iterator[bytes]:
-    return _chunks(header, records, [_Fields(" " if name == "candidates" else BETWEEN_VALUES) for name in header])
 
 
 class _Fields(dict[Hashable, str]):
@@ -76,10 +77,15 @@ class _Fields(dict[Hashable, str]):
         return field
 
 
-def _chunks(header: Sequence[str], rows: Iterable[Sequence[Hashable]], fields: list[_Fields]) -> Iterator[bytes]:
-    yield (",".join(map(_Fields().__getitem__, header)) + "\r\n").encode("utf-8-sig", "replace")
+def _in_blocks(rows: Iterable[Sequence[Hashable]]) -> Iterator[Block]:
     rows = iter(rows)
     while chunk := list(islice(rows, CHUNK_ROWS)):
-        columns = zip(fields, zip(*chunk, strict=True), strict=True)
-        written = zip(*(map(field.__getitem__, values) for field, values in columns), strict=True)
-        yield ("\r\n".join(map(",".join, written)) + "\r\n").encode(errors="replace")
+        yield list(zip(*chunk, strict=True))
+
+
+def _chunks(header: Sequence[str], blocks: Iterable[Block]) -> Iterator[bytes]:
+    fields = [_Fields(" " if name == "candidates" else BETWEEN_VALUES) for name in header]
+    yield (",".join(map(_Fields().__getitem__, header)) + "\r\n").encode("utf-8-sig", "replace")
+    for block in blocks:
+        columns = (map(field.__getitem__, values) for field, values in zip(fields, block, strict=True))
+        yield ("\r\n".join(map(",".join, zip(*columns, strict=True))) + "\r\n").encode(errors="replace")

@@ -1,17 +1,16 @@
 """The records of a proposal."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from disambig.engine.proposal import AMBIGUOUS, Proposal
-from disambig.exports.records import Link, MentionRecord, PersonRecord, QuestionRecord
+from disambig.exports.records import Block, Link, MentionRecord, PersonRecord, QuestionRecord
 from disambig.table import Table
 
-CHUNK = 20_000
+CHUNK = 4000
 QUOTED_CHARACTERS = 1000
 LIKELY_SPLIT = 0.5
 
@@ -30,6 +29,11 @@ def person_records(proposal: Proposal) -> Iterator[PersonRecord]:
 
 
 def mention_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[MentionRecord]:
+    for block in mention_blocks(tables, proposal):
+        yield from map(MentionRecord._make, zip(*block, strict=True))
+
+
+def mention_blocks(tables: Sequence[Table], proposal: Proposal) -> Iterator[Block]:
     """Built a column at a time, since there may be millions."""
     mentions = proposal.mentions
     readings = _objects([(s.text, s.name.title, *s.name[:4]) for s in mentions.spellings]).reshape(-1, 6)
@@ -55,7 +59,7 @@ def mention_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[Men
                 proposal.confidence[part],
                 candidates[part],
             )
-            yield from map(partial(tuple.__new__, MentionRecord), zip(*(c.tolist() for c in columns), strict=True))
+            yield [column.tolist() for column in columns]
 
 
 def links(proposal: Proposal, table: int) -> Iterator[Link]:

@@ -55,7 +55,7 @@ class Index:
 
     def _files(self, extras: Sequence[str]) -> Iterator[tuple[str, Iterable[bytes]]]:
         yield "persons.csv", csv_files.persons_csv(self.persons)
-        yield "mentions.csv", csv_files.mentions_csv(proposed.mention_records(self.tables, self.proposal))
+        yield "mentions.csv", csv_files.mention_blocks_csv(proposed.mention_blocks(self.tables, self.proposal))
         yield "questions.csv", csv_files.questions_csv(proposed.question_records(self.tables, self.proposal))
         if extras:
             tables = [annotate(table, proposed.links(self.proposal, at)) for at, table in enumerate(self.tables)]
