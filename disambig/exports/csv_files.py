@@ -1,10 +1,10 @@
 """Rows to CSV that Excel opens, with no cell that it would run, and the way back."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from disambig.exports.records import Block, MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
+from disambig.exports.records import MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
 from disambig.table import Table
 
 BETWEEN_VALUES = "; "  # in a cell that lists several
@@ -26,7 +26,7 @@ def unescape(text: str) -> str:
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Hashable]]) -> Iterator[bytes]:
     """UTF-8 with a byte order mark, in chunks. Rows are as long as the header; a tuple in one is a list of values."""
-    return _chunks(header, _in_blocks(rows))
+    return _chunks(header, rows, [_Fields() for _ in header])
 
 
 def persons_csv(persons: Iterable[PersonRecord]) -> Iterator[bytes]:
@@ -36,16 +36,11 @@ def persons_csv(persons: Iterable[PersonRecord]) -> Iterator[bytes]:
 
 def mentions_csv(mentions: Iterable[MentionRecord]) -> Iterator[bytes]:
     """The mentions must come in reading order."""
-    return write_csv(MentionRecord._fields, mentions)
-
-
-def mention_blocks_csv(blocks: Iterable[Block]) -> Iterator[bytes]:
-    """The same file from mentions that are held by column already, which spares making a record of each."""
-    return _chunks(MentionRecord._fields, blocks)
+    return _records_csv(MentionRecord._fields, mentions)
 
 
 def questions_csv(questions: Iterable[QuestionRecord]) -> Iterator[bytes]:
-    return write_csv(QuestionRecord._fields, questions)
+    return _records_csv(QuestionRecord._fields, questions)
 
 
 def redirects_csv(redirects: Iterable[RedirectRecord]) -> Iterator[bytes]:
@@ -55,6 +50,21 @@ def redirects_csv(redirects: Iterable[RedirectRecord]) -> Iterator[bytes]:
 def table_csv(table: Table) -> Iterator[bytes]:
     cells = zip(*(column.cells for column in table.columns), strict=True)
     return write_csv([column.header for column in table.columns], cells)
+
+
+def run_of_fields() -> Callable[[Sequence[Hashable]], str]:
+    """A function that writes some neighbouring fields of mentions.csv."""
+    field = _Fields(" ").__getitem__
+    return lambda values: ",".join([field(value) if type(value) is not float else f"{value:.3f}" for value in values])
+
+
+def as_chunk(rows: Iterable[Sequence[str]]) -> bytes:
+    """Rows of fields that are written already."""
+    return ("\r\n".join(map(",".join, rows)) + "\r\n").encode(errors="replace")
+
+
+def _records_csv(header: Sequence[str], records: Iterable[Sequence[Hashable]]) -> Iterator[bytes]:
+    return _chunks(header, records, [_Fields(" " if name == "candidates" else BETWEEN_VALUES) for name in header])
 
 
 class _Fields(dict[Hashable, str]):
@@ -77,15 +87,10 @@ class _Fields(dict[Hashable, str]):
         return field
 
 
-def _in_blocks(rows: Iterable[Sequence[Hashable]]) -> Iterator[Block]:
+def _chunks(header: Sequence[str], rows: Iterable[Sequence[Hashable]], fields: list[_Fields]) -> Iterator[bytes]:
+    yield (",".join(map(_Fields().__getitem__, header)) + "\r\n").encode("utf-8-sig", "replace")
     rows = iter(rows)
     while chunk := list(islice(rows, CHUNK_ROWS)):
-        yield list(zip(*chunk, strict=True))
-
-
-def _chunks(header: Sequence[str], blocks: Iterable[Block]) -> Iterator[bytes]:
-    fields = [_Fields(" " if name == "candidates" else BETWEEN_VALUES) for name in header]
-    yield (",".join(map(_Fields().__getitem__, header)) + "\r\n").encode("utf-8-sig", "replace")
-    for block in blocks:
-        columns = (map(field.__getitem__, values) for field, values in zip(fields, block, strict=True))
-        yield ("\r\n".join(map(",".join, zip(*columns, strict=True))) + "\r\n").encode(errors="replace")
+        columns = zip(fields, zip(*chunk, strict=True), strict=True)
+        written = zip(*(map(field.__getitem__, values) for field, values in columns), strict=True)
+        yield as_chunk(written)

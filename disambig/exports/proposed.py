@@ -1,18 +1,21 @@
-"""The records of a proposal."""
+"""The persons and mentions of a proposal.
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+There may be millions of mentions, but they are made of few distinct pieces: a spelling's six fields, a person's two.
+Each piece is prepared once.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from disambig.engine.proposal import AMBIGUOUS, Proposal
-from disambig.exports.records import Block, Link, MentionRecord, PersonRecord, QuestionRecord
+from disambig.exports.csv_files import CHUNK_ROWS, as_chunk, mentions_csv, run_of_fields
+from disambig.exports.records import Link, MentionRecord, PersonRecord
 from disambig.table import Table
 
-CHUNK = 4000
-QUOTED_CHARACTERS = 1000
-LIKELY_SPLIT = 0.5
+Piece = TypeVar("Piece")
 
 
 def person_records(proposal: Proposal) -> Iterator[PersonRecord]:
@@ -28,40 +31,6 @@ def person_records(proposal: Proposal) -> Iterator[PersonRecord]:
         )
 
 
-def mention_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[MentionRecord]:
-    for block in mention_blocks(tables, proposal):
-        yield from map(MentionRecord._make, zip(*block, strict=True))
-
-
-def mention_blocks(tables: Sequence[Table], proposal: Proposal) -> Iterator[Block]:
-    """Built a column at a time, since there may be millions."""
-    mentions = proposal.mentions
-    readings = _objects([(s.text, s.name.title, *s.name[:4]) for s in mentions.spellings]).reshape(-1, 6)
-    ids = [person.id for person in proposal.persons]
-    verdicts = _objects([*((person_id, "linked") for person_id in ids), ("", "ambiguous")])  # AMBIGUOUS is the last
-    candidates = np.empty(len(mentions), object)
-    candidates.fill(())
-    for at, options in proposal.candidates.items():
-        candidates[at] = tuple([ids[option.person] for option in options])
-    for number, table in enumerate(tables):
-        rows, headers = np.asarray(table.row_numbers), _objects([column.header for column in table.columns])
-        own = np.flatnonzero(mentions.table == number)
-        for start in range(0, len(own), CHUNK):
-            part = own[start : start + CHUNK]
-            columns = (
-                *(np.full(len(part), text, object) for text in (table.file, table.sheet)),
-                rows[mentions.row[part]],
-                headers[mentions.column[part]],
-                mentions.start[part],
-                mentions.end[part],
-                *readings[mentions.spelling[part]].T,
-                *verdicts[proposal.person[part]].T,
-                proposal.confidence[part],
-                candidates[part],
-            )
-            yield [column.tolist() for column in columns]
-
-
 def links(proposal: Proposal, table: int) -> Iterator[Link]:
     mentions = proposal.mentions
     own = mentions.table == table
@@ -70,45 +39,50 @@ def links(proposal: Proposal, table: int) -> Iterator[Link]:
     return (Link(row, column, *persons[person]) for row, column, person in zip(*places, strict=True))
 
 
-def question_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[QuestionRecord]:
-    """Possible duplicates, likely namesakes, then the ambiguous mentions in reading order."""
-    mentions, persons = proposal.mentions, proposal.persons
-
-    def named(*positions: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return tuple([persons[at].id for at in positions]), tuple([persons[at].display for at in positions])
-
-    for one, other, probability, reasons in proposal.duplicates:
-        yield QuestionRecord("same person?", persons[one].display, *named(one, other), probability, reasons)
-    for one, groups, probability in proposal.splits:
-        if probability >= LIKELY_SPLIT:
-            marks = tuple(", ".join(group.marks) for group in groups)
-            yield QuestionRecord("several people?", persons[one].display, *named(one), probability, marks)
-    open_ones = np.flatnonzero(proposal.person == AMBIGUOUS)
-    arrays = (mentions.table, mentions.row, mentions.column, mentions.spelling)
-    for at, number, row, place, spelling in zip(
-        open_ones.tolist(), *(a[open_ones].tolist() for a in arrays), strict=True
-    ):
-        table, options = tables[number], proposal.candidates.get(at, ())
-        column = table.columns[place]
-        yield QuestionRecord(
-            "who is this?",
-            mentions.spellings[spelling].text,
-            *named(*[option.person for option in options]),
-            options[0].probability if options else None,
-            options[0].reasons if options else (),
-            table.file,
-            table.sheet,
-            table.row_numbers[row],
-            column.header,
-            _around(column.cells[row], int(mentions.start[at])),
-        )
+def mention_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[MentionRecord]:
+    for chunk in _pieces(tables, proposal, tuple):
+        yield from (MentionRecord._make(chain.from_iterable(pieces)) for pieces in chunk)
 
 
-def _around(cell: str, at: int) -> str:
-    """A long cell is not repeated whole for each of its thousands of mentions."""
-    start = max(0, at - QUOTED_CHARACTERS // 2) if len(cell) > QUOTED_CHARACTERS else 0
-    end = start + QUOTED_CHARACTERS
-    return "…" * (start > 0) + cell[start:end] + "…" * (end < len(cell))
+def proposed_mentions_csv(tables: Sequence[Table], proposal: Proposal) -> Iterator[bytes]:
+    """The bytes of `mentions_csv(mention_records(...))`, sooner."""
+    yield from mentions_csv([])
+    yield from map(as_chunk, _pieces(tables, proposal, run_of_fields()))
+
+
+def _pieces(
+    tables: Sequence[Table], proposal: Proposal, prepare: Callable[[tuple[Hashable, ...]], Piece]
+) -> Iterator[Iterator[tuple[Piece, ...]]]:
+    """Chunks of mentions. A mention's pieces hold the fields of its record, in order."""
+    mentions, ids = proposal.mentions, [person.id for person in proposal.persons]
+
+    def spread(keys: Any, fields: Callable[[Any], tuple[Hashable, ...]]) -> Any:
+        distinct, positions = np.unique(keys, return_inverse=True)
+        return np.fromiter((prepare(fields(key)) for key in distinct.tolist()), object, len(distinct))[positions]
+
+    def reading(at: int) -> tuple[str, ...]:
+        spelling = mentions.spellings[at]
+        return (spelling.text, spelling.name.title, *spelling.name[:4])
+
+    def candidates(at: int) -> tuple[tuple[str, ...]]:
+        return (tuple([ids[option.person] for option in proposal.candidates.get(at, ())]),)
+
+    rows = [(table.file, table.sheet, number) for table in tables for number in table.row_numbers]
+    headers = [column.header for table in tables for column in table.columns]
+    first_row = np.cumsum([0, *(len(table.row_numbers) for table in tables)])
+    first_column = np.cumsum([0, *(len(table.columns) for table in tables)])
+    columns = (
+        spread(first_row[mentions.table] + mentions.row, rows.__getitem__),
+        spread(first_column[mentions.table] + mentions.column, lambda at: (headers[at],)),
+        spread(mentions.start, lambda start: (start,)),
+        spread(mentions.end, lambda end: (end,)),
+        spread(mentions.spelling, reading),
+        spread(proposal.person, lambda at: ("", "ambiguous") if at == AMBIGUOUS else (ids[at], "linked")),
+        spread(proposal.confidence, lambda confidence: (confidence,)),
+        spread(np.where(proposal.person == AMBIGUOUS, np.arange(len(mentions)), -1), candidates),
+    )
+    for start in range(0, len(mentions), CHUNK_ROWS):
+        yield zip(*(column[start : start + CHUNK_ROWS].tolist() for column in columns), strict=True)
 
 
 def _spelling_counts(proposal: Proposal) -> list[dict[str, int]]:
@@ -121,7 +95,3 @@ def _spelling_counts(proposal: Proposal) -> list[dict[str, int]]:
         text = spellings[spelling].text
         counts[person][text] = counts[person].get(text, 0) + count
     return counts
-
-
-def _objects(values: Sequence[object]) -> NDArray[Any]:
-    return np.array(values, object)

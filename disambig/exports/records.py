@@ -1,11 +1,8 @@
 """The rows of the exports. The command fills them from a proposal, the browser from the stored index."""
 
-from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from anyascii import anyascii
-
-Block = Sequence[Sequence[Hashable]]  # some rows of an export, as one sequence for each column
 
 
 class PersonRecord(NamedTuple):

@@ -12,6 +12,7 @@ from disambig.errors import InputError
 from disambig.exports import csv_files, proposed
 from disambig.exports.annotated import annotate, file_names
 from disambig.exports.folder import write_folder
+from disambig.exports.proposed_questions import question_records
 from disambig.exports.records import MentionRecord, PersonRecord, QuestionRecord, person_order
 from disambig.exports.xlsx import tables_xlsx
 from disambig.indexing.people import ListedPerson, as_known, with_ids
@@ -40,7 +41,7 @@ class Index:
 
     @cached_property
     def questions(self) -> list[QuestionRecord]:
-        return list(proposed.question_records(self.tables, self.proposal))
+        return list(question_records(self.tables, self.proposal))
 
     def write(self, folder: str | Path, extras: Sequence[str] = (), keep: Iterable[Path] = ()) -> list[str]:
         """Write persons.csv, mentions.csv, questions.csv and some `EXTRAS`: all or none, over no file in `keep`."""
@@ -55,8 +56,8 @@ class Index:
 
     def _files(self, extras: Sequence[str]) -> Iterator[tuple[str, Iterable[bytes]]]:
         yield "persons.csv", csv_files.persons_csv(self.persons)
-        yield "mentions.csv", csv_files.mention_blocks_csv(proposed.mention_blocks(self.tables, self.proposal))
-        yield "questions.csv", csv_files.questions_csv(proposed.question_records(self.tables, self.proposal))
+        yield "mentions.csv", proposed.proposed_mentions_csv(self.tables, self.proposal)
+        yield "questions.csv", csv_files.questions_csv(question_records(self.tables, self.proposal))
         if extras:
             tables = [annotate(table, proposed.links(self.proposal, at)) for at, table in enumerate(self.tables)]
             if "csv" in extras:

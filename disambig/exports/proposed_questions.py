@@ -1,0 +1,53 @@
+"""The open questions of a proposal."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from disambig.engine.proposal import AMBIGUOUS, Proposal
+from disambig.exports.records import QuestionRecord
+from disambig.table import Table
+
+QUOTED_CHARACTERS = 1000
+LIKELY_SPLIT = 0.5
+
+
+def question_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[QuestionRecord]:
+    """Possible duplicates, likely namesakes, then the ambiguous mentions in reading order."""
+    mentions, persons = proposal.mentions, proposal.persons
+
+    def named(*positions: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return tuple([persons[at].id for at in positions]), tuple([persons[at].display for at in positions])
+
+    for one, other, probability, reasons in proposal.duplicates:
+        yield QuestionRecord("same person?", persons[one].display, *named(one, other), probability, reasons)
+    for one, groups, probability in proposal.splits:
+        if probability >= LIKELY_SPLIT:
+            marks = tuple(", ".join(group.marks) for group in groups)
+            yield QuestionRecord("several people?", persons[one].display, *named(one), probability, marks)
+    open_ones = np.flatnonzero(proposal.person == AMBIGUOUS)
+    arrays = (mentions.table, mentions.row, mentions.column, mentions.spelling)
+    for at, number, row, place, spelling in zip(
+        open_ones.tolist(), *(a[open_ones].tolist() for a in arrays), strict=True
+    ):
+        table, options = tables[number], proposal.candidates.get(at, ())
+        column = table.columns[place]
+        yield QuestionRecord(
+            "who is this?",
+            mentions.spellings[spelling].text,
+            *named(*[option.person for option in options]),
+            options[0].probability if options else None,
+            options[0].reasons if options else (),
+            table.file,
+            table.sheet,
+            table.row_numbers[row],
+            column.header,
+            _around(column.cells[row], int(mentions.start[at])),
+        )
+
+
+def _around(cell: str, at: int) -> str:
+    """A long cell is not repeated whole for each of its thousands of mentions."""
+    start = max(0, at - QUOTED_CHARACTERS // 2) if len(cell) > QUOTED_CHARACTERS else 0
+    end = start + QUOTED_CHARACTERS
+    return "…" * (start > 0) + cell[start:end] + "…" * (end < len(cell))

@@ -1,0 +1,25 @@
+from disambig.engine.propose import propose
+from disambig.exports.csv_files import mentions_csv
+from disambig.exports.proposed import mention_records, proposed_mentions_csv
+from disambig.table import Column, Role, Table
+
+TABLES = [
+    Table("a.csv", "", (Column("Who", ["Baker, Susan", "Sarah Baker"], Role.PEOPLE),), [2, 5]),
+    Table("=b.xlsx", "x,y", (Column("Year", ["1901"]), Column("-By", ["S. Baker; Tom Miller"], Role.PEOPLE)), [7]),
+]
+
+
+def test_each_mention_names_its_own_table_row_and_column():
+    assert [record[:7] for record in mention_records(TABLES, propose(TABLES))] == [
+        ("a.csv", "", 2, "Who", 0, 12, "Baker, Susan"),
+        ("a.csv", "", 5, "Who", 0, 11, "Sarah Baker"),
+        ("=b.xlsx", "x,y", 7, "-By", 0, 8, "S. Baker"),
+        ("=b.xlsx", "x,y", 7, "-By", 10, 20, "Tom Miller"),
+    ]
+
+
+def test_the_command_writes_the_bytes_that_the_records_give():
+    proposal = propose(TABLES)
+    direct = b"".join(proposed_mentions_csv(TABLES, proposal))
+    assert b"ambiguous" in direct
+    assert direct == b"".join(mentions_csv(mention_records(TABLES, proposal)))
