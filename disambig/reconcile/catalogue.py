@@ -56,7 +56,7 @@ class Catalogue:
         name = read_name(text)
         candidates, sure = self._directory.look_up(name)
         hits = [Hit(self._entities[one.person], one.probability, False) for one in candidates]
-        if sure and (text.casefold() == hits[0].entity.name.casefold() or _is_one_whole_name(text, name)):
+        if sure and _leaves_no_doubt(text, name, hits[0].entity):
             hits[0] = hits[0]._replace(sure=True)
         return hits
 
@@ -72,9 +72,16 @@ class Catalogue:
         return [self.by_key[text]] if text in self.by_key else self._by_identifier.get(text, [])
 
 
-def _is_one_whole_name(text: str, name: Name) -> bool:
-    """A lone "Sullivan" from another file may be any Sullivan, and a cell with two people is neither of them."""
-    return bool(name.first and name.last) and len(plain_reader().read(text)) <= 1
+def _leaves_no_doubt(text: str, name: Name, entity: Entity) -> bool:
+    """Stricter than linking, since a query comes from another file, and nobody reviews a match.
+
+    There a lone "Sullivan" may be any Sullivan, "Jean" is no slip for "Sean", and a cell may hold two people.
+    """
+    if text.casefold() == entity.name.casefold():
+        return True
+    words = searchable([name.first, name.last]).split()
+    as_written = all(f" {word}{' ' if word[1:] else ''}" in f"{entity.search} " for word in words)
+    return bool(name.first and name.last) and as_written and len(plain_reader().read(text)) <= 1
 
 
 def catalogue(project: Project) -> Catalogue:

@@ -53,6 +53,7 @@ def test_the_manifest_leads_to_the_other_endpoints(service, sheet):
         ("SMITH, JOHN", "John Smith"),
         ("Maria Gomez", "María Gómez"),
         ("Dr. Arthur Sullivan", "Arthur Sullivan"),
+        ("A. Sullivan", "Arthur Sullivan"),
         ("Sullivan Arthur", "Arthur Sullivan"),
     ],
 )
@@ -69,14 +70,21 @@ def test_a_limit_does_not_make_a_name_unambiguous(service):
     assert [match for _, match in service.ask("J. Smith", limit=1)] == [False]
 
 
-@pytest.mark.parametrize("text", ["Sullivan", "Arthur", "Arthur Sutton", "Arthur Sullivan and Jane Smith"])
+@pytest.mark.parametrize("text", ["Sullivan", "Arthur", "Arthur Sulivan", "Art Sullivan"])
 def test_a_name_that_may_be_someone_elses_is_no_match(service, text):
-    assert not any(match for _, match in service.ask(text))
+    assert service.ask(text)[0] == ("Arthur Sullivan", False)
 
 
 @pytest.mark.parametrize("text", ["Peter Jones", "", "   ", "12", "\x00", "\ud800", "Smith " * 5000])
 def test_anything_else_finds_nobody(service, text):
     assert service.ask(text) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["Arthur Sullivan and Jane Smith", "Arthur Sullivan; Jane Smith", "A. Sullivan / Jane Smith"]
+)
+def test_a_cell_with_two_people_is_no_match(service, text):
+    assert not any(match for _, match in service.ask(text))
 
 
 def test_namesakes_are_no_match(service, sheet):
