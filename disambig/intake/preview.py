@@ -48,7 +48,7 @@ def first_glance(upload: Upload, files: Iterable[int]) -> Shown:
     for file in files:
         if start := reading.glance(upload, file):
             shown[file] = _file(file, start) | {"partial": True}
-    return {"files": shown}
+    return dict(upload.preview, files=shown)
 
 
 def sheets_of(preview: Shown) -> Iterator[Shown]:

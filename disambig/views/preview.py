@@ -31,7 +31,7 @@ def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
     if request.method == "POST" and not request.htmx:
         return redirect("preview", project.pk, upload.pk)
     stamp = _stamp(upload)
-    if request.htmx and request.POST.get("stamp") == stamp:
+    if request.htmx and (request.POST or request.GET).get("stamp") == stamp:
         return HttpResponse(status=204)
     context = {
         "upload": upload,

@@ -20,6 +20,7 @@ def pair_edited(pairing: Pairing) -> None:
     if not olds or not news:
         return
     heirs = dict(_heirs(pairing, olds, news))
+    in_place = _in_place(pairing, news) if key is None else {}
     claims = Counter(new for options in heirs.values() for new in options)
     counts = [Counter(column) for column in zip(*pairing.old, strict=True)]
     for old, options in heirs.items():
@@ -28,6 +29,20 @@ def pair_edited(pairing: Pairing) -> None:
             pairing.pair(old, options[0])
         elif old in pairing.stakes:
             pairing.doubt(old, options)
+    for old, new in in_place.items():
+        if old not in pairing.paired and pairing.match.sources[new] is None:
+            pairing.doubt(old, [new])
+
+
+def _in_place(pairing: Pairing, news: list[int]) -> dict[int, int]:
+    """Decided rows in whose place stands a row with the same spelling, however much else differs."""
+    sources = [-1, *pairing.match.sources]
+    following = {before + 1: new for new in news if (before := sources[new]) is not None}
+    return {
+        old: new
+        for old, new in following.items()
+        if any(text in cell for text in pairing.stakes.get(old, ()) for cell in pairing.new[new])
+    }
 
 
 def _heirs(pairing: Pairing, olds: list[int], news: list[int]) -> Iterator[tuple[int, list[int]]]:

@@ -1,0 +1,115 @@
+import io
+
+import pytest
+import xlsxwriter
+from django.urls import reverse
+
+from disambig.models import Member, Project, Table
+from tests.uploading import HEADER, ROWS, as_csv, file
+
+
+def workbook(**sheets):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+    return file(data.getvalue(), "book.xlsx")
+
+
+def role(uploader, at):
+    return f"role:{uploader.sheet['columns'][at]['id']}"
+
+
+def test_it_ticks_the_person_columns_and_stores_nothing_yet(uploader):
+    uploader.send()
+    assert [column["header"] for column in uploader.sheet["columns"] if column["role"] == "people"] == ["Owner"]
+    assert not Table.objects.exists()
+
+
+def test_adding_stores_the_table_builds_the_index_and_drops_the_file(uploader, sheet, storage):
+    uploader.send()
+    assert storage()
+    uploader.add()
+    assert (uploader.rows(), sheet.who("Mary Jones"), storage()) == (ROWS, ("Mary Jones", "linked"), [])
+
+
+def test_a_chosen_role_is_stored(uploader):
+    uploader.send()
+    uploader.add({role(uploader, 1): "ignored"})
+    assert uploader.tables()[0].columns[1].role == "ignored"
+
+
+@pytest.mark.parametrize(("chosen", "cause"), [("context", "No column is ticked"), ("first", "needs a “Last name”")])
+def test_roles_that_give_no_names_are_refused(uploader, chosen, cause):
+    uploader.send()
+    assert cause in uploader.add({role(uploader, 2): chosen}).text
+    assert not Table.objects.exists()
+
+
+def test_the_encoding_can_be_changed_and_shows_in_the_names(uploader):
+    uploader.send(file("Name\nJosé García\nMary Jones\n".encode("cp850")))
+    assert "<strong>José García</strong>" in uploader.post({"encoding:0": "cp850"}).text
+    uploader.add({"encoding:0": "cp850"})
+    assert uploader.rows()[0] == ["José García"]
+
+
+def test_an_encoding_that_fails_can_be_taken_back(uploader):
+    uploader.send()
+    assert 'name="encoding:0"' in uploader.post({"encoding:0": "utf-16"}).text
+    uploader.post({})
+    uploader.add()
+    assert uploader.rows() == ROWS
+
+
+def test_the_separator_can_be_changed(uploader):
+    uploader.send()
+    uploader.post({"separator:0": "none"})
+    assert len(uploader.sheet["columns"]) == 1
+
+
+@pytest.mark.parametrize(("row", "header", "size"), [("0", "A", 7), ("2", "T-1", 5)])
+def test_the_header_row_can_be_changed(uploader, row, header, size):
+    uploader.send()
+    uploader.post({"header:0-": row})
+    assert (uploader.sheet["columns"][0]["header"], uploader.sheet["size"]) == (header, size)
+
+
+def test_it_counts_what_was_left_out(uploader):
+    page = uploader.send(workbook(Jobs=[["Jobs of 1921"], [], HEADER, *ROWS], Blank=[])).text
+    assert "1 row above the header left out" in page and "Sheets with no data: Blank" in page
+
+
+def test_a_sheet_can_be_switched_off(uploader):
+    uploader.send(workbook(May=[HEADER, *ROWS], June=[HEADER, *ROWS[:4]]))
+    uploader.add({"use:0-May": "no"})
+    assert [table.sheet for table in uploader.tables()] == ["June"]
+
+
+def test_several_files_go_in_together_without_the_bad_one(uploader):
+    page = uploader.send(file(), file(b"", "empty.csv"), file("Name\nAnn Lee\nMary Jones\n", "more.csv")).text
+    assert "empty.csv: the file is empty" in page
+    uploader.add()
+    assert [table.file for table in uploader.tables()] == ["letters.csv", "more.csv"]
+    assert uploader.project.runs.count() == 1
+
+
+def test_nothing_is_added_from_a_page_that_showed_something_else(uploader):
+    stamp = uploader.send().context["stamp"]
+    assert "Check it once more" in uploader.add({"stamp": stamp, "header:0-": "2"}).text
+    assert not Table.objects.exists()
+
+
+def test_discarding_leaves_nothing(uploader, storage):
+    uploader.send()
+    uploader.post({"discard": ""})
+    uploader.add()
+    assert (uploader.upload.preview, Table.objects.count(), storage()) == ({}, 0, [])
+
+
+def test_an_upload_is_out_of_reach_from_another_project(uploader, client, owner):
+    uploader.send(file(as_csv()))
+    other = Project.objects.create(name="Other")
+    other.members.create(user=owner, role=Member.Role.OWNER)
+    assert client.get(reverse("preview", args=[other.pk, uploader.upload.pk])).status_code == 404
