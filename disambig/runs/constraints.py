@@ -35,7 +35,7 @@ def lessons(decisions: Sequence[Decision], previous: Previous, source: Source) -
     persons, held = [], []
     for key in sorted(spellings):
         person = previous.persons[key]
-        linked = _telling(by_link[Status.LINKED, key], has_namesake=bearers[_short_name(person)] > 1)
+        linked = _telling(person, by_link[Status.LINKED, key], has_namesake=bearers[_short_name(person)] > 1)
         held += linked
         persons.append(
             KnownPerson(
@@ -76,10 +76,16 @@ def _vouched(decisions: Sequence[Decision], previous: Previous) -> tuple[frozens
     return frozenset(named), spellings, whole
 
 
-def _telling(mentions: list[Earlier], has_namesake: bool) -> list[Earlier]:
+def _telling(person: Person, mentions: list[Earlier], has_namesake: bool) -> list[Earlier]:
     """Full names only, so that the engine stays free to doubt a short form; and all of them only beside a namesake."""
-    full = [one for one in mentions if one.name.last and len(one.name.first.strip(".")) > 1] or mentions
-    return full if has_namesake else full[:SAMPLE]
+    full = [one for one in mentions if _is_full(one.name)]
+    if has_namesake:
+        return full or mentions
+    return (full if _is_full(person) else full or mentions)[:SAMPLE]
+
+
+def _is_full(name: Name | Person) -> bool:
+    return bool(name.last) and len(name.first.strip(".")) > 1
 
 
 def _short_name(person: Person) -> tuple[str, str]:

@@ -86,3 +86,13 @@ def test_a_bad_list_names_its_cause(uploader, sheet):
     assert "share the id" in bring(uploader, "id,name\n1,Ann Lee\n1,Bob Ray\n")
     uploader.add()
     assert sheet.in_force() == []
+
+
+def test_a_new_namesake_reopens_the_links_of_a_listed_person_who_is_never_written_in_full(uploader, sheet):
+    bring(uploader, "id,name\nS1,John Smith\n")
+    uploader.add()
+    rows = [["J. Smith"], ["Mary Jones"], ["Peter Brown"]]
+    uploader.take(rows, ["Name"])
+    assert sheet.who("J. Smith") == ("John Smith", "linked")
+    uploader.take([*rows, ["Jane Smith"]], ["Name"])
+    assert sheet.who("J. Smith") == (None, "ambiguous")

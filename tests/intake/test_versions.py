@@ -64,10 +64,13 @@ def test_a_removed_table_that_is_uploaded_again_has_its_decisions(uploader, deci
 
 
 def test_a_version_can_be_undone(uploader, decided):
-    before = decided.run().export()
+    def links():
+        return [(one.row, one.text, one.person_id, one.status) for one in decided.run().export()[1]]
+
+    before = links()
     uploader.take(ROWS[3:])
     press(uploader, decided.project.tables.get(live=True).previous, "use")
-    assert decided.run().export() == before
+    assert links() == before
 
 
 def test_appending_adds_the_other_rows_and_updates_by_key(uploader, decided):

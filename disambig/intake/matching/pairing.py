@@ -15,7 +15,9 @@ class Match:
     sources: list[int | None]  # for each new row, the old one
     key: int | None = None  # the column that identifies rows
     doubts: dict[int, list[int]] = field(default_factory=dict)  # old rows to ask about, and what they may have become
-    suggested: dict[int, int] = field(default_factory=dict)  # for a doubt about a row that was copied, or kept only its key
+    suggested: dict[int, int] = field(
+        default_factory=dict
+    )  # for a doubt about a row that was copied, or kept only its key
 
 
 @dataclass
