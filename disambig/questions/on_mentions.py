@@ -56,6 +56,7 @@ class MentionCard:
             "parts": list(self.mention.group.name) if self.mention else [],
             "persons": [self.person.key] if self.person else [],
             "candidates": [[one.person.key, one.probability] for one in self.options],
+            "probability": self.question.data.get("probability"),  # that a doubtful find is no person
             "scopes": [asdict(one.scope) for one in self.offers],
         }
 

@@ -123,4 +123,5 @@ def _shown(question: Question, persons: list[Person]) -> dict[str, Any]:
         "queue": question.queue,
         "persons": [person.key for person in persons],
         "probability": question.data["probability"],
+        "reasons": question.data.get("reasons", []),
     }

@@ -19,6 +19,7 @@ from disambig.engine.proposal import AMBIGUOUS, Duplicate, Proposal
 from disambig.models import Question
 from disambig.models.search import searchable
 from disambig.runs.tables import Source
+from disambig.runs.trust import Trust
 
 Queue = Question.Queue
 DOUBTFUL = 0.75
@@ -45,8 +46,8 @@ class Asked(NamedTuple):
     other_id: int | None = None
 
 
-def questions(source: Source, proposal: Proposal, ids: range) -> Iterator[Asked]:
-    asker = Asker(source, proposal, ids)
+def questions(source: Source, proposal: Proposal, ids: range, trust: Trust) -> Iterator[Asked]:
+    asker = Asker(source, proposal, ids, trust)
     for ask in (asker.ambiguous, asker.duplicates, asker.namesakes, asker.leftovers):
         yield from ask()
 
@@ -72,6 +73,7 @@ class Asker:
     source: Source
     proposal: Proposal
     ids: range
+    trust: Trust
 
     def ambiguous(self) -> Iterator[Asked]:
         """An answer can be widened, and the engine learns from it: so one mention of a spelling stands for the rest."""
@@ -88,21 +90,29 @@ class Asker:
 
     def duplicates(self) -> Iterator[Asked]:
         for one, other, probability, reasons in self.proposal.duplicates:
-            gain = probability * _joining(self._sizes[one], self._sizes[other])
+            likely = self.trust.probability(Queue.DUPLICATES, probability, reasons)
+            gain = likely * _joining(self._sizes[one], self._sizes[other])
             yield self._on_persons(Queue.DUPLICATES, [one, other], gain, probability=probability, reasons=reasons)
 
     def namesakes(self) -> Iterator[Asked]:
         for one, groups, probability in self.proposal.splits:
             if probability >= WORTH_ASKING and len(groups) > 1:
                 leaving = len(groups[1].mentions)
-                gain = probability * _joining(leaving, self._sizes[one] - leaving)
+                gain = self.trust.probability(Queue.NAMESAKES, probability) * _joining(
+                    leaving, self._sizes[one] - leaving
+                )
                 yield self._on_persons(Queue.NAMESAKES, [one], gain, probability=probability)
 
     def leftovers(self) -> Iterator[Asked]:
-        """A doubtful or garbled spelling is asked about once, at its first mention."""
+        """A doubtful or garbled spelling is asked about once, at its first mention.
+
+        A full name is not doubted if the same person is beyond doubt elsewhere.
+        """
         mentions = self.proposal.mentions
         for span in mentions.leftovers:
             yield self._on_span(Queue.LEFTOVERS, span, UNREAD, kind="unread")
+        certain = np.array([spelling.certainty >= DOUBTFUL for spelling in mentions.spellings], bool)
+        sure = set(np.unique(self.proposal.person[certain[mentions.spelling]]).tolist()) - {AMBIGUOUS}
         firsts = np.unique(mentions.spelling, return_index=True, return_counts=True)
         for number, at, count in zip(*(array.tolist() for array in firsts), strict=True):
             spelling, person = mentions.spellings[number], int(self.proposal.person[at])
@@ -110,8 +120,10 @@ class Asker:
                 yield self._on_mention(Queue.LEFTOVERS, at, GARBLED, kind="garbled")._replace(
                     person_id=self.ids[person]
                 )
-            elif spelling.certainty < DOUBTFUL:  # what is no person costs precision alone
-                yield self._on_mention(Queue.LEFTOVERS, at, (1 - spelling.certainty) * count / 2, kind="doubtful")
+            elif spelling.certainty < DOUBTFUL and not (spelling.name.first and spelling.name.last and person in sure):
+                doubt = 1 - spelling.certainty
+                gain = self.trust.probability(Queue.LEFTOVERS, doubt) * count / 2  # it costs precision alone
+                yield self._on_mention(Queue.LEFTOVERS, at, gain, kind="doubtful", probability=doubt)
 
     def _agreement(self, mentions: list[int]) -> float:
         """The chance that two of these mentions mean the same person."""

@@ -7,12 +7,14 @@ from itertools import count, repeat
 import numpy as np
 
 from disambig.decisions.change import GROUP_FIELDS, PERSON_FIELDS
+from disambig.decisions.overlay import known_to
 from disambig.engine.names import Name
 from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.models import Generation, Group, Mention, Person, Question, Status, bulk
 from disambig.models.search import searchable, sortable
 from disambig.runs.questions import Asked, questions
 from disambig.runs.tables import Source
+from disambig.runs.trust import trust
 
 MENTION_FIELDS = ("id", "generation_id", "row_id", "column_id", "start", "end", "group_id", "proposed_group_id")
 Groups = list[tuple[int, str, Name, int]]  # person, spelling, its parts, size
@@ -29,7 +31,7 @@ def store(generation: Generation, source: Source, proposal: Proposal, successors
         (*MENTION_FIELDS, "confidence", "reason", "context"),
         _mention_rows(generation, source, proposal, [ids.start + at for at in group_of]),
     )
-    asked = {question.key: question for question in questions(source, proposal, ids)}
+    asked = {question.key: question for question in questions(source, proposal, ids, trust(known_to(generation)))}
     rows = ((id, generation.pk, *question) for id, question in zip(ids, asked.values(), strict=False))
     bulk.insert(Question, ("id", "generation_id", *Asked._fields), rows)
 
