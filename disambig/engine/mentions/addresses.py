@@ -18,7 +18,7 @@ def handle_words(handle: str) -> str:
     local = handle.lstrip("@").partition("@")[0].partition("+")[0]
     words = re.findall(r"[^\W\d_]+(?:['’-][^\W\d_]+)*", local)
     if len(words) == 1:
-        words = [word for part in words[0].split("-") for word in camel_words(part, shortest=1)]
+        words = [word for part in words[0].split("-") for word in camel_words(part)]
     return "" if all(map(names_nobody, words)) or words[-1] == "bot" or names_nobody(local) else " ".join(words)
 
 

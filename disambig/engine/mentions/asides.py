@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
+from disambig.engine.mentions.found import DOUBTED, Form, Found
 from disambig.engine.mentions.lexicon import fold, headings, is_given_name, is_place, vocabulary
-from disambig.engine.mentions.parser import DOUBTED, Form, Found
 from disambig.engine.names import Name
 
 _YEAR = r"(?:ca?\.\ ?)?(?:1\d|20|[1-9])\d\d\??"
@@ -19,7 +19,7 @@ _ASIDE = re.compile(
     r"""(?<=[\w.?,\])])(?:
         \ {0,2}\((?P<round>[^()]{0,200}+)(?:\)|$)
       | \ \[(?!v[ao]n\ |de\ )(?P<square>[^\[\]\ ]{0,40}+\ [^\[\]]{0,200}+(?!\]\ \w)|[a-z?"][^\[\]]{0,40}+)\]
-      | (?<!,)\ (?:["“„«]|>>)(?P<quoted>[^"“”«»<>]{1,60}+)(?:["“”»]|<<)
+      | (?<!,)\ (?:["“„«]|>>|''(?=\w+''))(?P<quoted>(?:[^"“”«»<>']|'(?!')){1,60}+)(?:["“”»]|<<|'')
       | (?<!,)\ ['‘](?P<single>\w[^'‘’]{1,30}+)['’](?!\w)
       | \ (?P<bare>(?:n[ée]e|geb\.|verh\.|a\.?k\.?a\.?|alias|genannt)\ [^,()<>]{2,60}+)
     )""",
@@ -68,6 +68,8 @@ def other_names(
     host: Found, aside: Aside, parse: Callable[[str], list[Found]], read_name: Callable[[str], Name]
 ) -> tuple[Name, ...]:
     inner = aside.start < host.end
+    if aside.text.islower() and aside.text.isalpha() and not (inner or aside.quoted):
+        return ()
     names = []
     for item in _ITEMS.split(aside.text):
         cues, item = _without_cues(item)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.lexicon import word_sets
-from disambig.engine.mentions.parser import Form, Found
 from disambig.engine.names import Name
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f々〆"
@@ -16,15 +16,15 @@ _FIRST_SIGN = f"[{_HAN}{_KANA}{_HANGUL}]"
 RUN = re.compile(rf"{_FIRST_SIGN}{_SIGN}?[ \u3000]{{1,2}}{_SIGN}{{1,3}}(?!{_SIGN})|{_FIRST_SIGN}{_SIGN}*+")
 _LISTING_DOT = re.compile(f"(?<=[{_HAN}])・")
 _TITLE = re.compile(
-    "(?:先生|女士|小姐|教授|博士|老师|老師|经理|經理|主任|部長|課長|社長|さん|さま|様|殿|くん|ちゃん|님|씨|교수|박사)$"
+    "(?:及其?[妻夫].*|夫[婦妇妻]|先生|女士|小姐|教授|博士|老师|老師|经理|經理|主任|部長|課長|社長|さん|さま|様|殿|くん|ちゃん|님|씨|교수|박사)$"
 )
 # Those whom the record names only through a relative: "盧之翰女" is the daughter of Lu Zhihan.
 _RELATIVE = re.compile(
-    "(?<=..)(?:[長长次繼继]?[妻女母父妾]|[祖曾外]+[父母]|[孫孙]女|夫人)(?:.{1,2}氏)?$|(?<=...)[子孫孙弟兄姊妹]$"
+    "(?<=..)(?:[長长次繼继]?[妻女母父妾]|[祖曾外]+[父母孫孙]女?|[孫孙]女|夫人)(?:.{1,2}氏)?$|(?<=...)[子孫孙弟兄姊妹]$"
 )
 _NOBODY = re.compile(
     "公司|集[团團]|大[学學]|[学學][院校]|[银銀]行|委[员員]|研究|中心|[医醫病]院|政府|[会會]社|[协協][会會]|部[门門]|[图圖][书書]|博物"
-    "|^(?:不[详詳明]|未[知定]|佚名|[无無]名氏?|匿名|待定|全[体體员員]|其他|なし|미상|없음|미정)$|..[省市县縣県区區部局处處科課]$"
+    "|^(?:不[详詳明]|未[知定]|佚名|[无無]名氏?|匿名|待定|全[体體员員]|其他|なし|미상|없음|미정)$|...[省市县縣県区區部局处處科課]$"
     "|회사|대학|학교|은행|위원회|연구|센터|[팀]$"
 )
 
@@ -72,7 +72,7 @@ def _divided(text: str, titled: bool) -> Name | None:
             chinese = len(text) == 3 and text[0] in _single_surnames() and text[:2] not in surnames["double"]
             if _is_surname(text[:size]) and not (size == 2 and chinese and text[1] not in surnames["japanese_ending"]):
                 return Name(text[size:], last=text[:size])
-    if re.fullmatch(f"[{_HAN}□]{{2,3}}", text):
+    if re.fullmatch(f"[{_HAN}□]{{2,3}}(?<![省市县縣県区區部局处處科課])", text):
         return Name(text[1:], last=text[0])
     if re.fullmatch(f"[{_HAN}]{{2}}[{_HAN}{_KANA}]{{2,3}}", text) and text[1] in surnames["japanese_ending"]:
         return Name(text[2:], last=text[:2])

@@ -9,12 +9,13 @@ import numpy as np
 
 from disambig.engine.constraints import Constraints
 from disambig.engine.mentions.answers import Answers
+from disambig.engine.mentions.found import Form
 from disambig.engine.mentions.gazetteer import Gazetteer
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import FileWords
-from disambig.engine.mentions.learning import habits_of
+from disambig.engine.mentions.learning import Readers
 from disambig.engine.mentions.memo import Memo
-from disambig.engine.mentions.parser import Form, Shapes
+from disambig.engine.mentions.parser import Shapes
 from disambig.engine.mentions.pieces import Pieces, cut, expand
 from disambig.engine.mentions.reader import Reader
 from disambig.engine.mentions.sightings import Frame, Sighting, first_reading
@@ -54,22 +55,21 @@ def find_mentions(tables: Sequence[Table], constraints: Constraints) -> Mentions
         if column.role is Role.PEOPLE
     }
     spread = [(t, *entry) for t, table in enumerate(tables) for entry in spread_names(table)]
-    sightings = first_reading(columns.values())
+    shapes = Shapes(FileWords())
+    sightings = first_reading(columns.values(), shapes)
     if columns:
         sightings.update(Sighting(name, Form.COMMA, Frame(0)) for name in {entry[-1].name: 0 for entry in spread})
     gazetteer = Gazetteer(sightings, answers.names, answers.not_names)
     spellings = _Spellings(gazetteer, answers)
-    shapes = Shapes(gazetteer.words)
-    readers = Memo[Habits, Reader](lambda habits: Reader(shapes, habits, gazetteer.not_other_names))
+    readers = Readers(Shapes(gazetteer.words, shapes), gazetteer.not_other_names)
     first_letters = _first_letters(gazetteer)
     rows = [(t, row, c, start, start + len(s.text), spellings.number(s)) for t, row, c, start, s in spread]
     blocks = [np.array(rows, dtype=np.int32).reshape(-1, 6)]
     for place, pieces in columns.items():
-        habits = habits_of(pieces, shapes, readers[Habits()], first_letters)
-        blocks.append(_second_reading(place, pieces, readers[habits], spellings))
+        blocks.append(_second_reading(place, pieces, readers.of_column(pieces, first_letters), spellings))
     found = _in_reading_order(np.concatenate(blocks))
     leftovers = _leftovers(found[found[:, 5] == _LEFTOVER], answers)
-    found = answers.enforced(found[found[:, 5] >= 0], spellings.all, readers[Habits()])
+    found = answers.enforced(found[found[:, 5] >= 0], spellings.all, readers.plain)
     table, row, column, start, end, spelling = np.ascontiguousarray(_in_reading_order(found).T)
     used, spelling = np.unique(spelling, return_inverse=True)
     return Mentions(

@@ -5,17 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from disambig.engine.mentions.found import Form
 from disambig.engine.mentions.kinds import FileWords
 from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary, word_sets
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.orders import Orders
-from disambig.engine.mentions.parser import Form
 from disambig.engine.mentions.sightings import Sighting
 from disambig.engine.names import Name
 
 _EXPERT_VOTES = 10
 _MIDDLE_VOTE = 0.15  # a middle name is a surname often enough
 _MANY = 3  # a word beside so many different full names is none of theirs
+_OFTEN = 5
 _HYPHEN = re.compile(r"(?<=\w\w)-(?=\w\w)")
 
 Keys = tuple[str, ...]
@@ -48,7 +49,8 @@ class Gazetteer:
         self._compounds = {surname for _, surname in self._sure if len(surname) > 1 and surname[0] not in particles}
         self._parts_hyphens = self._hyphens_join_two_names(sightings)
         known = {key for given, surname in self.names for key in given + surname if len(key) > 1}
-        self.words = FileWords({key: self._orders.lean(key) for key in known}, not_names | self._hangers_on())
+        leans = {key: self._orders.lean(key) for key in known}
+        self.words = FileWords(leans, not_names | self._hangers_on(), self._frequent_in_prose(sightings))
         self.not_other_names = _beside_several(sightings)
 
     def _parts(self, name: Name) -> Parts:
@@ -63,7 +65,7 @@ class Gazetteer:
         elif form is Form.RULER or (given and surname and form not in (Form.SHARED, Form.FIXED)):
             if form in (Form.COMMA, Form.RULER) or min(map(len, given), default=0) <= 1:
                 self._note_sure(parts, 1)
-            elif len(given + surname) == 2:
+            elif len(given + surname) == 2 and not _HYPHEN.search(name.first):
                 self._orders.unsure[surname + given if form is Form.REVERSED else given + surname, frame] += count
             else:
                 self._vote(parts, _MIDDLE_VOTE)
@@ -80,6 +82,13 @@ class Gazetteer:
             self._orders.given[key] += _MIDDLE_VOTE if at else votes
         for key in parts.surname:
             self._orders.surname[key] += votes
+
+    def _frequent_in_prose(self, sightings: Mapping[Sighting, int]) -> set[str]:
+        counts: Counter[Keys] = Counter()
+        for (name, form, frame, _), count in sightings.items():
+            if frame.prose and form is Form.NATURAL:
+                counts[self._keys[name.first] + self._keys[name.last]] += count
+        return {key for keys, count in counts.items() if count >= _OFTEN and len(keys) == 2 for key in keys}
 
     def _hangers_on(self) -> set[str]:
         """Words such as a job title that no list holds, told by standing beside many names that do without them."""

@@ -1,6 +1,8 @@
-"""A column's habits, which shift the grammar's scores."""
+"""A column's habits, and how they shift the grammar's scores."""
 
 from typing import NamedTuple
+
+from disambig.engine.mentions.tokens import Join
 
 
 class Habits(NamedTuple):
@@ -10,6 +12,36 @@ class Habits(NamedTuple):
     any_case: bool = False  # letter case tells nothing here
     codes: bool = False  # capitals after a surname are a code, not initials
     lone_given: bool = False  # people go by their given names, so "Ann & Tom Berg" need not be a couple
+    only_names: bool = False  # nearly every piece is one full name, so "Sid Vicious" is too
     firms: bool = False  # many entries are organisations, so "Baker & Lee" is likely to be another
     prose: bool = False  # most words are no names
     sure: bool = False  # the text is known to be one name
+
+    def is_like(self, other: "Habits") -> bool:
+        """Whether the difference could be chance."""
+        return self[3:] == other[3:] and all(abs(a - b) <= 1 for a, b in zip(self[:3], other[:3], strict=True))
+
+    def move(self, source: str, target: str, join: Join) -> float:
+        """What is added to a move from state to state within a segment."""
+        prose = self.prose
+        if target == "reversed_first":
+            return self.reversed - 3 * prose
+        if target == "reversed_initial":
+            return self.initials_last - 4 * prose
+        if target in ("inverted_first", "inverted_initial") and source != "inverted_title":
+            return self.comma * (target == "inverted_first") - 5 * prose
+        if target in ("second_surname", "third_given", "last_initial", "numeral", "of"):
+            return -2 * prose
+        if target == "firm_before" and join is Join.COMMA:
+            return 3 * self.firms
+        return -6 * (source == "sharing_first" and self.lone_given)
+
+    def opening(self, source: str, target: str, join: Join) -> float:
+        """What is added to opening a segment after another."""
+        if target not in ("name", "lone"):
+            return 0
+        if self.sure:
+            return -20 * (source != "edge")
+        # Prose holds lists that have lost their separators, and it pays its price for a name only once for them.
+        listed = 3 * (source == "name" and join is Join.SPACE)
+        return self.prose * (listed - 2.5) - self.firms * (1 + 2 * (target == "lone" and source != "edge"))

@@ -22,13 +22,14 @@ _RARE_GIVEN, _RARE_SURNAME, _RARE_WORD, _VOCABULARY_WORD = -15.0, -14.5, -16.5, 
 _COMMON_VOCABULARY = frozenset({"function", "nobody", "note", "cue", "doubt", "organisation"})
 NEVER, KNOWN = -9, 6  # the two ends of `Kind.name`
 
-_NUMERAL = re.compile(r"(?=[IVX])X{0,2}(?:IX|IV|V?I{0,3})|2nd|3rd|[4-6]th")
+_NUMERAL = re.compile(r"(?=[IVX])X{0,2}(?:IX|IV|V?I{0,3})|iii?|iv|2nd|3rd|[4-6]th")
 _INITIALS = re.compile(r"\w(?:\.-?\w|-\w)*")
 _CODE = re.compile(r"\w\w?(?:-\w)+")
 _PATRONYMIC = re.compile(r"..(?:[oe]vi(?:ch|c|tch)|[oei]vna|ichna)$")
 _PREFIX = re.compile(r"(?:[dl]['’]|(?:al|el|de|van|von)-)(?=\w)")
 _EPITHET = re.compile(r"d\. ?[ÄJM]|(?:der|the|le) .*")
 _ABBREVIATED = frozenset({"title", "particle", "legal_form", "short_given"})
+_SMALL_WORDS = frozenset({"function", "conjunction", "particle", "inner_particle"})
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -60,6 +61,7 @@ class FileWords:
 
     lean: Mapping[str, float] = field(default_factory=dict)  # for each word of a sure name
     not_names: Set[str] = frozenset()
+    frequent: Set[str] = frozenset()  # the first and last words of the names that prose has often
 
 
 def kind_of(word: str, file: FileWords) -> Kind:
@@ -78,12 +80,13 @@ def kind_of(word: str, file: FileWords) -> Kind:
         return short
     if key in file.not_names:
         return Kind(case, NEVER, 0, tags | {"note"})
-    if case is Case.TITLE and key not in file.lean and len(parts := camel_words(word, shortest=1)) > 1:
+    if case is Case.TITLE and key not in file.lean and len(parts := camel_words(word)) > 1:
         known = any(len(part) > 2 and (fold(part) in file.lean or is_surname(part)) for part in parts)
         if known or min(map(len, parts)) > 2:
             return JOINED
     name, lean = _name_odds(word, key, tags, file)
-    return Kind(case, name, lean, _tags(key, tags, name))
+    tags = _tags(key, tags, name, bool(file.frequent))
+    return Kind(case, name, lean, tags | {"frequent"} if key in file.frequent else tags)
 
 
 def _short_kind(word: str, key: str, case: Case, tags: frozenset[str], file: FileWords) -> Kind | None:
@@ -94,7 +97,7 @@ def _short_kind(word: str, key: str, case: Case, tags: frozenset[str], file: Fil
         tags -= {"particle"}
     if _NUMERAL.fullmatch(word):
         tags |= {"numeral"}
-        if len(word) > 3:
+        if len(word) > 3 or (word.islower() and len(word) > 1):
             return Kind(case, NEVER, 0, tags)
     if _INITIALS.fullmatch(word) and word.count("-") < 2:
         letters = (0,) if "-" in word else tuple(range(0, len(word), 2))
@@ -109,17 +112,17 @@ def _short_kind(word: str, key: str, case: Case, tags: frozenset[str], file: Fil
     return None
 
 
-def _tags(key: str, tags: frozenset[str], name: int) -> frozenset[str]:
+def _tags(key: str, tags: frozenset[str], name: int, in_prose: bool) -> frozenset[str]:
     if tags:
         return tags
     if key in word_sets("spanish-surnames.txt")["spanish"]:
         return frozenset({"paired"})
     if _PATRONYMIC.search(key):
         return frozenset({"patronymic"})
+    if key in log_shares("ordinary.txt") and (name < KNOWN or in_prose):
+        return frozenset({"ordinary"})
     if name == KNOWN:
         return tags
-    if key in log_shares("ordinary.txt"):
-        return frozenset({"ordinary"})
     if key in word_sets("places.txt")["place"] and max(given_name_share(key), 3 * surname_share(key)) < 1e-4:
         return frozenset({"place"})
     return frozenset({"abbreviation"}) if len(key) < 5 and not set(key) & set("aeiouy") and name <= 2 else tags
@@ -130,8 +133,8 @@ def _name_odds(word: str, key: str, tags: frozenset[str], file: FileWords) -> tu
     if "-" in word and name == 2:
         parts = [listed_odds(part, headings().get(part, _NOTHING), True) for part in map(fold, word.split("-", 3))]
         name = max(part[0] for part in parts)
-        name = name if min(parts)[0] > -5 else min(name, 0)
-        lean = sum(part[1] for part in parts) / len(parts)
+        name = name if min(parts)[0] > -5 else min(name, 2 if word[0].isupper() and name > 2 else 0)
+        lean = sum(part[1] for part in parts) / len(parts) if max(map(len, word.split("-"))) > 4 else 2
     elif not word.isascii() and ((word[0].isupper() and not tags) or is_garbled(word)):  # "Bücking" is not "bucking"
         name = max(name, 2)
     if key in file.lean:
@@ -148,7 +151,7 @@ def listed_odds(key: str, tags: frozenset[str], capital: bool = False) -> tuple[
     if given is None and surname is None:
         if ordinary is None and not tags:
             return 2, 0.5 * log_shares("endings.txt").get(key[-3:], 0.0)
-        return (NEVER if tags else -3 if (ordinary or 0) <= -13 else -5), -2.0
+        return (NEVER if tags - _SMALL_WORDS or (tags and not capital) else -3 if (ordinary or 0) <= -13 else -5), -2.0
     given, surname = given or _RARE_GIVEN, surname or _RARE_SURNAME
     odds = max(given, surname) - (ordinary or _RARE_WORD)
     odds += 1 if ordinary is None else 2.5 * capital

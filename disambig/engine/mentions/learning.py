@@ -4,18 +4,38 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 
+from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import Case, Kind
 from disambig.engine.mentions.lexicon import fold
-from disambig.engine.mentions.parser import Form, Found, Shapes
+from disambig.engine.mentions.parser import Shapes
 from disambig.engine.mentions.pieces import Pieces
 from disambig.engine.mentions.reader import Reader
 from disambig.engine.mentions.tokens import split_words
+from disambig.engine.names import Name
 
 _SAMPLE, _LONGEST = 400, 400  # pieces, and characters of each
 
 
-def habits_of(pieces: Pieces, shapes: Shapes, reader: Reader, first_letters: Mapping[str, Set[str]]) -> Habits:
+class Readers:
+    """A reader for each column. Columns of like habits share one, and so the pieces that it has read."""
+
+    def __init__(self, shapes: Shapes, not_other_names: Set[Name] = frozenset()) -> None:
+        self._shapes = shapes
+        self._not_other_names = not_other_names
+        self._readers: list[Reader] = []
+        self.plain = Reader(shapes, Habits())
+
+    def of_column(self, pieces: Pieces, first_letters: Mapping[str, Set[str]] | None = None) -> Reader:
+        habits = _habits_of(pieces, self._shapes, self.plain, first_letters or {})
+        for reader in self._readers:
+            if reader.habits.is_like(habits):
+                return reader
+        self._readers.append(Reader(self._shapes, habits, self._not_other_names))
+        return self._readers[-1]
+
+
+def _habits_of(pieces: Pieces, shapes: Shapes, reader: Reader, first_letters: Mapping[str, Set[str]]) -> Habits:
     """`first_letters` has, for each surname, those of the given names that the file writes out."""
     texts = [text[:_LONGEST] for text in spread_sample(pieces.texts, _SAMPLE)]
     readings = [[found for found in reader.read(text) if found.form is not Form.LEFTOVER] for text in texts]
@@ -27,6 +47,9 @@ def habits_of(pieces: Pieces, shapes: Shapes, reader: Reader, first_letters: Map
         len(reading) == 1 and reading[0].name.first == text.strip()
         for text, reading in zip(texts, readings, strict=True)
     )
+    whole = sum(
+        len(reading) == 1 and _is_whole(reading[0], text) for text, reading in zip(texts, readings, strict=True)
+    )
     named = sum(len(" ".join(found.name).split()) for found in names)
     return Habits(
         reversed=_reversed(forms),
@@ -35,6 +58,7 @@ def habits_of(pieces: Pieces, shapes: Shapes, reader: Reader, first_letters: Map
         any_case=_any_case(kinds),
         codes=_codes(words, names, first_letters),
         lone_given=alone >= max(2, 0.01 * len(names)),
+        only_names=whole >= max(5, 0.75 * len(texts)),
         firms=_firms(words, readings),
         prose=len(kinds) > 8 * len(texts) and named < 0.3 * len(kinds),
     )
@@ -42,6 +66,10 @@ def habits_of(pieces: Pieces, shapes: Shapes, reader: Reader, first_letters: Map
 
 def spread_sample(texts: Sequence[str], size: int) -> Sequence[str]:
     return texts[:: len(texts) // size + 1]
+
+
+def _is_whole(found: Found, text: str) -> bool:
+    return bool(found.name.first and found.name.last) and found.end - found.start >= len(text.strip(" .")) - 1
 
 
 def _reversed(forms: Counter[Form]) -> float:
@@ -52,7 +80,7 @@ def _reversed(forms: Counter[Form]) -> float:
 
 def _initials_last(names: Sequence[Found]) -> float:
     trailing = sum(found.form is Form.REVERSED and len(found.name.first.strip(".")) == 1 for found in names)
-    return 2 if trailing >= max(2, 0.15 * len(names)) else -2 if len(names) > 20 * trailing + 20 else 0
+    return 2 if trailing >= max(2, 0.15 * len(names)) else -1 if len(names) > 20 * trailing + 20 else 0
 
 
 def _comma(texts: Sequence[str], readings: Sequence[Sequence[Found]]) -> float:

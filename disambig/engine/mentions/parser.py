@@ -1,51 +1,35 @@
 """Plain text to names. The grammar runs once for each shape, however many texts have it."""
 
 from itertools import accumulate
-from typing import NamedTuple
 
+from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.grammar import grammar_for
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import JOINED, Case, FileWords, Kind, kind_of
-from disambig.engine.mentions.layouts import BETWEEN_PARTS, Form, Layout, layouts_of
+from disambig.engine.mentions.layouts import BETWEEN_PARTS, Layout, layouts_of
 from disambig.engine.mentions.memo import Memo
-from disambig.engine.mentions.tokens import Gap, camel_words, gap_of, split_words
+from disambig.engine.mentions.tokens import Gap, camel_words, gap_of, is_word, split_words
 from disambig.engine.names import Name
 
-__all__ = ["DOUBTED", "Form", "Found", "Parser", "Shapes"]
-
-DOUBTED = 0.6  # the certainty of a name with a mark of doubt
 _JOINED = 0  # its number
 _PROSE_WORDS = 8  # so many ordinary words in small letters make prose of a text
-
-
-class Found(NamedTuple):
-    """A name in a piece of text."""
-
-    start: int
-    end: int
-    name: Name
-    form: Form
-    certainty: float = 1.0
-    other_names: tuple[Name, ...] = ()
-    address: str = ""
-    life_dates: str = ""
-
-    def moved(self, by: int) -> "Found":
-        return Found(self.start + by, self.end + by, *self[2:])
+_make = tuple.__new__  # half the time of a named tuple's own constructor, and this runs for every name
 
 
 class Shapes:
     """Gives each word and gap the number of its kind."""
 
-    def __init__(self, file: FileWords) -> None:
+    def __init__(self, file: FileWords, earlier: "Shapes | None" = None) -> None:
         self.file = file
         self.kinds = {_JOINED: JOINED}
         self.gaps: dict[int, Gap] = {}
         self.number = Memo(self._number).__getitem__
         self._numbers: dict[Kind | Gap, int] = {JOINED: _JOINED}
+        # Most texts are read alike both times, so the second reading takes over what it can of the first.
+        self.parsed: dict[str, tuple[list[str], tuple[Layout, ...], list[Found]]] = earlier.parsed if earlier else {}
 
     def _number(self, text: str) -> int:
-        if text[:1].isalnum() or text in ("&", "+", "'t", "’t"):
+        if is_word(text):
             kind = kind_of(text, self.file)
             self.kinds[number := self._numbers.setdefault(kind, len(self._numbers))] = kind
         else:
@@ -57,39 +41,45 @@ class Shapes:
 class Parser:
     def __init__(self, shapes: Shapes, habits: Habits) -> None:
         self._shapes = shapes
-        self._grammar = grammar_for(habits)
-        self._prose = grammar_for(habits._replace(prose=not habits.sure))
+        self._habits = habits
         self._layouts = Memo(self._lay_out)
 
     def parse(self, text: str) -> list[Found]:
-        items = split_words(text)
-        shape = tuple(map(self._shapes.number, items))
+        shapes = self._shapes
+        earlier = shapes.parsed.get(text)
+        items = earlier[0] if earlier else split_words(text)
+        shape = tuple(map(shapes.number, items))
         if _JOINED in shape:
             items = [part for item, number in zip(items, shape, strict=True) for part in _parted(item, number)]
-            shape = tuple(map(self._shapes.number, items))
+            return _filled(self._layouts[tuple(map(shapes.number, items))], items)
         layouts = self._layouts[shape]
-        at = [0, *accumulate(map(len, items))]
-        return [
-            Found(
-                at[start],
-                at[end] + dot,
-                Name(*template.format(*items[low:high]).split(BETWEEN_PARTS)),
-                form,
-                DOUBTED if doubted else 1.0,
-            )
-            for low, high, template, start, end, dot, form, doubted in layouts
-        ]
+        if not earlier or earlier[1] != layouts:
+            earlier = shapes.parsed[text] = items, layouts, _filled(layouts, items)
+        return earlier[2]
 
     def _lay_out(self, shape: tuple[int, ...]) -> tuple[Layout, ...]:
-        kinds = [self._shapes.kinds[number] for number in shape[1::2]]
-        gaps = [self._shapes.gaps[number] for number in shape[::2]]
-        ordinary = sum(kind.case is Case.LOWER and bool(kind.tags & {"ordinary", "function"}) for kind in kinds)
-        grammar = self._prose if ordinary >= _PROSE_WORDS else self._grammar
-        layouts = layouts_of(grammar.best_path(kinds, gaps), kinds, gaps)
-        wanted = (layout for layout in layouts if layout.form is not Form.LEFTOVER or not grammar.habits.prose)
-        return tuple(sorted(wanted, key=lambda layout: layout.start))
+        kinds = list(map(self._shapes.kinds.__getitem__, shape[1::2]))
+        gaps = list(map(self._shapes.gaps.__getitem__, shape[::2]))
+        habits = self._habits
+        if len(kinds) > _PROSE_WORDS and not habits.sure and sum(map(_is_ordinary, kinds)) >= _PROSE_WORDS:
+            habits = habits._replace(prose=True)
+        layouts = layouts_of(grammar_for(habits).best_path(kinds, gaps), kinds, gaps)
+        return tuple(layout for layout in layouts if layout.form is not Form.LEFTOVER or not habits.prose)
+
+
+def _filled(layouts: tuple[Layout, ...], items: list[str]) -> list[Found]:
+    at = [0, *accumulate(map(len, items))]
+    found = []
+    for start, end, dot, low, high, template, form, certainty in layouts:
+        name = _make(Name, template.format(*items[low:high]).split(BETWEEN_PARTS))
+        found.append(_make(Found, (at[start], at[end] + dot, name, form, certainty, (), "", "")))
+    return found
+
+
+def _is_ordinary(kind: Kind) -> bool:
+    return kind.case is Case.LOWER and ("ordinary" in kind.tags or "function" in kind.tags)
 
 
 def _parted(item: str, number: int) -> list[str]:
     """A joined word as its words, with empty gaps between them."""
-    return [part for word in camel_words(item, shortest=1) for part in ("", word)][1:] if number == _JOINED else [item]
+    return [part for word in camel_words(item) for part in ("", word)][1:] if number == _JOINED else [item]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.kinds import listed_odds
 from disambig.engine.mentions.learning import spread_sample
 from disambig.engine.mentions.lexicon import (
@@ -15,7 +16,6 @@ from disambig.engine.mentions.lexicon import (
     is_surname,
     vocabulary,
 )
-from disambig.engine.mentions.parser import Form, Found
 from disambig.engine.mentions.pieces import cut
 from disambig.engine.mentions.reader import Reader
 

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Set
 from disambig.engine.mentions.addresses import ADDRESS, LINK, handle_words, is_handle, names_nobody
 from disambig.engine.mentions.asides import LIFE_DATES, Aside, asides_of, is_note, other_names, with_marks
 from disambig.engine.mentions.east_asian import RUN, east_asian_names
+from disambig.engine.mentions.found import DOUBTED, Form, Found
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.lexicon import fold, is_given_name, vocabulary
 from disambig.engine.mentions.memo import Memo
-from disambig.engine.mentions.parser import DOUBTED, Form, Found, Parser, Shapes
+from disambig.engine.mentions.parser import Parser, Shapes
 from disambig.engine.names import Name
 
 _UNPLAIN = re.compile(
@@ -28,7 +29,7 @@ class Reader:
     """Reads the pieces of columns that have the same habits."""
 
     def __init__(self, shapes: Shapes, habits: Habits, not_other_names: Set[Name] = frozenset()) -> None:
-        self._habits = habits
+        self.habits = habits
         self._not_other_names = not_other_names
         self._parse = Memo(Parser(shapes, habits).parse).__getitem__
         self._parse_sure = Parser(shapes, habits._replace(sure=True, prose=False, codes=False)).parse
@@ -41,7 +42,7 @@ class Reader:
         return found[0].name if found else Name(last=text.strip())
 
     def _read(self, text: str) -> list[Found]:
-        if " & " in text and not self._habits.firms and (found := self._each_side(text)):
+        if " & " in text and not self.habits.firms and (found := self._each_side(text)):
             return found
         if not _UNPLAIN.search(text):
             return self._parse(text)
@@ -57,7 +58,7 @@ class Reader:
             names = self.read(side)
             if len(names) != 1 or names[0].form is Form.LEFTOVER:
                 return []
-            if len(names[0].name.last) < 3 and not self._habits.lone_given:
+            if len(names[0].name.last) < 3 and not self.habits.lone_given:
                 return []
             found.append(names[0].moved(at))
             at += len(side) + 3
@@ -120,7 +121,7 @@ class Reader:
                 if (
                     names
                     and (aside.quoted or not self._not_other_names & set(names))
-                    and (aside.start < found[at].end or not self._habits.prose)
+                    and (aside.start < found[at].end or not self.habits.prose)
                 ):
                     found[at] = found[at]._replace(other_names=(*found[at].other_names, *names)[:8])
                     continue
@@ -130,6 +131,8 @@ class Reader:
         return sorted(found + beside) if beside else found
 
     def _names(self, text: str) -> list[Found]:
+        if not _UNPLAIN.search(text) and "]" not in text:
+            return list(self._parse(text))
         text = LINK.sub(lambda match: _BREAK * len(match[0]), text)
         if text.isascii() or not RUN.search(text):
             found = self._parse(text)
@@ -146,7 +149,7 @@ class Reader:
             name = Name(*(part.replace("[", "").replace("]", "") for part in found.name))
             found = found._replace(start=start, end=found.end + (opened > 0 and after[:1] == "]"), name=name)
         doubted = after.lstrip(" ]")[:1] == "?" or text[max(found.start - 2, 0) : found.start].strip() == "?"
-        if doubted and not self._habits.prose:
+        if doubted and not self.habits.prose:
             found = found._replace(certainty=DOUBTED)
         dates = LIFE_DATES.match(after.lstrip(" ,"))
         return found._replace(life_dates=dates[0]) if dates else found

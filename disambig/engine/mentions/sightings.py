@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
-from disambig.engine.mentions.kinds import FileWords
-from disambig.engine.mentions.learning import habits_of
+from disambig.engine.mentions.learning import Readers
 from disambig.engine.mentions.lexicon import is_given_name
 from disambig.engine.mentions.memo import Memo
-from disambig.engine.mentions.parser import Form, Found, Shapes
+from disambig.engine.mentions.parser import Shapes
 from disambig.engine.mentions.pieces import Pieces
 from disambig.engine.mentions.reader import Reader
 from disambig.engine.names import Name
@@ -26,6 +26,7 @@ class Frame(NamedTuple):
     before: bool = False  # other words stand before it
     after: bool = False
     heading: bool = False  # it follows a piece without names
+    prose: bool = False
 
 
 class Sighting(NamedTuple):
@@ -35,31 +36,31 @@ class Sighting(NamedTuple):
     other_names: tuple[Name, ...] = ()
 
 
-def first_reading(columns: Iterable[Pieces]) -> Counter[Sighting]:
-    shapes = Shapes(FileWords())
-    readers = Memo[Habits, Reader](lambda habits: Reader(shapes, habits))
+def first_reading(columns: Iterable[Pieces], shapes: Shapes) -> Counter[Sighting]:
+    readers = Readers(shapes)
     seen: Counter[Sighting] = Counter()
     for pieces in columns:
-        habits = habits_of(pieces, shapes, readers[Habits()], {})
-        for sighting, count in _sightings(pieces, readers[habits], habits):
-            seen[sighting] += count
+        for sighting, count in _sightings(pieces, readers.of_column(pieces)):
+            seen[sighting] = seen.get(sighting, 0) + count
     return seen
 
 
-def _sightings(pieces: Pieces, reader: Reader, habits: Habits) -> Iterator[tuple[Sighting, int]]:
+def _sightings(pieces: Pieces, reader: Reader) -> Iterator[tuple[Sighting, int]]:
+    habits = reader.habits
     readings = list(map(reader.read, pieces.texts))
     nameless = np.fromiter((not reading for reading in readings), bool, len(readings))
     headed = np.zeros(len(pieces.text), dtype=bool)
     headed[1:] = nameless[pieces.text[:-1]] & (pieces.row[1:] == pieces.row[:-1])
     counts = np.bincount(2 * pieces.text + headed, minlength=2 * len(readings))
+    frames = Memo[tuple[float, bool, bool, bool], Frame](lambda frame: Frame(*frame, habits.prose))
     for at, count in zip(np.flatnonzero(counts).tolist(), counts[counts > 0].tolist(), strict=True):
-        text, reading = pieces.texts[at // 2], readings[at // 2]
+        text, reading = pieces.texts[at >> 1], readings[at >> 1]
         for found in reading:
-            if not habits.prose or is_given_name(found.name.first):
-                before = found is reading[0] and found.start > 2
-                after = found is reading[-1] and len(text) - found.end > 2
-                frame = Frame(_prior(found, habits), before, after, bool(at % 2))
-                yield Sighting(found.name, found.form, frame, found.other_names), count
+            start, end, name, form, _, other_names, _, _ = found
+            if not habits.prose or is_given_name(name.first):
+                before, after = start > 2 and found is reading[0], len(text) - end > 2 and found is reading[-1]
+                frame = frames[_prior(found, habits), before, after, at & 1 == 1]
+                yield Sighting(name, form, frame, other_names), count
 
 
 def _prior(found: Found, habits: Habits) -> float:

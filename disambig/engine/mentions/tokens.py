@@ -8,15 +8,13 @@ from typing import NamedTuple
 from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary
 
 # Accents and vowel signs that stand as characters of their own, and what a decoder leaves of a letter that it lost.
-_MARKS = (
-    r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e\ufe20-\ufe2f\ufffd\x80-\x9f\xad"
-)
+_MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e\ufe20-\ufe2f\ufffd\x80-\x9f\xad\u2500-\u25a0"
 _SECOND_BYTE = r"\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 _LETTER = r"[^\W\d_]"
 _WITHIN = rf"""
     [{_MARKS}]
   | (?<=[Â-ÅÌÐÑ])[{_SECOND_BYTE}_]
-  | [-‐‑`´~?¡-¿](?={_LETTER}) | ['’](?![sS]\b)(?={_LETTER}) | (?<=[a-z]{{2}})\d(?=[a-z]+\b)
+  | (?<=[^\x00-\x7f])_(?=[a-z]) | [-‐‑`´~?¡-¿∙√≈≤≥⌠⌡÷](?={_LETTER}) | ['’](?![sS]\b)(?={_LETTER}) | (?<=[a-z]{{2}})\d(?=[a-z]+\b)
   | (?<=\bO)"(?={_LETTER})
   | \[{_LETTER}{{1,20}}\]
 """
@@ -37,7 +35,7 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _GARBLED = re.compile(
-    rf"[\ufffd\x80-\x9f]|[Â-ÅÌÐÑ][{_SECOND_BYTE}_](?<![Â-ÅÌÐÑ][ŠŽšž’\xa0])|\w[?~¡-³µ¶¸-¿]\w|\w\? |[a-z][ÃÌ]"
+    rf"[\ufffd\x80-\x9f\u2500-\u25a0]|[a-z][а-я]|[а-я][a-z_]|[Â-ÅÌÐÑ][{_SECOND_BYTE}_](?<![Â-ÅÌÐÑ][ŠŽšž’\xa0])|\w[?~¡-³µ¶¸-¿]\w|\w\? |[a-z][ÃÌ]"
 )
 
 split_words = _WORD.split  # gap, word, gap, ..., gap
@@ -58,6 +56,10 @@ class Gap(NamedTuple):
     possessive: bool = False
 
 
+def is_word(item: str) -> bool:
+    return item[:1].isalnum() or item in ("&", "+", "'t", "’t")
+
+
 def gap_of(text: str) -> Gap:
     dot = text.startswith(".")
     rest = text[dot:].strip().strip("_[]").strip()
@@ -71,15 +73,15 @@ def is_garbled(text: str) -> bool:
     return _GARBLED.search(text) is not None
 
 
-def camel_words(word: str, shortest: int = 3) -> list[str]:
-    """The words of "JohnSmith", if none is under `shortest` letters. "McKay" and "LeMaitre" are one word."""
+def camel_words(word: str) -> list[str]:
+    """The words of "JohnSmith", but "McKay" and "LeMaitre" are one word."""
     if word[1:].islower() or not word.replace("-", "").isalpha() or word.isupper() or len(word) > 60:
         return [word]
     cuts = [0, *(at for at, letter in enumerate(word) if at and letter.isupper() and word[at - 1] != "-"), len(word)]
     words = [word[start:end] for start, end in pairwise(cuts)]
     sizes = sorted(map(len, words))
     # Letters in random case make many short words, and initials make at most three.
-    regular = word[0].isupper() and sizes[0] >= shortest and sizes[-1] >= 3 and len(words) <= 4 and sizes.count(2) < 2
+    regular = word[0].isupper() and sizes[-1] >= 3 and len(words) <= 4 and sizes.count(2) < 2
     listed = (
         is_surname(word)
         or is_given_name(word)
