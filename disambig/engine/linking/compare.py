@@ -25,7 +25,7 @@ class Comparer:
         if found is None or (a.marks is UNMARKED and b.marks is UNMARKED):
             return found
         marks = _marks(a, b)
-        return marks and (found[0] | marks[0], found[1] * marks[1])
+        return marks and (_as_ruler(a, b, found[0]) | marks[0], found[1] * marks[1])
 
     def clash(self, a: Form, b: Form) -> bool:
         """Whether they are two people's, though a third form may fit both."""
@@ -34,7 +34,11 @@ class Comparer:
         if a.given == b.given or not (a.given and b.given) or a.last != b.last:
             return False
         given = self._given(a.given, b.given)
-        return bool(given[0] & d.CONFLICT) if given else a.given[0][0] == b.given[0][0]
+        return (
+            bool(given[0] & d.CONFLICT)
+            if given
+            else a.given[0][0] == b.given[0][0] or bool(a.given[1:] and b.given[1:])
+        )
 
     def _as_read(self, a: Form, b: Form) -> Match | None:
         if a.given and b.given:
@@ -90,7 +94,7 @@ class Comparer:
 
     def _surnames(self, a: Form, b: Form, compared: int) -> Match | None:
         tally = self._census.last
-        particle = 0 if a.particles == b.particles else d.PARTICLE
+        particle = 0 if a.particles == b.particles or _abbreviated(a.particles, b.particles) else d.PARTICLE
         if len(a.last) == len(b.last) == 1 and not particle:
             return surname_match(a.last[0], b.last[0], tally, compared)
         if a.last != b.last and not set(fused(a)).isdisjoint(fused(b)):
@@ -107,6 +111,12 @@ class Comparer:
         if len(short) < len(long):
             return differences | (d.SECOND_SURNAME if 0 in matches else d.FIRST_SURNAME), evidence
         return differences | particle, evidence
+
+
+def _abbreviated(a: Words, b: Words) -> bool:
+    """The particles v. and von, or vd and van der."""
+    short, long = sorted((a, b), key=lambda particles: len("".join(particles)))
+    return "".join(short) == "".join(word[0] for word in long)
 
 
 def fused(form: Form) -> list[str]:
@@ -158,6 +168,16 @@ def _badness(match: Match) -> tuple[int, float]:
     return (match[0] & ~d.LITERAL).bit_count(), -match[1]
 
 
+def _as_ruler(a: Form, b: Form, differences: int) -> int:
+    """Rulers go by their given names, and by all of them: Friedrich II is not Friedrich Wilhelm II."""
+    numbered = a.marks.generation and b.marks.generation
+    if not (a.marks.ranks or numbered) or (a.last and not (numbered and a.particles)):
+        return differences
+    if differences & d.GIVEN_ONLY:
+        differences ^= d.GIVEN_ONLY | d.RULER
+    return differences | (d.SIMILAR if a.given and b.given and differences & (d.MIDDLE | d.CALL_NAME) else 0)
+
+
 def _marks(first: Form, second: Form) -> Match | None:
     a, b = first.marks, second.marks
     if a.contradict(b):
@@ -172,7 +192,7 @@ def _marks(first: Form, second: Form) -> Match | None:
     if a.ranks & b.ranks:
         evidence *= MARK_RARITY
     elif a.ranks and b.ranks:
-        differences |= d.TITLE
+        differences |= d.TITLE if first.shape is Shape.FULL else d.TITLE_ALONE
     elif a.ranks and first.shape is not Shape.FULL:
         differences |= d.NO_TITLE
     return differences, evidence

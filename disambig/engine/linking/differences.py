@@ -1,53 +1,58 @@
 """The ways in which two names of one person differ. Each is a bit, so that a set of them is one integer."""
 
+from collections.abc import Callable
 from functools import cache
 from math import prod
 from typing import NamedTuple
 
+from disambig.engine.linking.forms import Form
+
 
 class Difference(NamedTuple):
-    rate: float  # the share of persons who are also written this way, before the file is seen
+    rate: float  # of the persons open to it, the share who are also written this way, before the file is seen
     reason: str
+    open_to: Callable[[Form], object] | float  # whose name can differ so, or what share of all names can
 
 
 DIFFERENCES: dict[int, Difference] = {}
 
 
-def _difference(rate: float, reason: str) -> int:
+def _difference(rate: float, reason: str, open_to: Callable[[Form], object] | float = 1.0) -> int:
     bit = 1 << len(DIFFERENCES)
-    DIFFERENCES[bit] = Difference(rate, reason)
+    DIFFERENCES[bit] = Difference(rate, reason, open_to)
     return bit
 
 
 INITIAL = _difference(0.2, "the initial fits")
 SURNAME_ONLY = _difference(0.15, "the surname fits")
 GIVEN_ONLY = _difference(0.05, "the given name fits")
+RULER = _difference(0.5, "the given name fits, with its title or number", lambda form: form.marks.ranks)
 LAST_INITIAL = _difference(0.03, "the surname's initial fits")
-MIDDLE = _difference(0.1, "a middle name is left out or shortened")
-GENERATION = _difference(0.03, "only one has a generation or number")
+MIDDLE = _difference(0.2, "a middle name is left out or shortened", lambda form: form.given[1:])
+GENERATION = _difference(0.2, "only one has a generation or number", lambda form: form.marks.generation)
 OTHER_ADDRESS = _difference(0.15, "another address")
-OTHER_PART = _difference(0.2, "a given name read as a surname, or the reverse")
-CALL_NAME = _difference(0.01, "goes by a middle name")
-SECOND_SURNAME = _difference(0.05, "a second surname is left out")
-FIRST_SURNAME = _difference(0.01, "the first of two surnames is left out")
-PARTICLE = _difference(0.05, "the particle differs")
+OTHER_PART = _difference(0.3, "a given name read as a surname, or the reverse", 0.02)
+CALL_NAME = _difference(0.03, "goes by a middle name", lambda form: form.given[1:])
+SECOND_SURNAME = _difference(0.3, "a second surname is left out", lambda form: form.last[1:])
+FIRST_SURNAME = _difference(0.08, "the first of two surnames is left out", lambda form: form.last[1:])
+PARTICLE = _difference(0.3, "the particle differs", lambda form: form.particles)
 ORDER = _difference(0.03, "the same words in another order")
-SPELLING = _difference(0.03, "spelt differently, spoken alike")
-NICKNAME = _difference(0.03, "a nickname or another form of the given name")
+SPELLING = _difference(0.1, "spelt differently, spoken alike", 0.15)
+NICKNAME = _difference(0.08, "a nickname or another form of the given name", 0.2)
 SLIP = _difference(0.03, "one slip of the keyboard apart")
 HANDLE = _difference(0.05, "the handle or address is made of the name")
-NO_TITLE = _difference(0.03, "only one has a title")
-TITLE = _difference(0.02, "the titles differ")
+NO_TITLE = _difference(0.1, "only one has a title", lambda form: form.marks.ranks)
+TITLE = _difference(0.1, "the titles differ", lambda form: form.marks.ranks)
+TITLE_ALONE = _difference(0.1, "only the title tells them apart", lambda form: form.marks.ranks)
 SIMILAR = _difference(0.003, "the names are alike, but not the same")
-OTHER_SURNAME = _difference(0.003, "one of two surnames differs")
-CONFLICT = _difference(0.001, "a middle name differs")
+OTHER_SURNAME = _difference(0.03, "one of two surnames differs", lambda form: form.last[1:])
+CONFLICT = _difference(0.003, "a middle name differs", lambda form: form.given[1:])
 SHARED_ADDRESS = _difference(0.02, "different names at the same address")
-NEW_SURNAME = _difference(0.002, "the same given names, so the surname may have changed")
 
 # A name that differs in no other way fits to the letter. Everyone it fits so is a candidate, however unlikely.
-LITERAL = INITIAL | SURNAME_ONLY | GIVEN_ONLY | LAST_INITIAL | MIDDLE | GENERATION | OTHER_ADDRESS | OTHER_PART
+LITERAL = INITIAL | SURNAME_ONLY | GIVEN_ONLY | RULER | LAST_INITIAL | MIDDLE | GENERATION | OTHER_ADDRESS | OTHER_PART
 # These are for the expert to judge, however likely.
-DOUBTFUL = SIMILAR | OTHER_SURNAME | CONFLICT | SHARED_ADDRESS | NEW_SURNAME
+DOUBTFUL = SIMILAR | OTHER_SURNAME | CONFLICT | SHARED_ADDRESS | TITLE_ALONE
 
 
 @cache

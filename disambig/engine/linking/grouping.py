@@ -9,7 +9,7 @@ from disambig.engine.linking import differences as d
 from disambig.engine.linking.census import Census
 from disambig.engine.linking.entries import Entry
 from disambig.engine.linking.forms import Shape
-from disambig.engine.linking.habits import Habits, learn
+from disambig.engine.linking.habits import Habits, learn, opportunities
 from disambig.engine.linking.index import Fits, Index
 from disambig.engine.linking.nicknames import is_short
 from disambig.engine.linking.offers import CERTAIN_ODDS, Offer, Offers, candidates, is_enough, ranked
@@ -27,6 +27,7 @@ class Group:
     entries: list[Entry] = field(default_factory=list)
     anchors: list[Entry] = field(default_factory=list)  # the entries that others are compared with
     mentions: int = 0
+    differences: int = 0  # all those among its full names
 
 
 class Placement(NamedTuple):
@@ -45,6 +46,8 @@ class Grouping:
         self.duplicates: list[Duplicate] = []
         self._anchored: dict[Entry, int] = {}
         self._usual_mentions = 1.0
+        named = [entry.forms[0] for entry in entries if entry.shape is not Shape.LONE]
+        self._opportunities = opportunities(named, self.census.persons)
         habits = None
         for shape, alike in groupby(sorted(entries, key=_turn), key=lambda entry: entry.shape):
             habits = self._place_all(shape, list(alike), habits)
@@ -85,7 +88,7 @@ class Grouping:
             [match for other, match in fits.items() if other.shape is shape or other in self._anchored]
             for fits in all_fits
         ]
-        return learn(matches, self.census.persons, UNSEEN_STRANGERS[shape] * novelty, earlier)
+        return learn(matches, self._opportunities, UNSEEN_STRANGERS[shape] * novelty, earlier)
 
     def _place(self, entry: Entry, offers: Offers) -> None:
         if entry.known is not None:
@@ -98,7 +101,9 @@ class Grouping:
             self.placements[entry] = Placement(found, linked)
             if linked:
                 person = found[0].person
-                self._join(entry, person, anchor=self._anchors(entry, person, offers[person].differences))
+                differences = offers[person].differences
+                self._join(entry, person, anchor=self._anchors(entry, person, differences))
+                self.groups[person].differences |= 0 if entry.shape else differences
         elif entry.mentions:
             self._found(entry, offers)
         else:

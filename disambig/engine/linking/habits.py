@@ -14,11 +14,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from disambig.engine.linking.differences import DIFFERENCES
+from disambig.engine.linking.forms import UNMARKED, Form
 from disambig.engine.linking.likeness import Match
+from disambig.engine.names import Floats
 
 BITS = np.array(list(DIFFERENCES))
 USUAL = np.array([difference.rate for difference in DIFFERENCES.values()])
-USUAL_WEIGHT = 40  # in persons
+USUAL_WEIGHT = 20  # in persons
 ROUNDS = 12
 
 
@@ -35,7 +37,19 @@ class Habits:
         return product * evidence / self.strangers
 
 
-def learn(matches: Sequence[Sequence[Match]], persons: int, unseen: float, earlier: Habits | None) -> Habits:
+def opportunities(forms: Sequence[Form], persons: int) -> Floats:
+    """For each difference, how many of the persons have a name that could show it."""
+    unusual = [
+        form for form in forms if form.particles or form.marks is not UNMARKED or form.given[1:] or form.last[1:]
+    ]
+    shares = [
+        sum(map(bool, map(open_to, unusual))) / max(len(forms), 1) if callable(open_to) else open_to
+        for _, _, open_to in DIFFERENCES.values()
+    ]
+    return persons * np.array(shares)
+
+
+def learn(matches: Sequence[Sequence[Match]], open_to: Floats, unseen: float, earlier: Habits | None) -> Habits:
     """From the matches of each entry of one shape. `unseen` is how many strangers to expect besides those found."""
     entry = np.repeat(np.arange(len(matches)), [len(found) for found in matches])
     kinds, kind = np.unique(np.array([m[0] for found in matches for m in found], np.int64), return_inverse=True)
@@ -48,6 +62,6 @@ def learn(matches: Sequence[Sequence[Match]], persons: int, unseen: float, earli
         odds = np.where(has, rates, 1).prod(axis=1)[kind] * evidence / strangers
         total = 1 + np.bincount(entry, odds, len(matches))
         seen = np.bincount(kind, odds / total[entry], len(kinds)) @ has
-        rates = np.clip((seen + USUAL * USUAL_WEIGHT) / (persons + USUAL_WEIGHT), floor, 1)
+        rates = np.clip((seen + USUAL * USUAL_WEIGHT) / (open_to + USUAL_WEIGHT), floor, 1)
         strangers = unseen + float((1 / total).sum())
     return Habits(strangers, rates.tolist())

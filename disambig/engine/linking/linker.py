@@ -11,6 +11,7 @@ from disambig.engine.linking.entries import Entry, gather
 from disambig.engine.linking.forms import FormReader
 from disambig.engine.linking.grouping import Grouping, Placement
 from disambig.engine.linking.naming import Namer, display
+from disambig.engine.linking.renamed import renamed
 from disambig.engine.linking.spans import Locator
 from disambig.engine.linking.words import words
 from disambig.engine.names import Mentions
@@ -34,15 +35,15 @@ def link(tables: Sequence[Table], mentions: Mentions, constraints: Constraints) 
     namer = Namer(mentions.spellings, counts.tolist(), reader, grouping.index.comparer)
     persons = [*map(_as_known, known), *(namer.person(group.entries) for group in grouping.groups[len(known) :])]
 
+    duplicates = [*grouping.duplicates, *renamed(grouping)]
+
     links = Links(mentions, entries, grouping)
     _keep_from_namesakes(links, known, locator)
     for at in unknowable:
         links.unsettle(at)
     for at, person in answered.items():
         links.settle(at, person, 1.0, "an expert's answer")
-    return Proposal(
-        mentions, persons, links.person, links.confidence, links.reasons, links.candidates, grouping.duplicates
-    )
+    return Proposal(mentions, persons, links.person, links.confidence, links.reasons, links.candidates, duplicates)
 
 
 def _by_spelling(answered: dict[int, int], mentions: Mentions) -> dict[int, Counter[int]]:
