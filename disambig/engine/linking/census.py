@@ -10,6 +10,7 @@ from disambig.engine.mentions import given_name_share, surname_share
 LEXICON_WEIGHT = 50  # in persons: in a larger file, the file outweighs the lexicon
 RELATIVES = 0.2  # other bearers to expect of a name that the file shows once
 RAREST = 1e-5
+UNSEEN_LISTED = 1e-3  # a listed name may be far commoner where the file comes from
 LISTED = 1e-7  # the lexicon gives less than this to a name that it does not hold
 
 
@@ -29,7 +30,7 @@ class Tally:
             prior = self._prior[word] = max(self._listed(word), RAREST)
         bearers = self.bearers.get(word)
         if bearers is None:
-            return 1 / prior
+            return 1 / (max(prior, UNSEEN_LISTED) if self.is_listed(word) else prior)
         return self._persons / (max(bearers - compared, 0) + RELATIVES + LEXICON_WEIGHT * prior)
 
     def is_established(self, word: str, beside: str) -> bool:
@@ -61,6 +62,8 @@ class Census:
             elif shape is Shape.INITIALS:
                 initials_of[last[0]].add(given[0])
                 last_mentions[last[0]] = last_mentions.get(last[0], 0) + mentions
+            elif shape is Shape.GIVEN:
+                given_mentions[given[0]] = given_mentions.get(given[0], 0) + mentions
         families = {word: len(initials) for word, initials in initials_of.items()}
         families |= {word: max(len(givens), families.get(word, 0)) for word, givens in givens_of.items()}
         self.persons = sum(families.values())

@@ -7,11 +7,12 @@ from disambig.engine.linking import differences as d
 from disambig.engine.linking.census import Census
 from disambig.engine.linking.forms import UNMARKED, Form, Shape, Words
 from disambig.engine.linking.likeness import Match, given_match, surname_match
+from disambig.engine.linking.marks import with_marks
 from disambig.engine.linking.words import is_initial
 
 FURTHER_WORD = 0.6  # names come in customary pairs, so a second one that agrees counts for less than the first
-MARK_RARITY = 8.0
-DATE_RARITY = 40.0
+MISREAD = d.DOUBTFUL | d.FIRST_SURNAME  # another reading may do better
+OTHER_BEARER = d.CALL_NAME | d.NICKNAME | d.SLIP | d.SIMILAR  # the census has counted the two names as two people
 
 
 class Comparer:
@@ -21,11 +22,12 @@ class Comparer:
 
     def match(self, a: Form, b: Form) -> Match | None:
         """`a` is the one to be placed, and is usually the shorter."""
-        found = self._as_read(a, b) or self._reread(a, b)
+        found = self._as_read(a, b)
+        if found is None or found[0] & MISREAD:
+            found = _likelier(found, self._reread(a, b))
         if found is None or (a.marks is UNMARKED and b.marks is UNMARKED):
             return found
-        marks = _marks(a, b)
-        return marks and (_as_ruler(a, b, found[0]) | marks[0], found[1] * marks[1])
+        return with_marks(a, b, found)
 
     def clash(self, a: Form, b: Form) -> bool:
         """Whether they are two people's, though a third form may fit both."""
@@ -41,33 +43,38 @@ class Comparer:
         )
 
     def _as_read(self, a: Form, b: Form) -> Match | None:
-        if a.given and b.given:
-            given = self._given(a.given, b.given)
-            if given is None:
-                return None
-            if not (a.last and b.last):
-                return given if a.last == b.last else (given[0] & ~self._unsaid(a, b) | d.GIVEN_ONLY, given[1])
-        elif a.last and b.last:
-            given = (d.SURNAME_ONLY if a.given or b.given else 0, 1.0)
-        else:
+        if not (a.given and b.given):
+            last = self._surnames(a, b, compared=1) if a.last and b.last else None
+            return last and (last[0] | (d.SURNAME_ONLY if a.given or b.given else 0), last[1])
+        if (given := self._given(a.given, b.given)) is None:
             return None
-        last = self._surnames(a, b, compared=2 if given[0] & (d.CALL_NAME | d.NICKNAME | d.SLIP | d.SIMILAR) else 1)
-        return last and (given[0] & ~self._unsaid(a, b) | last[0], given[1] * last[1])
-
-    @staticmethod
-    def _unsaid(a: Form, b: Form) -> int:
-        """Whoever writes a lone word or one initial leaves the middle name out as a matter of course."""
-        return d.MIDDLE if a.shape >= Shape.INITIALS and len(a.given) == 1 else 0
+        differences, evidence = given
+        if a.last and b.last:
+            if (last := self._surnames(a, b, compared=2 if differences & OTHER_BEARER else 1)) is None:
+                return None
+            differences, evidence = differences | last[0], evidence * last[1]
+        elif a.last or b.last:
+            differences |= d.GIVEN_ONLY
+        # Whoever writes a lone word or one initial leaves the middle name out as a matter of course.
+        if differences & d.SHORTENED and len(a.given) == 1 and a.shape >= Shape.INITIALS:
+            differences &= ~d.MIDDLE
+        return differences, evidence
 
     def _reread(self, a: Form, b: Form) -> Match | None:
         """The line between given names and surname is often a guess: try it elsewhere."""
         if len(a.given) + len(a.last) == 1:
-            found = self._as_read(a._replace(given=a.last, last=a.given), b)
+            found = self._as_read(Form(a.shape, a.last, a.given), b)
             return found and (found[0] | d.OTHER_PART, found[1])
-        pairs = [(other, b, cost) for other, cost in _readings(a)]
-        pairs += [(a, other, cost) for other, cost in _readings(b) if cost != d.ORDER]
-        matches = [(found[0] | cost, found[1]) for x, y, cost in pairs if (found := self._as_read(x, y))]
-        return min((m for m in matches if not m[0] & (d.DOUBTFUL | d.SLIP)), key=_badness, default=None)
+        if len(a.given) == len(a.last) == len(b.given) == len(b.last) == 1:
+            found = self._as_read(Form(a.shape, a.last, a.given), b) if a.last[0][0] == b.given[0][0] else None
+            return (found[0] | d.ORDER, found[1]) if found and not found[0] & d.DOUBTFUL else None
+        best = None
+        pairs = [(other, b, cost) for other, cost in _readings(a)] + [(a, other, d.OTHER_PART) for other in _shifts(b)]
+        for x, y, cost in pairs:
+            accounted = (y.given or not x.given) and (y.last or not x.last)
+            if accounted and (found := self._as_read(x, y)) and not found[0] & (d.DOUBTFUL | d.SLIP):
+                best = _likelier(best, (found[0] | cost, found[1]))
+        return best
 
     def _given_names(self, a: Words, b: Words) -> Match | None:
         tally = self._census.given
@@ -82,7 +89,7 @@ class Comparer:
         places = list(matches)
         differences, evidence = _combined(list(matches.values()))
         if differences & d.INITIAL and not matches[places[0]][0] & d.INITIAL:
-            differences ^= d.INITIAL ^ d.MIDDLE if not differences & d.MIDDLE else d.INITIAL
+            differences = differences & ~d.INITIAL | d.MIDDLE
         if len(matches) < len(short):
             same_start = given_match(a[0], b[0], tally) or len(matches) > 1
             return (differences | d.CONFLICT, evidence) if same_start else None
@@ -125,19 +132,24 @@ def fused(form: Form) -> list[str]:
 
 
 def _readings(form: Form) -> Iterator[tuple[Form, int]]:
-    shape, given, last, particles, marks = form
+    shape, given, last, particles, _ = form
+    yield from ((shifted, d.OTHER_PART) for shifted in _shifts(form))
     if given and last and not particles:
-        yield Form(shape, last, given, (), marks), d.ORDER
+        yield Form(shape, last, given), d.ORDER
         if not is_initial(given[0]):
-            yield Form(shape, given + last, (), (), marks), d.OTHER_PART
-            yield Form(shape, (), given + last, (), marks), d.OTHER_PART
-    if len(given) > 1 and not is_initial(given[-1]):
-        yield Form(shape, given[:-1], given[-1:] + last, (), marks), d.OTHER_PART
-    if len(last) > 1 and not particles:
-        yield Form(shape, given + last[:1], last[1:], (), marks), d.OTHER_PART
+            yield Form(shape, given + last, ()), d.OTHER_PART
+            yield Form(shape, (), given + last), d.OTHER_PART
     if len(given) > 1 and last:
-        yield Form(shape, given[1:] + last, given[:1], (), marks), d.ORDER
-        yield Form(shape, last + given[:-1], given[-1:], (), marks), d.ORDER
+        yield Form(shape, given[1:] + last, given[:1]), d.ORDER
+        yield Form(shape, last + given[:-1], given[-1:]), d.ORDER
+
+
+def _shifts(form: Form) -> Iterator[Form]:
+    shape, given, last, particles, _ = form
+    if len(given) > 1 and not is_initial(given[-1]):
+        yield Form(shape, given[:-1], given[-1:] + last)
+    if len(last) > 1 and not particles:
+        yield Form(shape, given + last[:1], last[1:])
 
 
 def _align(short: Words, long: Words, match: Callable[[str, str], Match | None]) -> dict[int, Match]:
@@ -164,35 +176,5 @@ def _combined(matches: list[Match]) -> Match:
     return differences, evidence
 
 
-def _badness(match: Match) -> tuple[int, float]:
-    return (match[0] & ~d.LITERAL).bit_count(), -match[1]
-
-
-def _as_ruler(a: Form, b: Form, differences: int) -> int:
-    """Rulers go by their given names, and by all of them: Friedrich II is not Friedrich Wilhelm II."""
-    numbered = a.marks.generation and b.marks.generation
-    if not (a.marks.ranks or numbered) or (a.last and not (numbered and a.particles)):
-        return differences
-    if differences & d.GIVEN_ONLY:
-        differences ^= d.GIVEN_ONLY | d.RULER
-    return differences | (d.SIMILAR if a.given and b.given and differences & (d.MIDDLE | d.CALL_NAME) else 0)
-
-
-def _marks(first: Form, second: Form) -> Match | None:
-    a, b = first.marks, second.marks
-    if a.contradict(b):
-        return None
-    differences, evidence = 0, 1.0
-    if a.generation != b.generation:
-        differences |= d.GENERATION
-    elif a.generation:
-        evidence *= MARK_RARITY
-    if (a.born and b.born) or (a.died and b.died):
-        evidence *= DATE_RARITY
-    if a.ranks & b.ranks:
-        evidence *= MARK_RARITY
-    elif a.ranks and b.ranks:
-        differences |= d.TITLE if first.shape is Shape.FULL else d.TITLE_ALONE
-    elif a.ranks and first.shape is not Shape.FULL:
-        differences |= d.NO_TITLE
-    return differences, evidence
+def _likelier(a: Match | None, b: Match | None) -> Match | None:
+    return b if a is None or (b and d.usual_rate(b[0]) > d.usual_rate(a[0])) else a

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 from disambig.engine.linking.forms import Form
@@ -12,14 +12,15 @@ class Difference(NamedTuple):
     rate: float  # of the persons open to it, the share who are also written this way, before the file is seen
     reason: str
     open_to: Callable[[Form], object] | float  # whose name can differ so, or what share of all names can
+    ceiling: float  # the highest odds that a name which differs so can reach
 
 
 DIFFERENCES: dict[int, Difference] = {}
 
 
-def _difference(rate: float, reason: str, open_to: Callable[[Form], object] | float = 1.0) -> int:
+def _difference(rate: float, reason: str, open_to: Callable[[Form], object] | float = 1, ceiling: float = inf) -> int:
     bit = 1 << len(DIFFERENCES)
-    DIFFERENCES[bit] = Difference(rate, reason, open_to)
+    DIFFERENCES[bit] = Difference(rate, reason, open_to, ceiling)
     return bit
 
 
@@ -43,16 +44,24 @@ SLIP = _difference(0.03, "one slip of the keyboard apart")
 HANDLE = _difference(0.05, "the handle or address is made of the name")
 NO_TITLE = _difference(0.1, "only one has a title", lambda form: form.marks.ranks)
 TITLE = _difference(0.1, "the titles differ", lambda form: form.marks.ranks)
-TITLE_ALONE = _difference(0.1, "only the title tells them apart", lambda form: form.marks.ranks)
-SIMILAR = _difference(0.003, "the names are alike, but not the same")
-OTHER_SURNAME = _difference(0.03, "one of two surnames differs", lambda form: form.last[1:])
-CONFLICT = _difference(0.003, "a middle name differs", lambda form: form.given[1:])
-SHARED_ADDRESS = _difference(0.02, "different names at the same address")
+# A Jr. is so called because someone else has the name, however rare it is.
+JUNIOR = _difference(0.2, "only one has a generation", lambda form: form.marks.generation, ceiling=1.0)
+TITLE_ALONE = _difference(0.1, "only a title or number tells them apart", lambda form: form.marks.ranks, ceiling=1.5)
+SIMILAR = _difference(0.003, "the names are alike, but not the same", ceiling=1.5)
+OTHER_SURNAME = _difference(0.03, "one of two surnames differs", lambda form: form.last[1:], ceiling=1.0)
+CONFLICT = _difference(0.003, "a middle name differs", lambda form: form.given[1:], ceiling=0.6)
+SHARED_ADDRESS = _difference(0.02, "different names at the same address", ceiling=1.0)
 
-# A name that differs in no other way fits to the letter. Everyone it fits so is a candidate, however unlikely.
-LITERAL = INITIAL | SURNAME_ONLY | GIVEN_ONLY | RULER | LAST_INITIAL | MIDDLE | GENERATION | OTHER_ADDRESS | OTHER_PART
+SHORTENED = INITIAL | SURNAME_ONLY | GIVEN_ONLY | LAST_INITIAL
+# A name that differs in no other way fits to the letter.
+LITERAL = SHORTENED | RULER | MIDDLE | GENERATION | JUNIOR | OTHER_ADDRESS | OTHER_PART
 # These are for the expert to judge, however likely.
-DOUBTFUL = SIMILAR | OTHER_SURNAME | CONFLICT | SHARED_ADDRESS | TITLE_ALONE
+DOUBTFUL = TITLE_ALONE | SIMILAR | OTHER_SURNAME | CONFLICT | SHARED_ADDRESS
+
+
+@cache
+def ceiling(differences: int) -> float:
+    return min((difference.ceiling for bit, difference in DIFFERENCES.items() if differences & bit), default=inf)
 
 
 @cache

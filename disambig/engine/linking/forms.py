@@ -110,7 +110,7 @@ class FormReader:
 
 def _completed(other: Name, name: Name) -> Name:
     """A nickname keeps the rest of the name, and a name at birth keeps the given names."""
-    if not other.last:
+    if other.last in ("", name.last) and other.first:
         return name._replace(first=other.first, middle=other.middle or name.middle)
     return other if other.first else other._replace(first=name.first, middle=name.middle)
 

@@ -16,6 +16,7 @@ from disambig.engine.linking.offers import CERTAIN_ODDS, Offer, Offers, candidat
 from disambig.engine.proposal import Candidate, Duplicate
 
 LEAST_DUPLICATE = 0.02
+MOST_DUPLICATES = 4  # for each new person
 UNSEEN_STRANGERS = {Shape.FULL: 4.0, Shape.GIVEN: 1.0, Shape.INITIALS: 0.5, Shape.LONE: 1.0}
 VOUCHED = ("an expert has given this spelling to this person",)
 
@@ -58,12 +59,14 @@ class Grouping:
         for other, match in fits.items():
             if (person := self._anchored.get(other)) is not None:
                 weight = (self.groups[person].mentions + 1) / (self._usual_mentions + 1)
-                odds = habits.odds(match) * (weight if entry.shape else weight**0.5)
+                odds = habits.odds(match, weight if entry.shape else weight**0.5)
                 if person not in offers or not match[0] or (offers[person].differences and odds > offers[person].odds):
                     offers[person] = Offer(odds, match[0])
         for person, offer in offers.items():
             if len(anchors := self.groups[person].anchors) > 1 and offer.differences and self._clashes(entry, anchors):
-                offers[person] = Offer(offer.odds * d.usual_rate(d.CONFLICT), offer.differences | d.CONFLICT)
+                offers[person] = Offer(
+                    min(offer.odds * d.usual_rate(d.CONFLICT), d.ceiling(d.CONFLICT)), offer.differences | d.CONFLICT
+                )
         return offers
 
     def _place_all(self, shape: Shape, entries: list[Entry], earlier: Habits | None) -> Habits:
@@ -167,7 +170,7 @@ class Grouping:
         return any(self.index.comparer.clash(entry.forms[0], anchor.forms[0]) for anchor in anchors[:8])
 
     def _note_duplicates(self, person: int, offers: Offers) -> None:
-        for other, probability, reasons in ranked(offers):
+        for other, probability, reasons in ranked(offers)[:MOST_DUPLICATES]:
             if other != person and probability >= LEAST_DUPLICATE:
                 self.duplicates.append(Duplicate(other, person, probability, reasons))
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from disambig.engine.linking.differences import DIFFERENCES
+from disambig.engine.linking.differences import DIFFERENCES, ceiling
 from disambig.engine.linking.forms import UNMARKED, Form
 from disambig.engine.linking.likeness import Match
 from disambig.engine.names import Floats
@@ -30,11 +30,11 @@ class Habits:
     rates: Sequence[float] = tuple(USUAL.tolist())
     _products: dict[int, float] = field(default_factory=dict)
 
-    def odds(self, match: Match) -> float:
+    def odds(self, match: Match, weight: float = 1.0) -> float:
         differences, evidence = match
         if (product := self._products.get(differences)) is None:
             product = self._products[differences] = float(np.prod(self.rates, where=BITS & differences > 0))
-        return product * evidence / self.strangers
+        return min(product * evidence * weight / self.strangers, ceiling(differences))
 
 
 def opportunities(forms: Sequence[Form], persons: int) -> Floats:
@@ -44,7 +44,7 @@ def opportunities(forms: Sequence[Form], persons: int) -> Floats:
     ]
     shares = [
         sum(map(bool, map(open_to, unusual))) / max(len(forms), 1) if callable(open_to) else open_to
-        for _, _, open_to in DIFFERENCES.values()
+        for _, _, open_to, _ in DIFFERENCES.values()
     ]
     return persons * np.array(shares)
 
@@ -55,11 +55,12 @@ def learn(matches: Sequence[Sequence[Match]], open_to: Floats, unseen: float, ea
     kinds, kind = np.unique(np.array([m[0] for found in matches for m in found], np.int64), return_inverse=True)
     evidence = np.array([m[1] for found in matches for m in found], np.float64)
     has = kinds[:, None] & BITS > 0
+    ceilings = np.array([ceiling(each) for each in kinds.tolist()])[kind]
     # A short form may have a slip like a full name, so a rate can rise from shape to shape but not fall.
     floor = np.array(earlier.rates) if earlier else np.zeros(len(BITS))
     rates, strangers = USUAL, unseen + sum(not found for found in matches)
     for _ in range(ROUNDS):
-        odds = np.where(has, rates, 1).prod(axis=1)[kind] * evidence / strangers
+        odds = np.minimum(np.where(has, rates, 1).prod(axis=1)[kind] * evidence / strangers, ceilings)
         total = 1 + np.bincount(entry, odds, len(matches))
         seen = np.bincount(kind, odds / total[entry], len(kinds)) @ has
         rates = np.clip((seen + USUAL * USUAL_WEIGHT) / (open_to + USUAL_WEIGHT), floor, 1)

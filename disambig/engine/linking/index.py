@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.census import Census
@@ -18,7 +18,7 @@ Key = tuple[str, str]  # a surname's sound and a given name's initial, or ANY an
 
 ANY = ""
 ALIKE = {letter: group for group in ("ck", "fp", "ijy", "vw") for letter in group}
-SHORTEST_HANDLE = 6
+SHORTEST_HANDLE = 5
 HANDLE_RARITY = 50_000.0
 MOST_COPIES = 12  # of one form, each with its own address: more would add nothing but time
 
@@ -32,6 +32,10 @@ class Index:
         self._handles: dict[str, dict[Entry, float]] = defaultdict(dict)
         self._addresses: dict[str, list[Entry]] = defaultdict(list)
         self._copies: dict[Form, int] = defaultdict(int)
+
+    @cached_property
+    def _near_given(self) -> Neighbours:
+        return Neighbours(self._census.given.mentions)
 
     def add(self, entry: Entry) -> None:
         for form in entry.forms:
@@ -75,8 +79,10 @@ class Index:
         _, given, last, _, _ = form
         if not (given and last):
             parts = given + last
-            keys = [(near, ANY) for near in self._near(parts[0])] if len(parts) == 1 else [(sound(parts[-1]), ANY)]
-            return keys + [(ANY, other) for other in sorted(equivalents(given[0]))] if given else keys
+            if len(parts) > 1:
+                return [(sound(parts[-1]), ANY)]
+            others = *self._near_given.sounds(parts[0]), *sorted(equivalents(parts[0]))
+            return [(near, ANY) for near in self._near(parts[0])] + [(ANY, other) for other in others]
         initial = given[0][0]
         keys = [(near, initial) for word in last for near in self._near(word)]
         if form.shape is Shape.FULL:

@@ -65,7 +65,7 @@ def surname_match(a: str, b: str, tally: Tally, compared: int) -> Match | None:
 
 def _slips(a: str, b: str) -> int:
     slips = OSA.distance(a, b, score_cutoff=2)
-    return slips if slips == 1 else min(slips, OSA.distance(sound(a), sound(b), score_cutoff=2))
+    return slips if slips == 1 or len(a) < 7 else min(slips, OSA.distance(sound(a), sound(b), score_cutoff=2))
 
 
 def _differ_in_ending(short: str, long: str) -> bool:

@@ -10,16 +10,12 @@ CERTAIN_ODDS = 500.0
 MOST_ODDS = 199.0  # a name alone never rules out a namesake
 LINK = 0.8
 LEAST_RIVAL = 0.05  # of the best candidate's odds, for a name that does not fit to the letter
-MOST_DOUBTFUL = 0.7
 
 
 class Offer(NamedTuple):
     odds: float  # against someone not yet listed
     differences: int
     reasons: tuple[str, ...] = ()  # where the differences do not give them
-
-    def probability(self, total: float) -> float:
-        return self.odds / total * (MOST_DOUBTFUL if self.differences & d.DOUBTFUL else 1)
 
 
 Offers = dict[int, Offer]
@@ -30,12 +26,15 @@ def candidates(offers: Offers, shape: Shape) -> tuple[Candidate, ...]:
     usable = [(person, offer) for person, offer in offers.items() if not offer.differences & d.DOUBTFUL]
     if len(usable) > 1:
         usable.sort(key=lambda item: -item[1].odds)
-        literal = any(not offer.differences & ~d.LITERAL for _, offer in usable)
-        least = usable[0][1].odds * (4 if literal else 1) * LEAST_RIVAL
-        usable = [(p, offer) for p, offer in usable if offer.odds >= least or not offer.differences & ~d.LITERAL]
+        least = usable[0][1].odds * LEAST_RIVAL
+        # Everyone whom a short form fits to the letter is a candidate, however seldom they appear.
+        if shape >= Shape.INITIALS and any(not offer.differences & ~d.LITERAL for _, offer in usable):
+            usable = [(p, o) for p, o in usable if not o.differences & ~d.LITERAL or o.odds >= 4 * least]
+        else:
+            usable = [(person, offer) for person, offer in usable if offer.odds >= least]
     odds = sum([offer.odds for _, offer in usable])
     # One question about two persons settles all mentions of a full name at once.
-    if odds < (LINK / (1 - LINK) if shape is Shape.FULL else 1):
+    if odds < (LINK / (1 - LINK) if shape is Shape.FULL and len(usable) == 1 else 1):
         return ()
     total = odds + max(1, odds / MOST_ODDS)
     return tuple([Candidate(p, o.odds / total, o.reasons or d.reasons(o.differences)) for p, o in usable])
@@ -48,5 +47,5 @@ def is_enough(found: tuple[Candidate, ...]) -> bool:
 def ranked(offers: Offers) -> tuple[Candidate, ...]:
     """Every offer with its probability, the doubtful ones too."""
     total = 1 + sum(offer.odds for offer in offers.values())
-    found = [Candidate(p, offer.probability(total), d.reasons(offer.differences)) for p, offer in offers.items()]
+    found = [Candidate(p, offer.odds / total, d.reasons(offer.differences)) for p, offer in offers.items()]
     return tuple(sorted(found, key=lambda candidate: -candidate.probability))
