@@ -35,10 +35,10 @@ class Tally:
 
     def is_established(self, word: str, beside: str) -> bool:
         """Whether it is a name in its own right, rather than a slip for `beside`."""
-        mentions = self.mentions[word]
-        if 10 * mentions < self.mentions[beside]:
-            return self.is_listed(word) and self.bearers.get(word, 0) > 1
-        return self.is_listed(word) or self.bearers.get(word, 0) > 2 or mentions > 3
+        mentions, theirs = self.mentions[word], self.mentions[beside]
+        if 4 * mentions <= theirs and 20 * self._listed(word) < self._listed(beside):
+            return False
+        return self.is_listed(word) or (10 * mentions >= theirs and (mentions > 3 or self.bearers.get(word, 0) > 2))
 
     def is_listed(self, word: str) -> bool:
         return self._listed(word) > LISTED

@@ -12,6 +12,7 @@ from disambig.engine.linking.words import is_initial
 
 FURTHER_WORD = 0.6  # names come in customary pairs, so a second one that agrees counts for less than the first
 MISREAD = d.DOUBTFUL | d.FIRST_SURNAME  # another reading may do better
+WORD_DROPPED = d.GIVEN_ONLY | d.SECOND_SURNAME | d.FIRST_SURNAME | d.CALL_NAME
 OTHER_BEARER = d.CALL_NAME | d.NICKNAME | d.SLIP | d.SIMILAR  # the census has counted the two names as two people
 
 
@@ -73,7 +74,9 @@ class Comparer:
         for x, y, cost in pairs:
             accounted = (y.given or not x.given) and (y.last or not x.last)
             if accounted and (found := self._as_read(x, y)) and not found[0] & (d.DOUBTFUL | d.SLIP):
-                best = _likelier(best, (found[0] | cost, found[1]))
+                # Muhammad Ali is not Muhammad Ali Jinnah, though Duke Johann Friedrich may be one of Saxony.
+                cut = found[0] & WORD_DROPPED and a.last and a.marks is UNMARKED and x.given
+                best = _likelier(best, (found[0] | cost | (d.CUT_SHORT if cut else 0), found[1]))
         return best
 
     def _given_names(self, a: Words, b: Words) -> Match | None:

@@ -37,7 +37,7 @@ CALL_NAME = _difference(0.03, "goes by a middle name", lambda form: form.given[1
 SECOND_SURNAME = _difference(0.3, "a second surname is left out", lambda form: form.last[1:])
 FIRST_SURNAME = _difference(0.08, "the first of two surnames is left out", lambda form: form.last[1:])
 PARTICLE = _difference(0.3, "the particle differs", lambda form: form.particles)
-ORDER = _difference(0.03, "the same words in another order")
+ORDER = _difference(0.1, "the same words in another order", 0.2)
 SPELLING = _difference(0.1, "spelt differently, spoken alike", 0.15)
 NICKNAME = _difference(0.08, "a nickname or another form of the given name", 0.2)
 SLIP = _difference(0.03, "one slip of the keyboard apart")
@@ -45,18 +45,19 @@ HANDLE = _difference(0.05, "the handle or address is made of the name")
 NO_TITLE = _difference(0.1, "only one has a title", lambda form: form.marks.ranks)
 TITLE = _difference(0.1, "the titles differ", lambda form: form.marks.ranks)
 # A Jr. is so called because someone else has the name, however rare it is.
-JUNIOR = _difference(0.2, "only one has a generation", lambda form: form.marks.generation, ceiling=1.0)
+JUNIOR = _difference(0.2, "only one has a generation", lambda form: form.marks.generation, ceiling=0.6)
 TITLE_ALONE = _difference(0.1, "only a title or number tells them apart", lambda form: form.marks.ranks, ceiling=1.5)
 SIMILAR = _difference(0.003, "the names are alike, but not the same", ceiling=1.5)
 OTHER_SURNAME = _difference(0.03, "one of two surnames differs", lambda form: form.last[1:], ceiling=1.0)
 CONFLICT = _difference(0.003, "a middle name differs", lambda form: form.given[1:], ceiling=0.6)
+CUT_SHORT = _difference(0.5, "one name is a part of the other", 0.02, ceiling=1.0)
 SHARED_ADDRESS = _difference(0.02, "different names at the same address", ceiling=1.0)
 
 SHORTENED = INITIAL | SURNAME_ONLY | GIVEN_ONLY | LAST_INITIAL
 # A name that differs in no other way fits to the letter.
 LITERAL = SHORTENED | RULER | MIDDLE | GENERATION | JUNIOR | OTHER_ADDRESS | OTHER_PART
 # These are for the expert to judge, however likely.
-DOUBTFUL = TITLE_ALONE | SIMILAR | OTHER_SURNAME | CONFLICT | SHARED_ADDRESS
+DOUBTFUL = TITLE_ALONE | SIMILAR | OTHER_SURNAME | CONFLICT | CUT_SHORT | SHARED_ADDRESS
 
 
 @cache

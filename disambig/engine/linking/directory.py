@@ -32,6 +32,7 @@ class Directory:
         self._index = Index(Census((form, 1) for entry in entries for form in entry.forms))
         for entry in entries:
             self._index.add(entry)
+        self._index.handles.catch_up()  # so that a look-up changes nothing, and threads may share the directory
         self._habits = {shape: Habits(share * (len(persons) + 10)) for shape, share in STRANGERS.items()}
 
     def look_up(self, name: Name) -> Lookup:

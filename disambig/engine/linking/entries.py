@@ -7,7 +7,7 @@ from itertools import combinations
 
 from disambig.engine.linking.forms import Form, FormReader, Shape
 from disambig.engine.linking.nicknames import equivalents
-from disambig.engine.linking.words import sound, words
+from disambig.engine.linking.words import sound
 from disambig.engine.mentions import is_given_name
 from disambig.engine.names import Spelling
 
@@ -91,8 +91,3 @@ def _are_relatives(a: Form, b: Form) -> bool:
 
 def _may_shorten(short: str, long: str) -> bool:
     return sound(long).startswith(sound(short)) or sound(long) in equivalents(short)
-
-
-def mailbox(address: str) -> str:
-    """The letters before the @, or those of a handle."""
-    return "".join(words(address.lstrip("@").partition("@")[0]))

@@ -10,7 +10,8 @@ from disambig.engine.linking.census import Census
 from disambig.engine.linking.entries import Entry
 from disambig.engine.linking.forms import Shape
 from disambig.engine.linking.habits import Habits, learn, opportunities
-from disambig.engine.linking.index import Fits, Index
+from disambig.engine.linking.handles import Fits
+from disambig.engine.linking.index import Index
 from disambig.engine.linking.nicknames import is_short
 from disambig.engine.linking.offers import CERTAIN_ODDS, Offer, Offers, candidates, is_enough, ranked
 from disambig.engine.proposal import Candidate, Duplicate

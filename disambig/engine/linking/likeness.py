@@ -39,7 +39,7 @@ def _given_difference(short: str, long: str, tally: Tally) -> int:
         return d.SIMILAR if tally.is_listed(short) or _differ_in_ending(short, long) else d.NICKNAME
     slips = _slips(short, long)
     if slips == 1 and len(long) > 3:
-        both_names = all(tally.is_listed(x) or tally.is_established(x, y) for x, y in ((short, long), (long, short)))
+        both_names = tally.is_established(short, long) and tally.is_established(long, short)
         return d.SIMILAR if both_names or _differ_in_ending(short, long) else d.SLIP
     return d.SIMILAR if slips == 2 and len(short) > 5 else 0
 

@@ -1,0 +1,192 @@
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+GIVEN = ["Alice", "Brian", "Clara", "Derek", "Fiona", "Gavin", "Helen", "Oscar", "Paula", "Simon"]
+LAST = ["Abbott", "Barlow", "Dalton", "Fenwick", "Holloway", "Ingram", "Norwood", "Prescott", "Quigley", "Thorne"]
+STRANGERS = [f"{first} {last}" for first, last in zip(GIVEN, LAST, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Annika Köstler", "Annika Koestler", "Annika Kostler"),
+        ("Søren Møller", "Soeren Moeller"),
+        ("Mary Beth Kowalczyk", "MaryBeth Kowalczyk", "Mary-Beth Kowalczyk"),
+        ("Sean O'Riordan", "Seán O’Riordan", "Sean ORiordan"),
+        ("Pieter van den Berg", "Pieter Vandenberg", "Berg, Pieter van den"),
+        ("Ludwig von Arnsberg", "Ludwig v. Arnsberg", "Ludwig Arnsberg"),
+        ("Harriet Maybury", "Harriet Maybury", "Harriet Maybruy"),
+        ("Michael Tarrant",) * 5 + ("Micheal Tarrant",),
+        ("William Garside", "Bill Garside", "Wm. Garside"),
+        ("Johann Eckstein", "Hans Eckstein"),
+        ("Carl Zechner", "Karl Zechner"),
+        ("Edwin Paul Tarrant", "Edwin P. Tarrant", "Edwin Tarrant", "E. P. Tarrant", "Tarrant, E."),
+        ("Lucía Ibarra Quintero", "Lucía Ibarra"),
+        ("Иван Петров", "Ivan Petrov"),
+        ("Anna Mae Bullock (Tina Turner)", "Tina Turner", "Anna Mae Bullock"),
+        ('Roberta "Bunny" Voss', "Bunny Voss", "Roberta Voss"),
+        ("Nora Pendry <np@example.org>", "Nora Halloran <np@example.org>"),
+        ("Nora Pendry <nora@example.org>", "Nora Pendry <pendry@example.com>", "nora.pendry@example.net"),
+        ("Colin Maybury", "colinmaybury <x17@example.org>"),
+        ("Kf. Moritz von Sachsen", "Kurfürst Moritz", "Kf. Moritz"),
+        ("Darnell Whitlock Jr.", "Whitlock, Darnell, Jr", "D. Whitlock"),
+    ],
+    ids=lambda texts: texts[-1],
+)
+def test_these_are_one_person(linked, texts):
+    assert linked(*texts).groups == [0] * len(texts)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Darnell Whitlock Jr.", "Darnell Whitlock Sr."),
+        ("Henry Voss II", "Henry Voss III"),
+        ("John A. Pendry", "John B. Pendry"),
+        ("Daniel Okafor", "Daniela Okafor"),
+        ("Mario Ferrante", "Maria Ferrante"),
+        ("Mark Halloran", "Mary Halloran"),
+        ("A. Ivanov", "A. Ivanova"),
+        ("Mr. J. Halloran", "Mrs. J. Halloran"),
+        ("Johann Strauss (1804-1849)", "Johann Strauss (1825-1899)"),
+        ("König Friedrich II. von Preußen", "König Friedrich Wilhelm II. von Preußen"),
+        ("Jesse James", "Jesse James Holloway"),
+        ("张伟", "章伟"),
+        ("Li Wang", "Li Yang"),
+        ("John Smith <jsmith@example.org>", "Jane Smith <jsmith@example.com>"),
+        ("John Pendry <pendry@example.org>", "Mary Pendry <pendry@example.org>"),
+        tuple(f"{name} <office@example.org>" for name in STRANGERS),
+    ],
+    ids=lambda texts: texts[-1],
+)
+def test_these_are_different_persons(linked, texts):
+    assert linked(*texts).groups == list(range(len(texts)))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Kg. Ferdinand", "Ehz. Ferdinand"),
+        ("Darnell Whitlock Jr.", "Darnell Whitlock"),
+        ("Judith G. Pendry", "Judith K. Pendry"),
+        ("Edwin Tarrant <desk4@example.org>", "Lucia Garside <desk4@example.org>"),
+    ],
+    ids=lambda texts: texts[-1],
+)
+def test_what_lies_between_is_a_question(linked, texts):
+    result = linked(*texts)
+    assert result.groups == [0, 1]
+    (duplicate,) = result.proposal.duplicates
+    assert 0.1 < duplicate.probability < 0.8
+    assert duplicate.reasons
+
+
+def test_an_initial_never_bridges_two_given_names(linked):
+    result = linked("J. Smith", "John Smith", "Jane Smith", "John Smith")
+    assert result.groups == [None, 0, 1, 0]
+    assert list(result.candidates(0)) == ["John Smith", "Jane Smith"]
+    assert sum(result.candidates(0).values()) < 1
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Chris Pendry", "Christopher Pendry", "Christine Pendry"),
+        ("John Pendry", "John A. Pendry", "John B. Pendry"),
+        ("Darnell Whitlock", "Darnell Whitlock Jr.", "Darnell Whitlock Sr."),
+        ("James", "James Butler", "Amaia James"),
+    ],
+    ids=lambda texts: texts[0],
+)
+def test_a_name_that_fits_two_is_ambiguous_between_them(linked, texts):
+    result = linked(*texts)
+    assert result.groups == [None, 0, 1]
+    assert set(result.candidates(0)) == set(texts[1:])
+
+
+def test_mentions_of_one_spelling_share_their_candidates(linked):
+    candidates = linked("Sullivan", "Arthur Sullivan", "Logan Sullivan", "Sullivan").proposal.candidates
+    assert candidates[0] is candidates[3]
+
+
+def test_a_short_form_that_fits_nobody_starts_a_person(linked):
+    assert linked("B. Moore", "Nathan Moore", "Moore, B.").groups == [0, 1, 0]
+
+
+def test_a_short_form_far_too_frequent_for_those_it_fits_starts_a_person(linked):
+    result = linked("John Smith", "Jane Smith", "J C Smith", *["J Smith"] * 80)
+    assert result.groups == [0, 1, 2] + [3] * 80
+    assert {"J Smith", "John Smith"} in result.duplicates
+
+
+def test_a_lone_given_name_among_full_names_is_not_linked_to_its_only_bearer(linked):
+    groups = linked("Muhammad Ali", "Muhammad", *STRANGERS).groups
+    assert groups[1] != groups[0]
+
+
+def test_a_lone_given_name_is_linked_in_a_file_that_calls_people_so(linked):
+    groups = linked("Muhammad Ali", "Muhammad", *STRANGERS, *STRANGERS, *GIVEN).groups
+    assert groups[1] == groups[0]
+
+
+def test_a_register_that_never_drops_a_middle_name_keeps_a_common_name_apart(linked):
+    register = [f"{first} Lee {last}" for first, last in product(GIVEN, LAST)]
+    groups = linked("Alice Abbott", *register).groups
+    assert groups[0] not in groups[1:]
+
+
+def test_a_changed_surname_is_asked_only_where_names_are_spelt_freely(linked):
+    wives = "Therese Heyne", "Therese Forster"
+    assert not linked(*wives, *STRANGERS).duplicates
+    assert set(wives) in linked(*wives, "Carl Zechner", "Karl Zechner", "Johann Eckstein", "Hans Eckstein").duplicates
+
+
+def test_a_mark_of_doubt_lowers_the_confidence(linked):
+    sure, doubted = linked("Harriet Voss", "Harriet Voss?").proposal.confidence
+    assert doubted < sure
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (("E. Tarrant", "TARRANT, EDWIN", "Edwin P. Tarrant"), "Edwin P. Tarrant"),
+        (("Harriet Maybruy", "Harriet Maybury", "Maybury, Harriet"), "Harriet Maybury"),
+        (("Zoe Thibault", "Zoe Thibault", "Zoé Thibault"), "Zoé Thibault"),
+        (("FIONA MCALLISTER-O'NEILL",), "Fiona McAllister-O'Neill"),
+        (("pieter van den berg",), "Pieter van den Berg"),
+        (("Bill Garside", "Bill Garside", "William Garside"), "William Garside"),
+        (("Dr. Lucia DeMarco",), "Lucia DeMarco"),
+        (("박서윤",), "박서윤"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_name_shown_is_the_fullest_well_attested_in_its_proper_case(linked, texts, name):
+    assert linked(*texts).names == [name]
+
+
+def test_other_names_are_kept(linked):
+    (person,) = linked("Anna Mae Bullock (Tina Turner)", "Tina Turner", "Tina Turner").proposal.persons
+    assert {person.display, *person.other_names} == {"Anna Mae Bullock", "Tina Turner"}
+
+
+NAMES = st.builds(
+    "{} {}{}".format,
+    st.sampled_from(["John", "Jon", "J.", "John A.", "John B.", "J. A.", "Jane", "Mrs. Jane"]),
+    st.sampled_from(["Pendry", "Pendyr", "van Pendry", "Pendry-Voss", "Voss"]),
+    st.sampled_from(["", "", " Jr.", " Sr.", " <a@example.org>"]),
+)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(NAMES, min_size=1, max_size=12))
+def test_every_proposal_is_whole_and_keeps_generations_apart(linked, texts):
+    proposal = linked(*texts).proposal
+    persons = proposal.person.tolist()
+    assert set(persons) - {-1} == set(range(len(proposal.persons)))
+    assert set(proposal.candidates) == {at for at, person in enumerate(persons) if person < 0}
+    assert all(0 < sum(c.probability for c in found) < 1 for found in proposal.candidates.values())
+    juniors, seniors = ({p for p, text in zip(persons, texts, strict=True) if end in text} for end in ("Jr.", "Sr."))
+    assert juniors & seniors <= {-1}
