@@ -6,7 +6,7 @@ from math import prod
 
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.linking.entries import Entry, fullest_first
-from disambig.engine.linking.forms import FormReader, Shape
+from disambig.engine.linking.forms import UNMARKED, Form, FormReader
 from disambig.engine.linking.grouping import Placement
 from disambig.engine.names import Spelling
 from disambig.engine.proposal import Candidate
@@ -27,26 +27,41 @@ def known_entries(persons: Sequence[KnownPerson], reader: FormReader) -> list[En
 
 def vouch(
     entries: Sequence[Entry],
-    known: Sequence[Entry],
     persons: Sequence[KnownPerson],
     spellings: Sequence[Spelling],
     answers: dict[int, Counter[int]],
+    holders: dict[int, Counter[int]],
 ) -> None:
-    """Mark the entries that known persons are written as, and lend those persons the full names among them."""
-    writers = defaultdict(list)
+    """Mark the entries that known persons are written as. `answers` and `holders` go by the spelling's position."""
+    writers = defaultdict(set)
     for at, person in enumerate(persons):
         for text in person.spellings:
-            writers[text].append(at)
+            writers[text].add(at)
+    variants = Counter(text for entry in entries for text in {spellings[at].text for at in entry.spellings})
     for entry in entries:
-        given = [answers[at] for at in entry.spellings if at in answers]
-        entry.answers = sum(given, Counter()) if given else None
-        listed = {person for at in entry.spellings for person in writers.get(spellings[at].text, ())}
-        entry.vouched = tuple(sorted(listed.union(*given)))
-        if len(entry.vouched) == 1:
-            owner = known[entry.vouched[0]]
-            owner.mentions += entry.answers.total() if entry.answers else 0
-            if listed and entry.shape is Shape.FULL and not entry.address:
-                owner.forms = fullest_first(owner.forms + entry.forms)
+        if given := [answers[at] for at in entry.spellings if at in answers]:
+            entry.answers = sum(given, Counter())
+        texts = {text for at in entry.spellings if (text := spellings[at].text) in writers}
+        vouched = {person for text in texts for person in writers[text]}
+        # King Ferdinand and Archduke Ferdinand have one text, so the text alone vouches for neither.
+        if (entry.address or entry.forms[0].marks != UNMARKED) and any(variants[text] > 1 for text in texts):
+            vouched &= {person for at in entry.spellings for person in holders.get(at, ())}
+        entry.vouched = tuple(sorted(vouched))
+
+
+def lend(entries: Sequence[Entry], known: Sequence[Entry]) -> None:
+    """Let each known person be found by the names, marks and address that are vouched for as theirs alone."""
+    lent: dict[int, list[Form]] = defaultdict(list)
+    for entry in entries:
+        for person, count in (entry.answers or {}).items():
+            known[person].mentions += count
+        for person in entry.vouched:
+            if entry.shape <= known[person].shape and len(entry.vouched) == 1:
+                lent[person] += entry.forms
+                known[person].address = known[person].address or entry.address
+    for person, forms in lent.items():
+        bare = {form._replace(marks=UNMARKED) for form in forms}
+        known[person].forms = fullest_first([*forms, *(form for form in known[person].forms if form not in bare)])
 
 
 def taught(placement: Placement, answers: Counter[int]) -> Placement:

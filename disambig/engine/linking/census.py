@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from disambig.engine.linking.forms import Form, Shape
 from disambig.engine.linking.words import sound
@@ -10,27 +11,35 @@ from disambig.engine.mentions import given_name_share, surname_share
 LEXICON_WEIGHT = 50  # in persons: in a larger file, the file outweighs the lexicon
 RELATIVES = 0.2  # other bearers to expect of a name that the file shows once
 RAREST = 1e-5
-UNSEEN_LISTED = 1e-3  # a listed name may be far commoner where the file comes from
 LISTED = 1e-7  # the lexicon gives less than this to a name that it does not hold
+
+
+class Lexicon(NamedTuple):
+    share: Callable[[str], float]
+    least: float  # a listed name may be far commoner where the file comes from than in the world
+
+
+GIVEN_NAMES = Lexicon(given_name_share, 4e-3)
+SURNAMES = Lexicon(surname_share, 3e-4)
 
 
 class Tally:
     """The bearers and the mentions of each given name, or of each surname."""
 
-    def __init__(self, bearers: dict[str, int], mentions: Counter[str], persons: int, listed: Callable[[str], float]):
+    def __init__(self, bearers: dict[str, int], mentions: Counter[str], persons: int, lexicon: Lexicon) -> None:
         self.bearers = bearers
         self.mentions = mentions
         self._persons = persons + LEXICON_WEIGHT
-        self._listed = listed
+        self._listed, self._least_listed = lexicon
         self._prior: dict[str, float] = {}
 
     def rarity(self, word: str, compared: int = 1) -> float:
         """One in how many bears this name, leaving out the `compared` bearers whose identity is in question."""
         if (prior := self._prior.get(word)) is None:
-            prior = self._prior[word] = max(self._listed(word), RAREST)
+            prior = self._prior[word] = max(self._listed(word), self._least_listed if self.is_listed(word) else RAREST)
         bearers = self.bearers.get(word)
         if bearers is None:
-            return 1 / (max(prior, UNSEEN_LISTED) if self.is_listed(word) else prior)
+            return 1 / prior
         return self._persons / (max(bearers - compared, 0) + RELATIVES + LEXICON_WEIGHT * prior)
 
     def is_established(self, word: str, beside: str) -> bool:
@@ -68,8 +77,8 @@ class Census:
         families |= {word: max(len(givens), families.get(word, 0)) for word, givens in givens_of.items()}
         self.persons = sum(families.values())
         namesakes = {word: len(surnames) for word, surnames in surnames_of.items()}
-        self.given = Tally(namesakes, given_mentions, self.persons, given_name_share)
-        self.last = Tally(families, last_mentions, self.persons, surname_share)
+        self.given = Tally(namesakes, given_mentions, self.persons, GIVEN_NAMES)
+        self.last = Tally(families, last_mentions, self.persons, SURNAMES)
 
     def is_name(self, word: str) -> bool:
         return any(word in tally.bearers or tally.is_listed(word) for tally in (self.given, self.last))

@@ -26,7 +26,7 @@ def _difference(rate: float, reason: str, open_to: Callable[[Form], object] | fl
 
 INITIAL = _difference(0.2, "the initial fits")
 SURNAME_ONLY = _difference(0.15, "the surname fits")
-GIVEN_ONLY = _difference(0.05, "the given name fits")
+GIVEN_ONLY = _difference(0.03, "the given name fits")
 RULER = _difference(0.5, "the given name fits, with its title or number", lambda form: form.marks.ranks)
 LAST_INITIAL = _difference(0.03, "the surname's initial fits")
 MIDDLE = _difference(0.2, "a middle name is left out or shortened", lambda form: form.given[1:])

@@ -18,7 +18,8 @@ from disambig.engine.proposal import Candidate, Duplicate
 
 LEAST_DUPLICATE = 0.02
 MOST_DUPLICATES = 4  # for each new person
-UNSEEN_STRANGERS = {Shape.FULL: 4.0, Shape.GIVEN: 1.0, Shape.INITIALS: 0.5, Shape.LONE: 1.0}
+UNSEEN_STRANGERS = {Shape.FULL: 4.0, Shape.GIVEN: 1.0, Shape.INITIALS: 0.5, Shape.LONE: 1.5}
+ANSWER_ODDS = 1.5  # that a spelling means someone whom it does not fit, after one answer that says so
 VOUCHED = ("an expert has given this spelling to this person",)
 
 
@@ -64,7 +65,7 @@ class Grouping:
                 if person not in offers or not match[0] or (offers[person].differences and odds > offers[person].odds):
                     offers[person] = Offer(odds, match[0])
         for person, offer in offers.items():
-            if len(anchors := self.groups[person].anchors) > 1 and offer.differences and self._clashes(entry, anchors):
+            if len(anchors := self.groups[person].anchors) > 1 and self._clashes(entry, anchors):
                 offers[person] = Offer(
                     min(offer.odds * d.usual_rate(d.CONFLICT), d.ceiling(d.CONFLICT)), offer.differences | d.CONFLICT
                 )
@@ -100,6 +101,9 @@ class Grouping:
             self._join(entry, entry.known, anchor=True)
             return
         offers = self._weighed(entry, offers) if offers or entry.vouched else offers
+        for person, count in (entry.answers or {}).items():
+            if person not in offers or offers[person].differences & d.DOUBTFUL:
+                offers[person] = Offer(ANSWER_ODDS * count**2, 0, VOUCHED)
         if offers and (found := candidates(offers, entry.shape)):
             linked = is_enough(found)
             self.placements[entry] = Placement(found, linked)
@@ -135,7 +139,8 @@ class Grouping:
 
     def _unless_too_frequent(self, entry: Entry, offers: Offers) -> Offers:
         """A short form far more frequent than those it fits is someone else's: a bibliography's J Smith."""
-        expected = 8 + 4 * sum([self.groups[person].mentions for person in offers])
+        theirs = sum([self.groups[person].mentions for person in offers])
+        expected = 2 + 1.5 * theirs if entry.shape is Shape.FULL else 8 + 4 * theirs
         if entry.mentions <= expected or (entry.shape is Shape.FULL and len(offers) < 2):
             return offers
         if entry.known is None and all(self.groups[person].entries[0].known is not None for person in offers):

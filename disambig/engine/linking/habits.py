@@ -46,7 +46,7 @@ def opportunities(forms: Sequence[Form], persons: int) -> Floats:
         sum(map(bool, map(open_to, unusual))) / max(len(forms), 1) if callable(open_to) else open_to
         for _, _, open_to, _ in DIFFERENCES.values()
     ]
-    return persons * np.array(shares)
+    return np.array([persons * share for share in shares], np.float64)
 
 
 def learn(matches: Sequence[Sequence[Match]], open_to: Floats, unseen: float, earlier: Habits | None) -> Habits:
@@ -63,6 +63,7 @@ def learn(matches: Sequence[Sequence[Match]], open_to: Floats, unseen: float, ea
         odds = np.minimum(np.where(has, rates, 1).prod(axis=1)[kind] * evidence / strangers, ceilings)
         total = 1 + np.bincount(entry, odds, len(matches))
         seen = np.bincount(kind, odds / total[entry], len(kinds)) @ has
-        rates = np.clip((seen + USUAL * USUAL_WEIGHT) / (open_to + USUAL_WEIGHT), floor, 1)
+        # Less one, because a pair is no evidence for itself.
+        rates = np.clip((np.maximum(seen - 1, 0) + USUAL * USUAL_WEIGHT) / (open_to + USUAL_WEIGHT), floor, 1)
         strangers = unseen + float((1 / total).sum())
     return Habits(strangers, rates.tolist())

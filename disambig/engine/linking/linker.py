@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from disambig.engine.constraints import Constraints, KnownPerson
-from disambig.engine.linking.answers import known_entries, taught, vouch
+from disambig.engine.linking.answers import known_entries, lend, taught, vouch
 from disambig.engine.linking.entries import Entry, gather
 from disambig.engine.linking.forms import FormReader
 from disambig.engine.linking.grouping import Grouping, Placement
@@ -23,6 +23,7 @@ def link(tables: Sequence[Table], mentions: Mentions, constraints: Constraints) 
     """Who is who by names alone. The known persons come first, in their order."""
     known, locator = constraints.persons, Locator(mentions)
     answered = {at: person for person, one in enumerate(known) for at in locator.locate(one.mentions)}
+    linked = {at: person for person, one in enumerate(known) for at in locator.locate(one.linked)}
     unknowable = [at for at in locator.locate(constraints.unknowable) if at not in answered]
     counts = np.bincount(np.delete(mentions.spelling, [*answered, *unknowable]), minlength=len(mentions.spellings))
 
@@ -30,7 +31,9 @@ def link(tables: Sequence[Table], mentions: Mentions, constraints: Constraints) 
     entries = gather(mentions.spellings, counts.tolist(), reader)
     listed = known_entries(known, reader)
     if known:
-        vouch(entries, listed, known, mentions.spellings, _by_spelling(answered, mentions))
+        held = _by_spelling(linked | answered, mentions)
+        vouch(entries, known, mentions.spellings, _by_spelling(answered, mentions), held)
+        lend(entries, listed)
     grouping = Grouping([*listed, *entries])
     namer = Namer(mentions.spellings, counts.tolist(), reader, grouping.index.comparer)
     persons = [*map(_as_known, known), *(namer.person(group.entries) for group in grouping.groups[len(known) :])]
@@ -38,7 +41,7 @@ def link(tables: Sequence[Table], mentions: Mentions, constraints: Constraints) 
     duplicates = [*grouping.duplicates, *renamed(grouping)]
 
     links = Links(mentions, entries, grouping)
-    _keep_from_namesakes(links, known, locator)
+    _keep_from_namesakes(links, known, linked)
     for at in unknowable:
         links.unsettle(at)
     for at, person in answered.items():
@@ -90,11 +93,10 @@ def _placement(entry: Entry, grouping: Grouping) -> Placement:
     return taught(grouping.placements[entry], entry.answers) if entry.answers else grouping.placements[entry]
 
 
-def _keep_from_namesakes(links: Links, known: Sequence[KnownPerson], locator: Locator) -> None:
+def _keep_from_namesakes(links: Links, known: Sequence[KnownPerson], linked: dict[int, int]) -> None:
     """Names cannot tell known namesakes apart, but where each was linked before can."""
     names = [(words(one.name.first), words(one.name.last)) for one in known]
     bearers = Counter(names)
-    for person, one in enumerate(known):
-        for at in locator.locate(one.linked) if bearers[names[person]] > 1 else ():
-            if any(candidate.person == person for candidate in links.candidates.get(at, ())):
-                links.settle(at, person, 0.95, "kept apart from a namesake")
+    for at, person in linked.items():
+        if bearers[names[person]] > 1 and any(found.person == person for found in links.candidates.get(at, ())):
+            links.settle(at, person, 0.95, "kept apart from a namesake")

@@ -30,7 +30,9 @@ class Namer:
         fullest = [entry for entry in entries if entry.shape is best]
         name = proper(self._best_written(self._fullest(self._by_form(fullest))))
         shown = display(name)
-        others = (other for e in entries for at in e.spellings for other in self._spellings[at].other_names)
+        aliased = [one for entry in entries for at in entry.spellings if (one := self._spellings[at]).other_names]
+        others = [other for one in aliased for other in one.other_names]
+        others += [one.name for one in aliased if words(one.name.last) != words(name.last)]
         other_names = dict.fromkeys(display(proper(other)) for other in others)
         return Person(name, shown, tuple(other for other in other_names if other != shown))
 

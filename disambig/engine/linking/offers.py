@@ -47,5 +47,7 @@ def is_enough(found: tuple[Candidate, ...]) -> bool:
 def ranked(offers: Offers) -> tuple[Candidate, ...]:
     """Every offer with its probability, the doubtful ones too."""
     total = 1 + sum(offer.odds for offer in offers.values())
-    found = [Candidate(p, offer.odds / total, d.reasons(offer.differences)) for p, offer in offers.items()]
+    found = [
+        Candidate(p, offer.odds / total, offer.reasons or d.reasons(offer.differences)) for p, offer in offers.items()
+    ]
     return tuple(sorted(found, key=lambda candidate: -candidate.probability))

@@ -1,3 +1,5 @@
+import pytest
+
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.names import Name, Span
 
@@ -7,7 +9,7 @@ FIRST_SHORT = 9
 
 
 def rows(*numbers):
-    return tuple(Span(0, row, 0, 0, 3) for row in numbers)
+    return tuple(Span(0, row, 0, 0, 99) for row in numbers)
 
 
 def test_a_known_person_stays_without_a_mention(linked):
@@ -31,8 +33,20 @@ def test_merged_spellings_stay_merged_and_draw_their_short_forms(linked):
 
 
 def test_a_merged_ruler_stays_merged(linked):
-    known = KnownPerson("a", Name("Agnes"), spellings=frozenset({"Kf.in Agnes", "Hz.in Agnes"}))
+    known = KnownPerson("a", Name("Agnes"), spellings=frozenset({"Agnes"}), linked=rows(0, 1))
     assert linked("Kf.in Agnes", "Hz.in Agnes", "Agnes Pflug", persons=(known,)).ids[:2] == ["a", "a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "texts"),
+    [
+        (Name("Ferdinand"), ("Kg. Ferdinand", "Ehz. Ferdinand")),
+        (Name("Johann", "", "Strauss"), ("Johann Strauss (1804-1849)", "Johann Strauss (1825-1899)")),
+    ],
+)
+def test_confirming_a_person_does_not_draw_a_namesake_of_another_title_or_time(linked, name, texts):
+    known = KnownPerson("a", name, spellings=frozenset({" ".join(filter(None, name))}), linked=rows(0), whole=True)
+    assert linked(*texts, persons=(known,)).ids == ["a", ""]
 
 
 def test_two_known_persons_are_never_joined(linked):

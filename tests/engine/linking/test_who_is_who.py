@@ -117,8 +117,8 @@ def test_a_short_form_that_fits_nobody_starts_a_person(linked):
 
 
 def test_a_short_form_far_too_frequent_for_those_it_fits_starts_a_person(linked):
-    result = linked("John Smith", "Jane Smith", "J C Smith", *["J Smith"] * 80)
-    assert result.groups == [0, 1, 2] + [3] * 80
+    result = linked("John Smith", "Jane Smith", *["J Smith"] * 80, "J C Lee", *["J Lee"] * 400)
+    assert result.groups == [0, 1] + [2] * 80 + [3] + [4] * 400
     assert {"J Smith", "John Smith"} in result.duplicates
 
 
