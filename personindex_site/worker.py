@@ -1,5 +1,6 @@
 """The process that carries out runs."""
 
+import gc
 import logging
 import threading
 import time
@@ -33,6 +34,7 @@ def work() -> None:
         startup_delay=False,
         max_tasks=None,
     )
+    gc.set_threshold(100_000, 50, 50)  # jobs make millions of lasting objects, which the collector would keep walking
     worker.configure_signals()
     threading.Thread(target=_tidy, daemon=True).start()
     logger.info("Waiting for runs.")

@@ -25,7 +25,9 @@ class Lessons:
 
 def lessons(decisions: Sequence[Decision], previous: Previous, source: Source) -> Lessons:
     def spans(mentions: Iterable[Earlier]) -> tuple[Span, ...]:
-        return tuple(span for one in mentions if (span := source.span(previous.anchor(one))))
+        """Not those in edited cells: the engine goes by overlap, and the text may be part of another name now."""
+        placed = ((source.span(previous.anchor(one)), previous.source.cell(one.span)) for one in mentions)
+        return tuple(span for span, cell in placed if span and source.cell(span) == cell)
 
     named, spellings, whole = _vouched(decisions, previous)
     by_link: dict[tuple[str, str | None], list[Earlier]] = defaultdict(list)
