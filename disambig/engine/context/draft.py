@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from disambig.engine.namesakes.matrices import Index
-from disambig.engine.proposal import AMBIGUOUS, Candidate, Proposal
+from disambig.engine.proposal import AMBIGUOUS, Candidate, Proposal, Split
 
 Offer = tuple[Candidate, ...]
 Wording = Callable[[], Sequence[str]]
@@ -78,6 +78,14 @@ class Draft:
             if offer and changed[id(offer)] is not offer:
                 self.offers[at], self.confidence[at] = changed[id(offer)], changed[id(offer)][0].probability
 
+    def _likeliest_splits(self) -> list[Split]:
+        """One for each person, and none whose mentions a later step has taken from it."""
+        splits = {}
+        for split in sorted(self.splits, key=lambda split: split.probability):
+            if all((self.person[group.mentions] == split.person).all() for group in split.groups):
+                splits[split.person] = split
+        return [splits[person] for person in sorted(splits)]
+
     def finished(self) -> Proposal:
         candidates = {at: self.offers.get(at, ()) for at in self.ambiguous.tolist()}
         proposal = Proposal(
@@ -88,7 +96,7 @@ class Draft:
             self.reasons,
             candidates,
             self.duplicates,
-            self.splits,
+            self._likeliest_splits(),
         )
         had, has = (
             np.bincount(p + 1, minlength=len(self.persons) + 1)[1:] for p in (self._proposal.person, self.person)

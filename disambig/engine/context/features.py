@@ -10,6 +10,7 @@ from scipy import sparse
 
 from disambig.engine.context.scenes import Field, Scenes
 from disambig.engine.context.words import stem, words
+from disambig.engine.names import Mentions
 from disambig.engine.namesakes.matrices import Index, Matrix, incidence
 from disambig.engine.proposal import AMBIGUOUS, Person
 
@@ -64,10 +65,14 @@ class Features:
         return incidence(named, feature, (len(persons), self.seen.shape[1]))
 
 
+def as_features(mentions: Mentions, person: Index, persons: int) -> Index:
+    """Each mention as a feature of its scene: its person, or its spelling where it has none."""
+    return np.where(person == AMBIGUOUS, persons + mentions.spelling, person)
+
+
 def people(scenes: Scenes, person: Index, persons: Sequence[Person]) -> Kind:
-    """A mention without a person stands for its spelling."""
     count, spellings = len(persons), scenes.mentions.spellings
-    feature = np.where(person == AMBIGUOUS, count + scenes.mentions.spelling, person)
+    feature = as_features(scenes.mentions, person, count)
     seen = incidence(scenes.of, feature, (len(scenes), count + len(spellings)))
     return Kind(seen, lambda at: f"with {persons[at].display if at < count else spellings[at - count].text}")
 

@@ -34,7 +34,7 @@ class _Decision:
         self.draft, self.identifier, self.answers, self.may_split = draft, identifier, answers, may_split
         self.listed = {
             plain_value(form): at
-            for at, known in answers.known.items()
+            for at, known in enumerate(answers.known)
             for text in known.identifiers
             for form in (text, text.partition(":")[2])
         }
@@ -47,7 +47,7 @@ class _Decision:
         owners = [owner for owner in self.answers.owner[mentions].tolist() if owner != FREE]
         bearers = Counter([*owners, *self.before[mentions].tolist()])
         del bearers[AMBIGUOUS]
-        ranked = sorted(bearers, key=lambda at: (at not in owners, at not in self.answers.known, -bearers[at]))
+        ranked = sorted(bearers, key=lambda at: (at not in owners, not self.answers.are_known(at), -bearers[at]))
         heads = [self.listed[value]] if value in self.listed else []
         goal = dict.fromkeys(heads, heads[0]) if heads else {}
         for person in ranked:
@@ -64,7 +64,7 @@ class _Decision:
 
     def _joins(self, person: int, head: int, is_answered: bool) -> bool:
         name, other = self.draft.persons[person].name, self.draft.persons[head].name
-        if person in self.answers.known and (is_answered or name[:4] != other[:4]):
+        if self.answers.are_known(person) and (is_answered or name[:4] != other[:4]):
             return False
         if self.identifier.claim == Claim.DATE:
             return (name.first, name.last) == (other.first, other.last)
@@ -72,7 +72,7 @@ class _Decision:
 
     def _doubt(self, value: str, heads: Iterable[int], person: int) -> None:
         for head in heads:
-            if self.identifier.claim != Claim.DATE and not {head, person} <= self.answers.known.keys():
+            if self.identifier.claim != Claim.DATE and not self.answers.are_known(head, person):
                 self.draft.duplicates.append(Duplicate(head, person, 0.5, (f"same {self.identifier.header}: {value}",)))
 
     def _claim(self, person: int, is_answered: bool) -> int:

@@ -1,23 +1,21 @@
 """Pools: the mentions of one name, whose contexts are compared to see how many people they are."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from disambig.engine.context.answers import Answers
 from disambig.engine.context.draft import Draft
-from disambig.engine.context.features import Features
+from disambig.engine.context.features import as_features
 from disambig.engine.context.scenes import Scenes
 from disambig.engine.mentions.lexicon import fold
-from disambig.engine.names import Floats, Name
-from disambig.engine.namesakes.matrices import Index, Mask, paired, row_of, unit, values_at, with_values
-from disambig.engine.namesakes.merging import FREE, Contexts
+from disambig.engine.names import Name
+from disambig.engine.namesakes.matrices import Index, Mask, paired
+from disambig.engine.namesakes.merging import FREE
 from disambig.engine.proposal import AMBIGUOUS
 
-RARITY = 1.5  # the power of a feature's inverse frequency
-COMPANY = 2.0  # how much more a person in the row counts than a word as rare
-SAMPLE = 5000
+SWAMPING, SWAMPING_LEAST = 3, 10  # a spelling this much more frequent than its candidates may be other people too
 
 
 @dataclass(frozen=True)
@@ -28,54 +26,59 @@ class Pools:
     context: Index  # for each of `mentions`
     pool: Index  # for each context, ascending
     scene: Index
-    known: Index
+    itself: Index  # for each context: the feature that is the mention itself
+    known: Index  # for each context: the person that must keep it, or FREE
+    shared: Mask  # for each pool: whether its name is known to be several people's
 
     @classmethod
-    def of(cls, draft: Draft, scenes: Scenes, answers: Answers, decided: Mask) -> "Pools":
-        pool = _pool_of_mentions(draft, answers)
-        mentions = np.flatnonzero((pool != AMBIGUOUS) & ~answers.unknowable & ~decided[draft.person])
-        pool, scene, known = pool[mentions], scenes.of[mentions], answers.owner[mentions]
-        # Two known persons in one scene stay two contexts.
-        place = np.where(known == FREE, scene, len(scenes) + mentions)
+    def of(cls, draft: Draft, scenes: Scenes, answers: Answers, contested: Index, decided: Mask) -> "Pools":
+        pool_of, shared = _pool_of_persons(draft, answers, contested, decided)
+        pool = pool_of[draft.person]
+        pool[contested] = [pool_of[draft.offers[at][0].person] for at in contested.tolist()]
+        # In a shared pool, a person whom the name alone sets apart keeps all its mentions.
+        by_name = shared.copy()
+        by_name[: len(answers.known)] &= ~np.array([one.has_namesake for one in answers.known], dtype=bool)
+        known = np.where(by_name[draft.person], draft.person, answers.owner)
+        mentions = np.flatnonzero((pool != AMBIGUOUS) & ~answers.unknowable)
+        pool, scene, known = pool[mentions], scenes.of[mentions], known[mentions]
+        place = np.where(known == FREE, scene, len(scenes) + mentions)  # two persons in one scene stay two contexts
         _, first, context = np.unique(paired(pool, place), return_index=True, return_inverse=True)
-        return cls(mentions, context, pool[first], scene[first], known[first])
+        itself = as_features(draft.mentions, draft.person, len(draft.persons))[mentions[first]]
+        return cls(mentions, context, pool[first], scene[first], itself, known[first], shared)
 
 
-def _pool_of_mentions(draft: Draft, answers: Answers) -> Index:
-    """Its person's; but known namesakes share one, with the mentions that the name leaves open between them."""
-    bearers = defaultdict(list)
-    for at, person in enumerate(draft.persons if answers.known else ()):
-        bearers[_key(person.name)].append(at)
-    shared = {
-        key: persons
-        for key, persons in bearers.items()
-        if sum(at in answers.known for at in persons) > 1 or any(map(answers.has_namesake, persons))
-    }
-    if not shared:
-        return draft.person
-    pool = np.append(np.arange(len(draft.persons)), AMBIGUOUS)
-    for persons in shared.values():
-        pool[persons] = persons[0]
-    written = np.array([shared.get(_key(spelling.name), [AMBIGUOUS])[0] for spelling in draft.mentions.spellings])
-    return np.where(draft.person == AMBIGUOUS, written[draft.mentions.spelling], pool[draft.person])
+def _pool_of_persons(draft: Draft, answers: Answers, contested: Index, decided: Mask) -> tuple[Index, Mask]:
+    """Each person's pool and whether that is shared, with a last entry for no person."""
+    pool = np.where(decided, AMBIGUOUS, np.append(np.arange(len(draft.persons)), AMBIGUOUS))
+    shared = np.zeros(len(pool), dtype=bool)
+    shared[: len(answers.known)] = [person.has_namesake for person in answers.known]
+    for offer in {id(draft.offers[at]): draft.offers[at] for at in contested.tolist()}.values():
+        persons = [candidate.person for candidate in offer]
+        if not decided[persons].any():
+            pool[np.isin(pool, pool[persons])], shared[persons] = pool[persons].min(), True
+    return pool, shared
 
 
-def _key(name: Name) -> tuple[str, ...]:
-    return tuple(map(fold, name[:4]))
+def contested_mentions(draft: Draft, answers: Answers) -> Index:
+    """Ambiguous mentions that are clustered with their candidates, since they may well be someone else again."""
+    return np.array(sorted(_contested(draft, answers)), dtype=np.intp)
 
 
-def feature_weights(features: Features, lift: Floats) -> Floats:
-    rarity = np.log((features.seen.shape[0] + 1) / np.maximum(features.scenes_with, 1)) ** RARITY
-    return rarity * lift[features.kind] * np.where(features.kind == 0, COMPANY, 1)  # type: ignore[no-any-return]
+def _contested(draft: Draft, answers: Answers) -> Iterator[int]:
+    sizes = np.bincount(draft.person + 1, minlength=len(draft.persons) + 1)[1:].tolist()
+    by_offer: dict[int, list[int]] = {}
+    for at in np.flatnonzero((draft.person == AMBIGUOUS) & ~answers.unknowable).tolist():
+        by_offer.setdefault(id(draft.offers[at]), []).append(at)
+    for mentions in by_offer.values():
+        offer, name = draft.offers[mentions[0]], draft.mentions.spellings[draft.mentions.spelling[mentions[0]]].name
+        if not (offer and name.first and name.last):
+            continue
+        swamps = len(mentions) >= SWAMPING_LEAST and len(mentions) > SWAMPING * sum(sizes[one.person] for one in offer)
+        bearers = [one.person for one in offer if answers.are_known(one.person)] if answers.known else []
+        bearers = [person for person in bearers if _key(draft.persons[person].name) == _key(name)]
+        if swamps or len(bearers) > 1 or any(map(answers.has_namesake, bearers)):
+            yield from mentions
 
 
-def contexts_of(draft: Draft, pools: Pools, features: Features, weights: Floats) -> Contexts:
-    """What stands around each pool's mentions, without the name itself, which namesakes share."""
-    seen = features.seen[pools.scene]
-    pool = pools.pool[row_of(seen)]
-    foreign = (weights[seen.indices] > 0) & (seen.indices != pool)
-    if (naming := features.naming(draft.persons)).nnz:
-        foreign &= values_at(naming, pool, seen.indices) == 0
-    sample = features.seen[:: features.seen.shape[0] // SAMPLE + 1]
-    average = unit(with_values(sample, weights[sample.indices])).sum(axis=0)
-    return Contexts(with_values(seen, foreign), pools.pool, weights, average / (np.linalg.norm(average) or 1))
+def _key(name: Name) -> tuple[str, str]:
+    return fold(name.first), fold(name.last)

@@ -1,28 +1,31 @@
 """The stage's steps, in order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from disambig.engine.constraints import Constraints, Namesakes, Settings
 from disambig.engine.context.answers import Answers
+from disambig.engine.context.bearers import usual_names
 from disambig.engine.context.draft import Draft
+from disambig.engine.context.eras import era_splits
 from disambig.engine.context.evidence import Profiles, Trials
-from disambig.engine.context.features import Features, Kind, of_text, people
+from disambig.engine.context.features import Features, as_features, of_text, people
 from disambig.engine.context.identified import decide
 from disambig.engine.context.identifiers import find_identifiers
-from disambig.engine.context.pools import Pools, contexts_of, feature_weights
+from disambig.engine.context.pools import Pools, contested_mentions
 from disambig.engine.context.scenes import Scenes
 from disambig.engine.context.short_forms import Judge, settle
 from disambig.engine.context.splitting import Splitting
-from disambig.engine.names import Floats
+from disambig.engine.context.weighting import contexts_of
 from disambig.engine.namesakes.commonness import namesakes_expected
 from disambig.engine.namesakes.grouping import VIGILANCE
-from disambig.engine.namesakes.matrices import Mask, incidence
+from disambig.engine.namesakes.matrices import Index, Mask, incidence
 from disambig.engine.namesakes.telling import tell_apart
 from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.table import Table
+
+ENOUGH_TRIALS = 300
 
 
 def use_context(
@@ -40,58 +43,67 @@ def use_context(
         Answers.of(constraints, proposal),
         Draft(proposal),
     )
-    identified = np.zeros(len(scenes.of), dtype=bool)
-    for identifier in find_identifiers(scenes, draft):
-        decide(draft, identifier, answers, may_split=settings.namesakes != Namesakes.KEEP)
-        identified[identifier.mentions] = True
-
-    stage = _Stage(scenes, answers, draft, list(of_text(scenes)), insist=settings.namesakes == Namesakes.SPLIT)
-    if stage.weigh_kinds():
-        stage.settle_short_forms(rank=False)
-        if settings.namesakes != Namesakes.KEEP:
-            stage.tell_namesakes_apart(identified, vigilance)
-        stage.settle_short_forms(rank=True)
+    may_split = settings.namesakes != Namesakes.KEEP
+    decided = _follow_identifiers(draft, scenes, answers, may_split)
+    stage = _Stage(draft, scenes, answers, insist=settings.namesakes == Namesakes.SPLIT)
+    if stage.lift.any():
+        if may_split:
+            contested = contested_mentions(draft, answers)
+            stage.settle_short_forms(np.setdiff1d(draft.ambiguous, contested, assume_unique=True), rank=False)
+            stage.ask_about_eras(decided)
+            stage.tell_namesakes_apart(contested, decided, vigilance)
+        stage.settle_short_forms(draft.ambiguous, rank=True)
     return draft.finished()
 
 
-@dataclass
+def _follow_identifiers(draft: Draft, scenes: Scenes, answers: Answers, may_split: bool) -> Mask:
+    """Say of each person, and last of none, whether an identifying column has decided who it is."""
+    identified = np.zeros(len(draft.person), dtype=bool)
+    for identifier in find_identifiers(scenes, draft):
+        decide(draft, identifier, answers, may_split)
+        identified[identifier.mentions] = True
+    decided = np.zeros(len(draft.persons) + 1, dtype=bool)
+    decided[draft.person[identified & (draft.person != AMBIGUOUS)]] = True
+    return decided
+
+
 class _Stage:
-    scenes: Scenes
-    answers: Answers
-    draft: Draft
-    kinds: list[Kind]  # all but people, who change from step to step
-    insist: bool
+    """The steps that rest on the kinds of context that predict something in this file."""
 
-    def weigh_kinds(self) -> bool:
-        """Drop the kinds that predict nothing here, and say whether any is left."""
+    def __init__(self, draft: Draft, scenes: Scenes, answers: Answers, insist: bool) -> None:
+        self.draft, self.scenes, self.answers, self.insist = draft, scenes, answers, insist
+        self.kinds = list(of_text(scenes))  # all but people, who change from step to step
         trials = Trials.on(self._profiles())
-        lift = trials.lift if trials.lift.any() or not self.insist else np.ones(len(trials.lift))
-        kept = np.flatnonzero(lift[1:]) + 1
-        self.kinds = [self.kinds[at - 1] for at in kept.tolist()]
-        self.lift: Floats = lift[[0, *kept]]
-        self.weights: Floats = trials.weights[[0, *kept, -1]] if trials.lift.any() else np.zeros(len(kept) + 2)
-        return bool(lift.any())
+        # A user who asks for splits gets them also from a file that is too small to measure.
+        lift = np.ones(len(trials.lift)) if insist and trials.mentions < ENOUGH_TRIALS else trials.lift
+        kept = [at for at in range(1, len(lift)) if lift[at]]
+        self.kinds, self.lift = [self.kinds[at - 1] for at in kept], lift[[0, *kept]]
+        self.weights = trials.weights[[0, *kept, -1]] if trials.lift.any() else None
 
-    def settle_short_forms(self, rank: bool) -> None:
-        draft, mentions = self.draft, self.draft.ambiguous
-        if len(mentions) and self.weights.any():
-            profiles = self._profiles()
-            hidden = len(draft.persons) + draft.mentions.spelling
-            repeats = 1 - profiles.appearances.nnz / (len(draft.person) - len(mentions))
-            judge = Judge(profiles, self.weights, self.scenes.of, hidden, min(1, 0.05 + 20 * repeats))
-            settle(draft, judge, mentions, self.answers.unknowable, rank)
+    def settle_short_forms(self, mentions: Index, rank: bool) -> None:
+        if self.weights is None or not len(mentions):
+            return
+        draft, profiles = self.draft, self._profiles()
+        hidden = as_features(draft.mentions, draft.person, len(draft.persons))
+        repeats = 1 - profiles.appearances.nnz / np.count_nonzero(draft.person != AMBIGUOUS)
+        judge = Judge(profiles, self.weights, self.scenes.of, hidden, min(1, 0.05 + 20 * repeats))
+        settle(draft, judge, mentions, self.answers.unknowable, rank)
 
-    def tell_namesakes_apart(self, identified: Mask, vigilance: float | None) -> None:
+    def ask_about_eras(self, decided: Mask) -> None:
+        for years in (field.years for field in self.scenes.fields if field.years is not None):
+            for split in era_splits(self.draft, self.scenes, years):
+                if not decided[split.person] and not self.answers.was_vouched_for(split.person):
+                    self.draft.splits.append(split)
+
+    def tell_namesakes_apart(self, contested: Index, decided: Mask, vigilance: float | None) -> None:
         draft, features = self.draft, self._features()
-        decided = np.zeros(len(draft.persons) + 1, dtype=bool)
-        decided[draft.person[identified]] = True
-        decided[AMBIGUOUS] = False
-        pools = Pools.of(draft, self.scenes, self.answers, decided)
+        pools = Pools.of(draft, self.scenes, self.answers, contested, decided)
         if not len(pools.pool):
             return
-        contexts = contexts_of(draft, pools, features, feature_weights(features, self.lift))
-        expected = namesakes_expected([person.name for person in draft.persons])
-        told = tell_apart(contexts, pools.known, expected, features.scenes_with / len(self.scenes), vigilance)
+        contexts = contexts_of(pools, draft.persons, features, self.lift)
+        names = usual_names(draft.persons, draft.mentions, pools.mentions, pools.pool[pools.context])
+        share = features.scenes_with / len(self.scenes)
+        told = tell_apart(contexts, pools.known, namesakes_expected(names), share, vigilance)
         if len(told.examined):
             Splitting(draft, pools, told, self.answers, features, self.insist).carry_out()
 

@@ -10,6 +10,7 @@ from disambig.engine.names import Floats, Name
 
 CIRCLE = 100_000  # roughly how many people a file might have drawn on
 INITIAL = 0.06
+MISSING = 1e-3  # who goes by one word is seldom confused with another: a prince, an artist, a handle
 UNLISTED_GIVEN = 2e-4  # the lists know few names from outside Europe, and many of those are common
 HAN_NAME = 1e-5  # a few hundred surnames, and given names of one or two characters
 
@@ -29,7 +30,7 @@ def _shares(parts: list[str], listed: Callable[[str], float]) -> Floats:
 
     def share(key: str) -> float:
         if len(key) < 2:
-            return INITIAL if key else 1
+            return INITIAL if key else MISSING
         return max(listed(key), (others[key] - 1) / (len(parts) + 2000))
 
     shares = {key: share(key) for key in others}

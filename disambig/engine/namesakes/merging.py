@@ -32,6 +32,7 @@ from disambig.engine.namesakes.matrices import (
 FREE = -1
 PULL, PROOF = 0.1, 0.25
 FIRST_LEVEL, STEP = 0.5, 0.8
+USUAL = 0.5
 PAIRS = 2_000_000  # about the most that are held at once
 
 
@@ -45,14 +46,14 @@ class Contexts:
     average: Floats  # the direction of the file's average context, of length one
 
     @cached_property
-    def _own(self) -> tuple[Matrix, Index]:
+    def own(self) -> tuple[Matrix, Index]:
         """Each name gets columns of its own, so that no product pairs two names."""
         keys, column = np.unique(paired(self.name[row_of(self.seen)], self.seen.indices), return_inverse=True)
         own = Matrix((self.seen.data, column.astype(np.int32), self.seen.indptr), (len(self.name), len(keys)))
         return own, keys & 0xFFFFFFFF
 
     def groups(self, group: Index) -> "Groups":
-        own, feature = self._own
+        own, feature = self.own
         sizes = np.bincount(group)
         counts = summed(own, group, len(sizes))
         vectors = unit(with_values(counts, (1 + np.log(counts.data)) * self.weights[feature[counts.indices]]))
@@ -110,9 +111,7 @@ def merge(contexts: Contexts, group: Index, known: Index, least: Floats) -> Inde
     group = _gathered(group, known)
     level = FIRST_LEVEL
     while len(group):
-        groups = contexts.groups(group)
-        owner = np.full(len(groups.sizes), FREE)
-        owner[group[known != FREE]] = known[known != FREE]
+        groups, owner = contexts.groups(group), owners(group, known)
         partner, score = groups.partners(owner)
         mutual = partner[partner] == np.arange(len(partner))
         willing = (score > least[groups.name]) & ((groups.sizes <= groups.sizes[partner]) | mutual)
@@ -122,6 +121,30 @@ def merge(contexts: Contexts, group: Index, known: Index, least: Floats) -> Inde
         joining = np.flatnonzero(willing & (score > level))
         group = _joined(joining[np.argsort(-score[joining], kind="stable")], partner, owner)[group]
     return group
+
+
+def absorbed(contexts: Contexts, group: Index, known: Index) -> Index:
+    """Join each group to the largest that usually has what holds it together: it is no circle of its own."""
+    sizes = np.bincount(group)
+    own, feature = contexts.own
+    counts = summed(own, group, len(sizes))
+    row = row_of(counts)
+    bond = best_of(row, (counts.data - 1) * contexts.weights[feature[counts.indices]])
+    bond = bond[counts.data[bond] > 1]
+    usual = np.flatnonzero(counts.data > USUAL * sizes[row])
+    usual = usual[np.argsort(sizes[row[usual]], kind="stable")]
+    largest = np.full(len(feature), -1)
+    largest[counts.indices[usual]] = row[usual]
+    partner = np.arange(len(sizes))
+    partner[row[bond]] = np.where(largest[counts.indices[bond]] < 0, row[bond], largest[counts.indices[bond]])
+    return _joined(np.flatnonzero(sizes[partner] > sizes), partner, owners(group, known))[group]
+
+
+def owners(group: Index, known: Index) -> Index:
+    """Each group's known person, or FREE."""
+    owner = np.full(group.max(initial=-1) + 1, FREE)
+    owner[group[known != FREE]] = known[known != FREE]
+    return owner
 
 
 def _gathered(group: Index, known: Index) -> Index:

@@ -7,14 +7,15 @@ import numpy as np
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.grouping import VIGILANCE, context_groups
 from disambig.engine.namesakes.matrices import Index, Mask, best_of, renumbered, row_of, totals
-from disambig.engine.namesakes.merging import FREE, Contexts, merge
+from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, merge
 from disambig.engine.namesakes.suspects import outside_main_circle
 from disambig.engine.namesakes.verdicts import Partition, verdicts
 
 BUDGET = 12_000  # contexts that are clustered without a suspicion
 CROWDED = 1.0  # expected namesakes that are a suspicion in themselves
-LEAST = 0.06
-LEAST_BY_NAME = 0.1
+LEAST = 0.15
+LEAST_BY_NAME = 0.3
+ENOUGH, BROAD, FLOOR, CEIL = 50, 0.3, 0.05, 2
 TIGHT = 2.5
 RICH = 30  # features of a context that describes someone, rather than just naming them
 
@@ -39,9 +40,10 @@ def tell_apart(
     examined = np.flatnonzero(wanted[contexts.name])
     chosen = Contexts(contexts.seen[examined], contexts.name[examined], contexts.weights, contexts.average)
     breadth = _breadth(chosen)
-    least = LEAST / np.sqrt(breadth) * np.clip(expected, 0.01, 10) ** LEAST_BY_NAME
+    sizes = np.bincount(contexts.name, minlength=len(expected)).clip(1, ENOUGH)
+    least = LEAST * breadth**-BROAD * (np.clip(expected, FLOOR, CEIL) / sizes) ** LEAST_BY_NAME
     tight = context_groups(chosen, known[examined], least * TIGHT, vigilance)
-    group = merge(chosen, tight, known[examined], least)
+    group = absorbed(chosen, merge(chosen, tight, known[examined], least), known[examined])
 
     # The other names count towards the file's habits, each as its main circle and single strays.
     rough = np.where(outside, len(expected) + np.arange(len(outside)), contexts.name) + len(examined)
@@ -83,5 +85,6 @@ def _partition(group: Index, name: Index, known: Index) -> Partition:
     names[group], is_main[group[known != FREE]] = name, True
     order = np.argsort(names, kind="stable")
     largest = order[best_of(names[order], size[order])]
-    is_main[largest[~np.isin(names[largest], names[is_main & (size > 2)])]] = True
+    is_led = totals(names, is_main * (1 + (size > 2)), 0) > 1  # by two known persons, or by one of some size
+    is_main[largest[~is_led[names[largest]]]] = True
     return Partition(names, size, is_main)

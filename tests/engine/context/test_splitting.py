@@ -1,0 +1,95 @@
+import numpy as np
+
+from disambig.engine.constraints import Namesakes
+from tests.teams import known, run, team_rows, tracker
+
+NAME = "Maud Halloran"
+TWINS = [*team_rows(1, NAME, rows=14), *team_rows(2, NAME, rows=12)]
+FIRST, SECOND = range(14), range(14, 26)
+
+
+def movers(teams):
+    """People who each work in two teams."""
+    names = (
+        f"{given} Quenneville" for given in ("Ada", "Boris", "Cecil", "Doris", "Edgar", "Fiona", "Gustav", "Hilda")
+    )
+    return [row for at, name in enumerate(names) for team in teams for row in team_rows(team + at, name, rows=12)]
+
+
+def test_one_name_in_two_teams_is_two_people_where_nobody_else_is_in_two():
+    result = run(TWINS + tracker())
+    assert len(result.ids(FIRST)) == len(result.ids(SECOND)) == 1
+    assert len(result.ids([0, 14]) - {None}) == 2
+    assert "Unit 2" in result.reason(14) or "with " in result.reason(14)
+
+
+def test_it_stays_one_person_where_many_are_in_two_teams_and_its_groups_are_kept():
+    result = run(TWINS + movers([3, 20]) + tracker())
+    assert len(result.ids(range(26))) == 1
+    (split,) = result.splits(0)
+    assert split.probability < 0.5
+    assert [len(group.mentions) for group in split.groups] == [14, 12]
+    assert "Unit: Unit 2" in split.groups[1].marks
+
+
+def test_a_stray_row_is_no_namesake():
+    result = run([*team_rows(1, NAME, rows=14), *team_rows(2, NAME, rows=1), *tracker()])
+    assert len(result.ids(range(15))) == 1
+
+
+def test_a_stray_row_of_a_split_name_is_a_question():
+    result = run([*TWINS, (NAME, "", ""), *tracker()])
+    assert {person.id for person in result.candidates(26)} == result.ids([0, 14])
+
+
+def test_a_short_form_goes_to_the_right_namesake():
+    result = run([*TWINS, *team_rows(2, "M. Halloran", rows=1), *tracker()])
+    assert result.ids([26]) == result.ids(SECOND)
+
+
+def test_keep_never_splits():
+    assert len(run(TWINS + tracker(), namesakes=Namesakes.KEEP).ids(range(26))) == 1
+
+
+def test_split_needs_no_other_names_to_learn_from():
+    result = run(TWINS[10:18], namesakes=Namesakes.SPLIT)
+    assert len(result.ids(range(4))) == len(result.ids(range(4, 8))) == 1
+    assert len(result.ids(range(8))) == 2
+
+
+def test_a_whole_person_is_neither_split_nor_asked_about():
+    result = run(TWINS + tracker(), known("maud", NAME, linked=FIRST, whole=True))
+    assert result.ids(range(26)) == {"maud"}
+    assert all(split.probability < 0.2 for split in result.splits(0))
+
+
+def test_a_whole_person_with_a_namesake_keeps_its_own_rows_and_takes_no_others():
+    rows = [*TWINS, *team_rows(3, NAME, rows=12), *tracker()]
+    result = run(rows, known("maud", NAME, linked=range(26), whole=True, has_namesake=True))
+    assert result.ids(range(26)) == {"maud"}
+    assert result.ids(range(26, 38)).isdisjoint({"maud", None})
+
+
+def test_known_namesakes_each_get_the_rows_like_their_own():
+    result = run(TWINS + tracker(), known("a", NAME, answered=[14]), known("b", NAME, answered=[0]))
+    assert (result.ids(FIRST), result.ids(SECOND)) == ({"b"}, {"a"})
+
+
+def test_known_namesakes_are_not_joined_by_equal_contexts():
+    result = run(TWINS + tracker(), known("a", NAME, answered=[0]), known("b", NAME, answered=[1]))
+    assert (result.person(0).id, result.person(1).id) == ("a", "b")
+
+
+def test_two_eras_are_asked_about_and_not_split():
+    years = [(*row, str(1950 + 2 * team + at % 3)) for team in range(35) for at, row in enumerate(team_rows(team))]
+    result = run([(NAME, "", "", "1973"), (NAME, "", "", "2013"), *years], headers=("Owner", "With", "Unit", "Year"))
+    (split,) = result.splits(0)
+    assert split.probability >= 0.2
+    assert [group.marks[0] for group in split.groups] == ["1973", "2013"]
+
+
+def test_the_same_input_gives_the_same_proposal():
+    one, other = (run(TWINS + tracker()).proposal for _ in range(2))
+    assert one.persons == other.persons
+    assert np.array_equal(one.confidence, other.confidence)
+    assert list(one.reasons) == [other.reasons[at] for at in range(len(other.reasons))]
