@@ -8,7 +8,7 @@ import numpy as np
 from disambig.engine.context.features import Features
 from disambig.engine.context.pools import Pools
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.matrices import Index, Matrix, members, row_of, summed, totals, with_values
+from disambig.engine.namesakes.matrices import Index, Matrix, members, summed, totals, with_values
 from disambig.engine.namesakes.telling import Told
 from disambig.engine.proposal import ContextGroup, Split
 

@@ -19,7 +19,7 @@ from disambig.engine.namesakes.telling import Told
 
 STRONG = 0.8  # the probability that a name is several people from which it is split without asking
 NOTABLE = 0.2
-ANOTHER = 0.5
+ANOTHER = 0.15  # low, since a small person is an easier question than the same rows left ambiguous
 PLACED = 0.9  # that a mention is in the right one of its name's groups
 
 

@@ -13,12 +13,13 @@ from disambig.engine.proposal import Person
 
 RARITY = 1.5  # the power of a feature's inverse frequency
 COMPANY = 2.0  # how much more a person in the row counts than a word as rare
+FEWEST = 100  # scenes: in fewer, half of the file may well be one person
 SAMPLE = 5000
 
 
 def contexts_of(pools: Pools, persons: Sequence[Person], features: Features, lift: Floats) -> Contexts:
     """What stands around each pool's mentions, without the name itself, which namesakes share."""
-    rarity = np.log((features.seen.shape[0] + 1) / np.maximum(features.scenes_with, 1)) ** RARITY
+    rarity = np.log(max(features.seen.shape[0] + 1, FEWEST) / np.maximum(features.scenes_with, 1)) ** RARITY
     weights = rarity * lift[features.kind] * np.where(features.kind == 0, COMPANY, 1)
     seen = features.seen[pools.scene]
     context = row_of(seen)

@@ -8,11 +8,11 @@ import numpy as np
 from disambig.engine.mentions.lexicon import fold, given_name_share, surname_share
 from disambig.engine.names import Floats, Name
 
-CIRCLE = 100_000  # roughly how many people a file might have drawn on
+CIRCLE = 30_000  # roughly how many people a file might have drawn on
 INITIAL = 0.06
 MISSING = 1e-3  # who goes by one word is seldom confused with another: a prince, an artist, a handle
 UNLISTED_GIVEN = 2e-4  # the lists know few names from outside Europe, and many of those are common
-HAN_NAME = 1e-5  # a few hundred surnames, and given names of one or two characters
+HAN_NAME = 1e-4  # a few hundred surnames, and given names of one or two characters
 
 
 def namesakes_expected(names: Sequence[Name]) -> Floats:

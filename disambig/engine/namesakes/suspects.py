@@ -3,13 +3,42 @@
 import numpy as np
 
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.matrices import Index, Mask, Matrix, best_of, row_of, summed, values_at, with_values
+from disambig.engine.namesakes.matrices import (
+    Index,
+    Mask,
+    Matrix,
+    best_of,
+    row_of,
+    summed,
+    totals,
+    values_at,
+    with_values,
+)
+from disambig.engine.namesakes.merging import Contexts
+from disambig.engine.namesakes.verdicts import ANY_NAME
 
+BUDGET = 12_000  # contexts that are clustered without a suspicion
+CROWDED = 0.3  # expected namesakes from which scattered rows are a suspicion
 COMMON = 0.05  # a feature of more of the file than this binds nothing
 CIRCLE = 3
 
 
-def outside_main_circle(seen: Matrix, name: Index, share: Floats, names: int) -> tuple[Mask, Mask]:
+def suspects(contexts: Contexts, is_known: Mask, expected: Floats, share: Floats) -> tuple[Mask, Mask]:
+    """The contexts outside their name's main circle, and the names that are to be clustered."""
+    sizes = np.bincount(contexts.name, minlength=len(expected))
+    cost = np.where(sizes > 1, sizes, 0)
+    if cost.sum() <= BUDGET:
+        return np.zeros(len(is_known), dtype=bool), sizes > 1
+    outside, wanted = _outside_main_circle(contexts.seen, contexts.name, share, len(expected))
+    wanted[contexts.name[is_known]] = True
+    scattered = totals(contexts.name, outside, len(expected)) / np.maximum(sizes, 1)
+    wanted |= (expected >= CROWDED) & (scattered > 0.5)
+    order = np.argsort(np.where(wanted, -np.inf, -scattered * (expected + ANY_NAME)), kind="stable")
+    wanted[order[np.cumsum(cost[order]) <= BUDGET]] = True
+    return outside, wanted & (sizes > 1)
+
+
+def _outside_main_circle(seen: Matrix, name: Index, share: Floats, names: int) -> tuple[Mask, Mask]:
     """The contexts that share nothing with their name's main circle, and the names where those form a second one.
 
     The main circle is the contexts with the name's most frequent feature, and all that have a usual feature of those.

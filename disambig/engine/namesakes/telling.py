@@ -8,16 +8,11 @@ from disambig.engine.names import Floats
 from disambig.engine.namesakes.grouping import VIGILANCE, context_groups
 from disambig.engine.namesakes.matrices import Index, Mask, best_of, renumbered, row_of, totals
 from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, merge
-from disambig.engine.namesakes.suspects import outside_main_circle
+from disambig.engine.namesakes.suspects import suspects
 from disambig.engine.namesakes.verdicts import Partition, verdicts
 
-BUDGET = 12_000  # contexts that are clustered without a suspicion
-CROWDED = 1.0  # expected namesakes that are a suspicion in themselves
-LEAST = 0.15
-LEAST_BY_NAME = 0.3
-ENOUGH, BROAD, FLOOR, CEIL = 50, 0.3, 0.05, 2
-TIGHT = 2.5
-RICH = 30  # features of a context that describes someone, rather than just naming them
+LEAST = 0.215
+TIGHT = 2.5  # times the least score
 
 
 @dataclass(frozen=True)
@@ -28,49 +23,40 @@ class Told:
     tight: Index  # for each context: its group at a stricter level
     group: Index
     groups: Partition
-    several: Floats  # for each name
-    another: Floats  # for each group
+    several: Floats  # for each name: the probability that it is several people
+    another: Floats  # for each group: that it is then a person of its own
 
 
 def tell_apart(
     contexts: Contexts, known: Index, expected: Floats, share: Floats, vigilance: float | None = VIGILANCE
 ) -> Told:
     """`expected` has each name's expected namesakes, and `share` each feature's share of the file."""
-    outside, wanted = _suspects(contexts, known, expected, share)
+    outside, wanted = suspects(contexts, known != FREE, expected, share)
     examined = np.flatnonzero(wanted[contexts.name])
     chosen = Contexts(contexts.seen[examined], contexts.name[examined], contexts.weights, contexts.average)
     breadth = _breadth(chosen)
-    sizes = np.bincount(contexts.name, minlength=len(expected)).clip(1, ENOUGH)
-    least = LEAST * breadth**-BROAD * (np.clip(expected, FLOOR, CEIL) / sizes) ** LEAST_BY_NAME
+    least = _least_scores(np.bincount(contexts.name, minlength=len(expected)), expected, breadth)
     tight = context_groups(chosen, known[examined], least * TIGHT, vigilance)
     group = absorbed(chosen, merge(chosen, tight, known[examined], least), known[examined])
 
     # The other names count towards the file's habits, each as its main circle and single strays.
     rough = np.where(outside, len(expected) + np.arange(len(outside)), contexts.name) + len(examined)
     rough[examined] = group
-    groups = _partition(renumbered(rough), contexts.name, known)
-    several, another = verdicts(groups, expected, 0.03 if breadth >= RICH else 0.2)
+    groups = _partition(renumbered(rough), contexts.name, known != FREE)
+    several, another = verdicts(groups, expected, breadth)
     count = group.max(initial=-1) + 1
     groups = Partition(groups.name[:count], groups.size[:count], groups.is_main[:count])
     return Told(examined, chosen, least, tight, group, groups, several * wanted, another[:count])
 
 
-def _suspects(contexts: Contexts, known: Index, expected: Floats, share: Floats) -> tuple[Mask, Mask]:
-    sizes = np.bincount(contexts.name, minlength=len(expected))
-    cost = np.where(sizes > 1, sizes, 0)
-    if cost.sum() <= BUDGET:
-        return np.zeros(len(known), dtype=bool), sizes > 1
-    outside, wanted = outside_main_circle(contexts.seen, contexts.name, share, len(expected))
-    wanted[contexts.name[known != FREE]] = True
-    scattered = totals(contexts.name, outside, len(expected)) / np.maximum(sizes, 1)
-    wanted |= (expected >= CROWDED) & (scattered > 0.5)
-    order = np.argsort(np.where(wanted, -np.inf, -scattered * (expected + 0.04)), kind="stable")
-    wanted[order[np.cumsum(cost[order]) <= BUDGET]] = True
-    return outside, wanted & (sizes > 1)
+def _least_scores(sizes: Index, expected: Floats, breadth: float) -> Floats:
+    """A join needs more where chance gives more, in narrow contexts and small files, and for a crowded name."""
+    crowding = expected.clip(0.015, 0.6) / sizes.clip(1, 100)
+    return np.asarray(LEAST * (crowding / breadth) ** 0.3 * np.sqrt(np.clip(1000 / sizes.sum(), 1, 9)))
 
 
 def _breadth(contexts: Contexts) -> float:
-    """How many features a context has in effect. Chance cosines fall with its root."""
+    """How many features of equal weight a context has in effect."""
     row, weights = row_of(contexts.seen), contexts.weights[contexts.seen.indices]
     if not len(row):
         return 1
@@ -78,11 +64,11 @@ def _breadth(contexts: Contexts) -> float:
     return float(np.mean(plain[squared > 0] ** 2 / squared[squared > 0]))
 
 
-def _partition(group: Index, name: Index, known: Index) -> Partition:
+def _partition(group: Index, name: Index, is_known: Mask) -> Partition:
     """The main groups are those of known persons, and else the largest."""
     size = np.bincount(group)
     names, is_main = np.zeros(len(size), dtype=np.int64), np.zeros(len(size), dtype=bool)
-    names[group], is_main[group[known != FREE]] = name, True
+    names[group], is_main[group[is_known]] = name, True
     order = np.argsort(names, kind="stable")
     largest = order[best_of(names[order], size[order])]
     is_led = totals(names, is_main * (1 + (size > 2)), 0) > 1  # by two known persons, or by one of some size

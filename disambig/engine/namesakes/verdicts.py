@@ -3,13 +3,14 @@
 One person's contexts fall apart too, and the file's rare names show how often. For each class c of sizes, the number
 of side groups of a name with n contexts is taken as Poisson with the mean
 
-    namesakes · (share of the file's contexts that belong to persons of size c)  +  versatility · strays_c · n / size_c
+    namesakes · (how usual persons of size c are in the file)  +  versatility · strays_c · n / size_c
 
-`strays` is measured on the rare names. A name's own `namesakes` and `versatility` are unknown, and are summed out
-over wide priors. A group is another person with the first term's share of the mean.
+`strays`, and how widely `versatility` varies, are measured on the rare names. A name's own `namesakes` and
+`versatility` are unknown, and are summed out. A group is another person with the first term's share of the mean.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,11 +19,12 @@ from disambig.engine.namesakes.matrices import Index, Mask, totals
 
 SMALLEST = np.array([1, 2, 3, 5, 10])  # of each class
 TYPICAL = np.array([1, 2, 3.5, 7, 20])
-RARE = 0.1  # expected namesakes
+ASSUMED_STRAYS, FEWEST_STRAYS = 0.7, 0.1  # among contexts of one feature
+RARE = 0.01  # expected namesakes
 ANY_NAME = 0.04  # expected namesakes of even the rarest name: relatives, and what the word lists do not know
-NAMESAKES, NAMESAKES_SPREAD = np.geomspace(0.005, 150, 16), 1.5
-VERSATILITY, VERSATILITY_SPREAD = np.geomspace(0.25, 8, 6), 0.6
-FEWEST_STRAYS = 0.1
+NAMESAKES, NAMESAKES_SPREAD = np.geomspace(0.005, 150, 12), 1.25
+VERSATILITY, VERSATILITY_PRIOR = np.array([0.5, 1, 2, 4, 10, 30]), np.array([0.11, 0.78, 0.11, 4e-4, 1e-4, 1e-4])
+MOST_NAMES = 3000  # at once, and to measure on
 
 
 @dataclass(frozen=True)
@@ -34,38 +36,71 @@ class Partition:
     is_main: Mask
 
 
-def verdicts(groups: Partition, expected: Floats, usual_strays: float) -> tuple[Floats, Floats]:
+def verdicts(groups: Partition, expected: Floats, breadth: float) -> tuple[Floats, Floats]:
     """For each name the probability that it is several people, and for each group that it is then another person.
 
-    `usual_strays` is what to assume of a file with too few rare names to measure.
+    `breadth` is how many features a context has. The fewer, the more easily two of one person share none.
     """
-    shape = len(expected), len(SMALLEST)
-    kind = np.searchsorted(SMALLEST, groups.size, side="right") - 1
-    side = totals(groups.name * shape[1] + kind, ~groups.is_main, shape[0] * shape[1]).reshape(shape)
-    contexts = totals(groups.name, groups.size, shape[0])[:, None]
-    possible = contexts >= 2 * SMALLEST
-    room = possible * contexts / TYPICAL
-    persons = totals(kind, groups.size * groups.is_main, shape[1]) + 1
-    share = possible * persons / persons.sum()
-    rare = expected < RARE
-    unexplained = np.maximum(side[rare].sum(0) - ANY_NAME * share[rare].sum(0), FEWEST_STRAYS * side[rare].sum(0))
-    strays = (unexplained + 1) / (room[rare].sum(0) + 1 / usual_strays)
-
-    several, another = np.zeros(shape[0]), np.zeros(shape)
-    for part in np.array_split(np.flatnonzero(side.any(axis=1)), 1 + shape[0] // 2000):
-        several[part], another[part] = _posterior(side[part], share[part], strays * room[part], expected[part])
-    return several, np.where(groups.is_main, 1, another[groups.name, kind])
+    model = _Model(groups, expected, breadth)
+    several, another = np.zeros(len(expected)), np.zeros(model.side.shape)
+    scattered = np.flatnonzero(model.side.any(axis=1))
+    for names in np.array_split(scattered, 1 + len(scattered) // MOST_NAMES):
+        several[names], another[names] = model.posterior(names)
+    return several, np.where(groups.is_main, 1, another[groups.name, model.kind])
 
 
-def _posterior(side: Floats, share: Floats, strays: Floats, expected: Floats) -> tuple[Floats, Floats]:
-    """The axes are name, namesakes, versatility and class."""
-    others = NAMESAKES[None, :, None, None] * share[:, None, None, :]
-    mean = others + VERSATILITY[None, None, :, None] * strays[:, None, None, :] + 1e-12
-    log = (side[:, None, None, :] * np.log(mean) - mean).sum(axis=3)
-    log -= (np.log(NAMESAKES / (expected[:, None] + ANY_NAME))[:, :, None] / NAMESAKES_SPREAD) ** 2 / 2
-    log -= (np.log(VERSATILITY) / VERSATILITY_SPREAD) ** 2 / 2
-    weight = np.exp(log - log.max(axis=(1, 2), keepdims=True))
-    weight /= weight.sum(axis=(1, 2), keepdims=True)
-    several = 1 - (weight * ((1 - others / mean) ** side[:, None, None, :]).prod(axis=3)).sum(axis=(1, 2))
-    another = (weight[..., None] * others / mean).sum(axis=(1, 2))
-    return several, np.minimum(another / (several[:, None] + 1e-12), 1)
+def _rates(seen: Floats, room: Floats, breadth: float) -> list[float]:
+    """A class that few rare names are large enough for leans on the class below."""
+    rates: list[float] = []
+    assumed = min(0.3, ASSUMED_STRAYS / breadth)
+    for count, chances, smallest in zip(seen.tolist(), room.tolist(), SMALLEST.tolist(), strict=True):
+        rate = (count + 0.2) / (chances + 0.2 / assumed)
+        rates.append(max(rate, FEWEST_STRAYS / breadth) if smallest < 5 else rate)
+        assumed = min(assumed, 3 * rate)
+    return rates
+
+
+class _Model:
+    """The arrays' axes are name, namesakes, versatility and class, as far as each is needed."""
+
+    def __init__(self, groups: Partition, expected: Floats, breadth: float) -> None:
+        names, classes = len(expected), len(SMALLEST)
+        self.kind = np.searchsorted(SMALLEST, groups.size, side="right") - 1
+        self.side = totals(groups.name * classes + self.kind, ~groups.is_main, names * classes).reshape(names, classes)
+        self.contexts, self.rare = totals(groups.name, groups.size, names), expected < RARE
+        self.expected = (
+            (expected + ANY_NAME) * np.minimum(self.contexts, 100) / 10
+        )  # a name that is written more is more
+        possible = self.contexts[:, None] >= 2 * SMALLEST
+        persons = totals(self.kind, groups.size**0.6 * groups.is_main, classes) + 1
+        self.usual = possible * persons / persons.sum()
+        room = possible * self.contexts[:, None] / TYPICAL
+        seen = self.side[self.rare].sum(axis=0)
+        unexplained = np.maximum(seen - ANY_NAME * self.usual[self.rare].sum(axis=0), 0.1 * seen)
+        self.strays = room * _rates(unexplained, room[self.rare].sum(axis=0), breadth)
+
+    def posterior(self, names: Index) -> tuple[Floats, Floats]:
+        weight, others = self._likelihood(names)
+        weight *= self._versatility
+        weight /= weight.sum(axis=(1, 2), keepdims=True)
+        all_strays = ((1 - others) ** self.side[names, None, None, :]).prod(axis=3)
+        several = 1 - (weight * all_strays).sum(axis=(1, 2))
+        return several, np.minimum((weight[..., None] * others).sum(axis=(1, 2)) / (several[:, None] + 1e-12), 1)
+
+    @cached_property
+    def _versatility(self) -> Floats:
+        """Where several rare names are each all over the file, as managers are, a common name may be so too."""
+        likelihood = self._likelihood(np.flatnonzero(self.rare & (self.contexts >= 6))[:MOST_NAMES])[0].sum(axis=1)
+        shares = VERSATILITY_PRIOR
+        for _ in range(8):
+            names = (likelihood * shares / (likelihood @ shares)[:, None]).sum(axis=0)
+            shares = VERSATILITY_PRIOR + np.maximum(names - 1, 0) / (len(likelihood) + 1)
+        return shares
+
+    def _likelihood(self, names: Index) -> tuple[Floats, Floats]:
+        """With the prior of `namesakes` in it; and the first term's share of each mean."""
+        others = NAMESAKES[:, None, None] * self.usual[names, None, None, :]
+        mean = others + VERSATILITY[:, None] * self.strays[names, None, None, :] + 1e-12
+        log = (self.side[names, None, None, :] * np.log(mean) - mean).sum(axis=3)
+        log -= (np.log(NAMESAKES / self.expected[names, None])[:, :, None] / NAMESAKES_SPREAD) ** 2 / 2
+        return np.exp(log - log.max(axis=(1, 2), keepdims=True)), others / mean
