@@ -5,9 +5,13 @@ from disambig.reconcile import service
 from disambig.views import (
     accounts,
     delete_project,
+    exports,
     files,
     history,
     invitation,
+    overview,
+    person,
+    persons,
     preview,
     projects,
     queue,
@@ -35,6 +39,11 @@ urlpatterns = [
     path(PROJECT + "run/", run.run, name="run"),
     path(PROJECT + "delete/", delete_project.delete_project, name="delete_project"),
     # The index
+    path(PROJECT, overview.overview, name="overview"),
+    path(PROJECT + "persons/", persons.persons, name="persons"),
+    path(PROJECT + "persons/<path:key>/", person.person, name="person"),
+    path(PROJECT + "exports/", exports.exports, name="exports"),
+    path(PROJECT + "exports/<str:name>", exports.download, name="download"),
     # Questions and history
     path(PROJECT + "questions/", queue.queue, name="queue"),
     path(PROJECT + "questions/status/", queue.status, name="queue_status"),

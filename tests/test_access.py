@@ -29,6 +29,11 @@ ACCESS = {
     "run": (VIEWER, REVIEWER),
     "delete_project": OWNER,
     # The index
+    "overview": VIEWER,
+    "persons": (VIEWER, REVIEWER),
+    "person": (VIEWER, REVIEWER),
+    "exports": VIEWER,
+    "download": VIEWER,
     # Questions and history
     "queue": (VIEWER, REVIEWER),
     "queue_status": VIEWER,

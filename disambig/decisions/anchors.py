@@ -39,6 +39,19 @@ class Anchor(NamedTuple):
             return [now[then.index(self.start)]]
         return now if len(then) == 1 else []
 
+    def in_cell(self, cell: str) -> "Anchor | None":
+        """The anchor in a later version of its cell, if its text stands there once and no new word has joined it."""
+        if cell == self.cell:
+            return self
+        if len(starts := self.starts_in(cell)) != 1:
+            return None
+        moved = self._replace(cell=cell, start=starts[0], end=starts[0] + len(self.text))
+        return moved if moved._neighbours() <= self._neighbours() else None
+
+    def _neighbours(self) -> set[str]:
+        before, after = self.cell[max(self.start - 40, 0) : self.start], self.cell[self.end : self.end + 40]
+        return {*re.findall(r"(\w+)[ ,.-]*\Z", before), *re.findall(r"\A[ ,.-]*(\w+)", after)}
+
 
 class Found(NamedTuple):
     """A stored mention, as far as decisions need it."""
@@ -69,12 +82,9 @@ class Cell(NamedTuple):
         return alike[0] if len(alike) == 1 else None
 
     def room_for(self, anchor: Anchor) -> Anchor | None:
-        """The anchor in this version of the cell, if its text stands there once and outside every mention."""
-        starts = anchor.starts_in(self.text)
-        if len(starts) != 1:
-            return None
-        moved = anchor._replace(cell=self.text, start=starts[0], end=starts[0] + len(anchor.text))
-        return None if self.find(moved) else moved
+        """The anchor in this version of the cell, if it stands there outside every mention."""
+        moved = anchor.in_cell(self.text)
+        return None if moved and self.find(moved) else moved
 
 
 def overlap(one: Found | Anchor, other: Found | Anchor) -> int:

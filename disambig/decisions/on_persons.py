@@ -29,7 +29,7 @@ def edit(change: Change, decision: Decision) -> None:
         change.write(Person, fields, alike)
     renamed = [change.subjects[key].pk for key, values in decision.details["changes"].items() if "name" in values]
     if decision.kind == Kind.EDIT:
-        change.close(Question.objects.filter(person__in=renamed, queue=Question.Queue.LEFTOVERS))
+        change.close(Question.objects.filter(person__in=renamed, queue=Question.Queue.LEFTOVERS, data__kind="garbled"))
 
 
 def merge(change: Change, decision: Decision) -> None:

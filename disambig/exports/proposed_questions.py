@@ -8,6 +8,7 @@ from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.exports.records import QuestionRecord
 from disambig.table import Table
 
+SAME, SEVERAL, WHO = "same person?", "several people?", "who is this?"
 QUOTED_CHARACTERS = 1000
 LIKELY_SPLIT = 0.5
 
@@ -20,11 +21,11 @@ def question_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[Qu
         return tuple([persons[at].id for at in positions]), tuple([persons[at].display for at in positions])
 
     for one, other, probability, reasons in proposal.duplicates:
-        yield QuestionRecord("same person?", persons[one].display, *named(one, other), probability, reasons)
+        yield QuestionRecord(SAME, persons[one].display, *named(one, other), probability, reasons)
     for one, groups, probability in proposal.splits:
         if probability >= LIKELY_SPLIT:
             marks = tuple(", ".join(group.marks) for group in groups)
-            yield QuestionRecord("several people?", persons[one].display, *named(one), probability, marks)
+            yield QuestionRecord(SEVERAL, persons[one].display, *named(one), probability, marks)
     open_ones = np.flatnonzero(proposal.person == AMBIGUOUS)
     arrays = (mentions.table, mentions.row, mentions.column, mentions.spelling)
     for at, number, row, place, spelling in zip(
@@ -33,7 +34,7 @@ def question_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[Qu
         table, options = tables[number], proposal.candidates.get(at, ())
         column = table.columns[place]
         yield QuestionRecord(
-            "who is this?",
+            WHO,
             mentions.spellings[spelling].text,
             *named(*[option.person for option in options]),
             options[0].probability if options else None,
@@ -42,11 +43,11 @@ def question_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[Qu
             table.sheet,
             table.row_numbers[row],
             column.header,
-            _around(column.cells[row], int(mentions.start[at])),
+            around(column.cells[row], int(mentions.start[at])),
         )
 
 
-def _around(cell: str, at: int) -> str:
+def around(cell: str, at: int) -> str:
     """A long cell is not repeated whole for each of its thousands of mentions."""
     start = max(0, at - QUOTED_CHARACTERS // 2) if len(cell) > QUOTED_CHARACTERS else 0
     end = start + QUOTED_CHARACTERS

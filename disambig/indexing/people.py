@@ -97,7 +97,7 @@ def _rows(table: Table) -> Iterator[ListedPerson]:
             if values.get("id"):
                 raise InputError(f'{table.file}: row {number} has the id "{values["id"]}" but no name.')
             continue
-        identifiers = [_identifier(scheme, text) for at, scheme in schemes.items() for text in _split(row[at])]
+        identifiers = [identifier(scheme, text) for at, scheme in schemes.items() for text in _split(row[at])]
         yield ListedPerson(
             row=number,
             id="_".join(values.get("id", "").split()),  # spaces stand between the candidates in mentions.csv
@@ -115,7 +115,7 @@ def _split(cell: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, BETWEEN_VALUES.split(cell)))))
 
 
-def _identifier(scheme: str | None, text: str) -> str:
+def identifier(scheme: str | None, text: str) -> str:
     if scheme is None:
         return text if ":" in text else f"id:{text}"
     value = text.rstrip("/").rpartition("/")[2] if text.startswith("http") else text

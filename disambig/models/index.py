@@ -25,6 +25,7 @@ class Generation(models.Model):
     live = models.BooleanField(default=False)
     tables = models.JSONField(default=list)  # the ids of those it was made from
     cells = models.PositiveIntegerField(default=0)  # filled cells in the person columns
+    doubt = models.FloatField(default=0)  # how many of its links are expected to be wrong
     through = models.BigIntegerField(default=0)  # the last decision that its run knew of
     created = models.DateTimeField(auto_now_add=True)
     kept_until = models.DateTimeField(null=True)  # once replaced, for those who still read it
@@ -88,6 +89,11 @@ class Person(Stored):
     @property
     def identity(self) -> list[Any]:
         return [getattr(self, field) for field in self.IDENTITY]
+
+    @property
+    def precedence(self) -> tuple[int, ...]:
+        """Of persons who are merged, the lowest keeps its id and name."""
+        return not self.seeded, not self.confirmed, -self.mentions
 
 
 class Status(models.TextChoices):
@@ -195,7 +201,7 @@ class Question(Stored):
     start = models.PositiveIntegerField(default=0)
     end = models.PositiveIntegerField(default=0)
     mention = models.ForeignKey(Mention, null=True, related_name="questions", **UNCHECKED)
-    # As proposed: either may have been merged since (see `decisions.standing`).
+    # Whom it is about, or the likeliest answers. As proposed: either may have been merged since.
     person = models.ForeignKey(Person, null=True, related_name="+", **UNCHECKED)
     other = models.ForeignKey(Person, null=True, related_name="+", **UNCHECKED)
     data = models.JSONField()

@@ -58,7 +58,7 @@ class SplitCard:
 
 
 def pair_card(generation: Generation, question: Question) -> PairCard:
-    persons = sorted(_persons(generation, question), key=lambda one: (not one.seeded, not one.confirmed, -one.mentions))
+    persons = sorted(_persons(generation, question), key=lambda one: one.precedence)
     spellings: dict[int | None, Counter[str]] = defaultdict(Counter)
     for person, text, size in Group.objects.filter(person__in=persons, size__gt=0).values_list(
         "person", "text", "size"

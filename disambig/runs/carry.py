@@ -124,11 +124,6 @@ def _pin(proposal: Proposal, source: Source, roster: Roster, pinned: Sequence[Ea
     reasons, candidates = [*proposal.reasons, *[""] * len(dropped)], dict(proposal.candidates)
     for span, at in positions.items():
         one = placed[span]
-        if (
-            source.cell(span) != previous.source.cell(one.span)
-            and mentions.spellings[mentions.spelling[at]].text != one.text
-        ):
-            continue  # the cell was edited, and this is another name now
         confidence[at], reasons[at] = one.confidence, one.reason
         candidates.pop(at, None)
         person[at] = roster.find(one.proposed.person) if one.proposed.person else AMBIGUOUS

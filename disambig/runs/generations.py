@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import F, Sum
 from django.utils.timezone import now
 
 from disambig.decisions.log import last_decision
@@ -12,7 +13,7 @@ from disambig.decisions.overlay import catch_up, known_to, replay
 from disambig.engine import propose as engine
 from disambig.engine.constraints import Method, Settings
 from disambig.errors import InputError
-from disambig.models import Generation, Group, Mention, Person, Project, Question, Subject, bulk
+from disambig.models import Generation, Group, Mention, Person, Project, Question, Status, Subject, bulk
 from disambig.runs.carry import carry
 from disambig.runs.constraints import lessons
 from disambig.runs.previous import read_previous
@@ -54,6 +55,8 @@ def prepare(project: Project, settings: Settings, progress: Callable[[str], None
     columns = (column for table in source.tables for column in table.columns)
     generation.cells = sum(sum(map(bool, one.cells)) for one in columns if one.role in (Role.PEOPLE, Role.LAST))
     replay(generation)
+    links = Mention.objects.of(generation.pk).filter(decision=None, group__status=Status.LINKED)
+    generation.doubt = links.aggregate(doubt=Sum(1 - F("confidence"), default=0))["doubt"]
     return generation
 
 
@@ -70,7 +73,7 @@ def take_over(generation: Generation, finish: Callable[[int], None]) -> None:
             Generation.objects.filter(pk=old.pk).update(live=False)
             hold(old, FOR_A_PAGE)
         generation.live = True
-        generation.save(update_fields=["live", "cells"])
+        generation.save(update_fields=["live", "cells", "doubt"])
 
 
 def hold(generation: Generation, time: timedelta = FOR_AN_EXPORT) -> None:

@@ -86,7 +86,8 @@ class Asker:
             gains[gains.argmax()] += self._agreement(mentions) * (gains.sum() - gains.max())
             for at, gain in zip(mentions, gains.tolist(), strict=True):
                 candidates = [(proposal.persons[one].id, *odds) for one, *odds in proposal.candidates.get(at, ())]
-                yield self._on_mention(Queue.AMBIGUOUS, at, gain, candidates=candidates)
+                likeliest = [one.person for one in proposal.candidates.get(at, ())[:2]]
+                yield self._about(self._on_mention(Queue.AMBIGUOUS, at, gain, candidates=candidates), likeliest)
 
     def duplicates(self) -> Iterator[Asked]:
         for one, other, probability, reasons in self.proposal.duplicates:
@@ -117,13 +118,12 @@ class Asker:
         for number, at, count in zip(*(array.tolist() for array in firsts), strict=True):
             spelling, person = mentions.spellings[number], int(self.proposal.person[at])
             if spelling.garbled and person != AMBIGUOUS:
-                yield self._on_mention(Queue.LEFTOVERS, at, GARBLED, kind="garbled")._replace(
-                    person_id=self.ids[person]
-                )
+                yield self._about(self._on_mention(Queue.LEFTOVERS, at, GARBLED, kind="garbled"), [person])
             elif spelling.certainty < DOUBTFUL and not (spelling.name.first and spelling.name.last and person in sure):
                 doubt = 1 - spelling.certainty
                 gain = self.trust.probability(Queue.LEFTOVERS, doubt) * count / 2  # it costs precision alone
-                yield self._on_mention(Queue.LEFTOVERS, at, gain, kind="doubtful", probability=doubt)
+                asked = self._on_mention(Queue.LEFTOVERS, at, gain, kind="doubtful", probability=doubt)
+                yield self._about(asked, [person] if person != AMBIGUOUS else [])
 
     def _agreement(self, mentions: list[int]) -> float:
         """The chance that two of these mentions mean the same person."""
@@ -149,11 +149,12 @@ class Asker:
         persons = [self.proposal.persons[at] for at in pair]
         key, text = ":".join([queue, *sorted(one.id for one in persons)]), " / ".join(one.display for one in persons)
         mentioned = sorted((at for at in pair if self._sizes[at]), key=self._sizes.__getitem__)
-        return Asked(key, queue.value, gain, searchable([text]), {"text": text, **data})._replace(
-            column_id=self._columns[mentioned[0]] if mentioned else None,
-            person_id=self.ids[pair[0]],
-            other_id=self.ids[pair[1]] if pair[1:] else None,
-        )
+        asked = Asked(key, queue.value, gain, searchable([text]), {"text": text, **data})
+        return self._about(asked._replace(column_id=self._columns[mentioned[0]] if mentioned else None), pair)
+
+    def _about(self, asked: Asked, persons: list[int]) -> Asked:
+        one, other, *_ = *(self.ids[at] for at in persons), None, None
+        return asked._replace(person_id=one, other_id=other)
 
     @cached_property
     def _sizes(self) -> Counter[int]:

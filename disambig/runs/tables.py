@@ -89,8 +89,8 @@ class Source:
         table, row = self._rows.get(anchor.row, (-1, -1))
         if (column := self._columns.get((table, anchor.column))) is None:
             return None
-        starts = anchor.starts_in(self.tables[table].columns[column].cells[row])
-        return Span(table, row, column, starts[0], starts[0] + len(anchor.text)) if len(starts) == 1 else None
+        moved = anchor.in_cell(self.tables[table].columns[column].cells[row])
+        return Span(table, row, column, moved.start, moved.end) if moved else None
 
     @cached_property
     def _rows(self) -> dict[int, tuple[int, int]]:

@@ -65,7 +65,8 @@ def _act(request: Request, upload: Upload) -> Upload:
 
 def _leave(request: Request, upload: Upload) -> HttpResponse:
     """To where the outcome shows, and can be undone."""
-    project, page = upload.project, "files"
+    project = upload.project
+    page = "overview" if not project.generation and project.tables.filter(live=True).exists() else "files"
     if decision := project.decisions.filter(token=upload.token).first():
         report(request, decision)
     address = reverse(page, args=[project.pk])

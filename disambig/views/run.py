@@ -21,7 +21,7 @@ def run(request: Request, project: Project) -> HttpResponse:
         elif not progress_of(project).run:
             runs.request_run(project)
     if not request.htmx:
-        return redirect("files", project.pk)
+        return redirect("overview", project.pk)
     progress = progress_of(project)
     if not progress.busy:
         return HttpResponseClientRefresh()

@@ -1,0 +1,58 @@
+"""The exports beyond the two main files, from the stored index."""
+
+from collections.abc import Iterator
+
+from disambig import table as plain
+from disambig.browsing.listing import waiting
+from disambig.browsing.profile import columns_of
+from disambig.decisions import redirects
+from disambig.exports.annotated import annotate
+from disambig.exports.proposed_questions import SAME, SEVERAL, WHO, around
+from disambig.exports.records import Link, QuestionRecord, RedirectRecord
+from disambig.models import HIDDEN, Generation, Mention, Person, Question, Table, bulk
+from disambig.runs.tables import load_table
+
+Queue = Question.Queue
+KINDS = {Queue.DUPLICATES: SAME, Queue.NAMESAKES: SEVERAL, Queue.AMBIGUOUS: WHO, Queue.LEFTOVERS: "is this a name?"}
+
+
+def annotated(generation: Generation, table: Table) -> plain.Table:
+    loaded, first = load_table(table), bulk.block(table.pk).start
+    positions = {column.pk: column.position for column in loaded.columns}
+    mentions = Mention.objects.of(generation.pk).filter(column__in=positions).exclude(group__status__in=HIDDEN)
+    found = mentions.in_reading_order().values_list("row", "column", "group__person__key", "group__person__name")
+    links = (
+        Link(row - first, positions[column], key or "", name or "")
+        for row, column, key, name in found.iterator(bulk.CHUNK)
+    )
+    return annotate(loaded.table, links)
+
+
+def redirect_records(generation: Generation) -> Iterator[RedirectRecord]:
+    names = _names(generation)
+    return (RedirectRecord(old, new, names[new]) for old, new in redirects(generation).items())
+
+
+def question_records(generation: Generation) -> Iterator[QuestionRecord]:
+    """The open and the deferred ones, in the order in which they are asked."""
+    names, merged = _names(generation), redirects(generation)
+    columns = {column.pk: column for column in columns_of(generation)}
+    fields = ("queue", "data", "person__key", "other__key", "column", "start", "row__number", "row__cells")
+    questions = waiting(generation).order_by("-gain", "id").values_list(*fields)
+    for queue, data, *pair, column_id, start, row, cells in questions.iterator(bulk.CHUNK):
+        about = [[key, data.get("probability"), data.get("reasons", ())] for key in pair if key]
+        options = data.get("candidates", about)
+        keys = tuple(dict.fromkeys(merged.get(key, key) for key, *_ in options))
+        _, probability, reasons = options[0] if options else ("", None, ())
+        record = QuestionRecord(
+            KINDS[queue], data["text"], keys, tuple(map(names.__getitem__, keys)), probability, tuple(reasons)
+        )
+        if row:
+            column = columns[column_id]
+            place = (column.table.file, column.table.sheet, row, column.header, around(cells[column.position], start))
+            record = QuestionRecord._make((*record[: -len(place)], *place))
+        yield record
+
+
+def _names(generation: Generation) -> dict[str, str]:
+    return dict(Person.objects.filter(generation=generation).values_list("key", "name"))

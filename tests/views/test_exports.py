@@ -1,0 +1,72 @@
+import csv
+import io
+
+import pytest
+from django.urls import reverse
+from python_calamine import CalamineWorkbook
+
+from disambig import decisions
+from personindex_site.commands import main
+from tests.uploading import as_csv, file
+
+CELLS = ["Arthur Sullivan", "Logan Sullivan; Helen Ward", "Sullivan", "-ask Peter Novak"]
+
+
+@pytest.fixture
+def fetch(client, project):
+    def get(name, **query):
+        return b"".join(client.get(reverse("download", args=[project.pk, name]), query).streaming_content)
+
+    return get
+
+
+@pytest.fixture
+def rows(fetch, sheet):
+    sheet.upload(CELLS, Shelf=["0071", "2", "3", "4"])
+    return lambda name, **query: list(csv.DictReader(io.StringIO(fetch(name, **query).decode("utf-8-sig"))))
+
+
+@pytest.mark.parametrize("name", ["persons.csv", "mentions.csv", "letters-with-persons.csv"])
+def test_the_browser_and_the_command_write_the_same_bytes(fetch, uploader, tmp_path, name):
+    (tmp_path / "letters.csv").write_text(as_csv(), newline="")
+    assert main(["index", str(tmp_path / "letters.csv"), "--out", str(tmp_path / "out"), "--export", "csv"]) == 0
+    uploader.send(file())
+    uploader.add()
+    assert fetch(name) == (tmp_path / "out" / name).read_bytes()
+
+
+def test_the_confirmed_index_is_the_confirmed_persons_with_all_their_mentions(rows, sheet, client):
+    logan = sheet.person("Logan Sullivan").key
+    decisions.confirm(sheet.origin(), [logan])
+    page = client.get(reverse("exports", args=[sheet.project.pk])).text
+    assert "3 unconfirmed persons" in page
+    assert "1 ambiguous mention" in page
+    decisions.assign(sheet.origin(), [sheet.mention("Sullivan").ref], logan)
+    assert [row["name"] for row in rows("persons.csv", confirmed="")] == ["Logan Sullivan"]
+    assert [row["status"] for row in rows("mentions.csv", confirmed="")] == ["linked", "confirmed"]
+
+
+def test_it_lists_the_open_questions(rows):
+    (question,) = rows("questions.csv")
+    assert (question["text"], question["row"]) == ("Sullivan", "4")
+    assert sorted(question["names"].split("; ")) == ["Arthur Sullivan", "Logan Sullivan"]
+
+
+def test_it_lists_the_merged_ids(rows, sheet):
+    helen, peter = sheet.person("Helen Ward").key, sheet.person("Peter Novak").key
+    decisions.merge(sheet.origin(), [helen, peter])
+    assert rows("redirects.csv") == [{"old_id": peter, "person_id": helen, "name": "Helen Ward"}]
+
+
+def test_the_workbook_has_the_names_beside_the_cells_as_they_were(rows, fetch):
+    cells = (
+        CalamineWorkbook.from_filelike(io.BytesIO(fetch("tables-with-persons.xlsx"))).get_sheet_by_index(0).to_python()
+    )
+    assert [(row[0], *row[2:]) for row in (cells[1], cells[4])] == [
+        ("Arthur Sullivan", "Arthur Sullivan", "0071"),
+        ("-ask Peter Novak", "Peter Novak", 4),
+    ]
+
+
+def test_an_unknown_file_is_not_found(rows, client, project):
+    assert client.get(reverse("download", args=[project.pk, "other.csv"])).status_code == 404

@@ -1,0 +1,38 @@
+from django.urls import reverse
+
+from disambig import decisions
+from disambig.models import Member, Person
+
+CELLS = ["Arthur Sullivan", "Logan Sullivan; Helen Ward", "Sullivan", ""]
+
+
+def overview(client, project):
+    return client.get(reverse("overview", args=[project.pk]))
+
+
+def test_it_asks_an_empty_project_for_files(client, project):
+    assert "no tables yet" in overview(client, project).text
+
+
+def test_it_counts_cells_mentions_persons_and_questions(client, sheet):
+    page = overview(client, sheet.upload(CELLS).project).context
+    assert (page["generation"].cells, page["counts"].mentions, page["counts"].persons, page["open"]) == (3, 4, 3, 1)
+
+
+def test_it_leads_from_questions_to_confirming_to_exporting(client, sheet):
+    project = sheet.upload(CELLS).project
+    assert "Next: answer the questions" in overview(client, project).text
+    decisions.cannot_be_known(sheet.origin(), [sheet.mention("Sullivan").ref])
+    assert "Confirm 3 persons" in overview(client, project).text
+    decisions.confirm(sheet.origin(), Person.objects.values_list("key", flat=True))
+    assert "Next: export the index" in overview(client, project).text
+
+
+def test_the_wrong_links_expected_are_what_the_confidences_leave(sheet):
+    mentions = sheet.upload([*CELLS, "Ward", "H. Ward"]).export()[1]
+    expected = sum(1 - mention.confidence for mention in mentions if mention.status == "linked")
+    assert 0 < round(sheet.generation.doubt, 6) == round(expected, 6)
+
+
+def test_it_sends_a_viewer_to_the_persons(client_as, sheet):
+    assert "Browse the index" in overview(client_as(Member.Role.VIEWER), sheet.upload(CELLS).project).text

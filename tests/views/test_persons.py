@@ -1,0 +1,57 @@
+import pytest
+from django.urls import reverse
+
+from disambig.views import persons
+
+CELLS = ["Arthur Sullivan", "Logan Sullivan", "Sullivan", "Zoé Thibault", "Helen Ward", "Ward, Helen", "Peter Novak"]
+
+
+@pytest.fixture
+def address(sheet):
+    return reverse("persons", args=[sheet.upload(CELLS).project.pk])
+
+
+@pytest.fixture
+def names(client, address):
+    return lambda **query: [person.name for person, *_ in client.get(address, query).context["rows"]]
+
+
+def test_it_says_when_there_is_no_index(client, project):
+    assert "no index yet" in client.get(reverse("persons", args=[project.pk])).text
+
+
+def test_it_sorts_by_last_name_or_by_mentions(names):
+    assert names() == ["Peter Novak", "Arthur Sullivan", "Logan Sullivan", "Zoé Thibault", "Helen Ward"]
+    assert names(order="-mentions")[0] == "Helen Ward"
+
+
+def test_it_searches_the_starts_of_words_whatever_the_accents(names):
+    assert names(q="THIB zoe") == ["Zoé Thibault"]
+    assert names(q="ullivan") == []
+
+
+def test_it_pages(names, monkeypatch):
+    monkeypatch.setattr(persons, "PAGE", 2)
+    assert names(page=3) == ["Helen Ward"]
+
+
+def test_ticked_persons_stay_through_a_search(names, sheet):
+    assert names(q="ward", key=sheet.person("Peter Novak").key) == ["Peter Novak", "Helen Ward"]
+
+
+def test_it_confirms_all_who_are_in_no_question_as_one_decision(client, address, names, sheet):
+    client.post(address, {"action": "confirm ready"})
+    assert names(show="confirmed") == ["Peter Novak", "Zoé Thibault", "Helen Ward"]
+    assert names(show="asked") == ["Arthur Sullivan", "Logan Sullivan"]
+    assert [(decision.batch, decision.queue) for decision in sheet.in_force()] == [(3, "persons")]
+
+
+def test_it_merges_into_the_most_mentioned(client, address, sheet):
+    keys = [sheet.person(name).key for name in ("Peter Novak", "Helen Ward", "Zoé Thibault")]
+    page = client.post(address, {"action": "merge", "key": keys}, follow=True)
+    assert (page.context["person"].name, page.context["person"].mentions) == ("Helen Ward", 4)
+
+
+def test_it_says_why_one_person_cannot_be_merged(client, address, sheet):
+    page = client.post(address, {"action": "merge", "key": sheet.person("Peter Novak").key}, follow=True)
+    assert "at least two" in page.text
