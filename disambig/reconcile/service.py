@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
@@ -72,7 +73,7 @@ def _brief(entity: Entity) -> dict[str, Any]:
 
 def _manifest(request: HttpRequest, project: Project) -> dict[str, Any]:
     service = absolute(request, request.path)
-    persons = absolute(request, f"/projects/{project.pk}/persons/")
+    persons = absolute(request, reverse("persons", args=[project.pk]))
     return {
         "versions": ["0.2"],
         "name": f"{project.name} (Person Index)",

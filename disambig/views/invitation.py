@@ -40,4 +40,4 @@ def _join(request: HttpRequest, found: Invitation, form: "UserCreationForm[User]
             accounts.accept(found, user)
         login(request, user, BACKEND)
     messages.success(request, f"You have joined {found.project.name}.")
-    return redirect("/")
+    return redirect("overview", found.project_id)

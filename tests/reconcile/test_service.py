@@ -36,13 +36,14 @@ def service(sheet, project):
     return Service(project)
 
 
-def test_the_manifest_leads_to_the_other_endpoints(service, sheet):
+def test_the_manifest_leads_to_the_other_endpoints_and_to_the_persons_page(service, sheet, client):
     response = service.get()
     manifest, key = response.json(), sheet.person("Jane Smith").key
     assert manifest["versions"] == ["0.2"]
     assert response["Access-Control-Allow-Origin"] == "*"
     assert "Jane Smith" in service.client.get(manifest["preview"]["url"].replace("{{id}}", key)).text
     assert "Jane Smith" in service.client.get("".join(manifest["suggest"]["entity"].values()), {"prefix": "jan"}).text
+    assert "Jane Smith" in client.get(manifest["view"]["url"].replace("{{id}}", key)).text
     assert service.url not in manifest["view"]["url"] + manifest["identifierSpace"]
 
 
