@@ -37,7 +37,8 @@ def lessons(decisions: Sequence[Decision], previous: Previous, source: Source) -
     persons, held = [], []
     for key in sorted(spellings):
         person = previous.persons[key]
-        linked = _telling(person, by_link[Status.LINKED, key], has_namesake=bearers[_short_name(person)] > 1)
+        has_namesake = bearers[_short_name(person)] > 1
+        linked = _telling(person, by_link[Status.LINKED, key], has_namesake)
         held += linked
         persons.append(
             KnownPerson(
@@ -49,6 +50,7 @@ def lessons(decisions: Sequence[Decision], previous: Previous, source: Source) -
                 spans(by_link[Status.CONFIRMED, key]),
                 spans(linked),
                 key in whole,
+                has_namesake,
             )
         )
     readings = {span: Name(*anchor.name) for anchor in _readings(decisions) if (span := source.span(anchor))}

@@ -3,9 +3,9 @@ import io
 
 import pytest
 from django.urls import reverse
-from python_calamine import CalamineWorkbook
 
 from disambig import decisions
+from disambig.sheets import read_file
 from personindex_site.commands import main
 from tests.uploading import as_csv, file
 
@@ -59,13 +59,10 @@ def test_it_lists_the_merged_ids(rows, sheet):
 
 
 def test_the_workbook_has_the_names_beside_the_cells_as_they_were(rows, fetch):
-    cells = (
-        CalamineWorkbook.from_filelike(io.BytesIO(fetch("tables-with-persons.xlsx"))).get_sheet_by_index(0).to_python()
-    )
-    assert [(row[0], *row[2:]) for row in (cells[1], cells[4])] == [
-        ("Arthur Sullivan", "Arthur Sullivan", "0071"),
-        ("-ask Peter Novak", "Peter Novak", 4),
-    ]
+    (table,) = read_file(fetch("tables-with-persons.xlsx"), "tables.xlsx").tables
+    cells, _, names, shelves = (list(column.cells) for column in table.columns)
+    assert (cells, shelves) == (CELLS, ["0071", "2", "3", "4"])
+    assert names == ["Arthur Sullivan", "Logan Sullivan; Helen Ward", "?", "Peter Novak"]
 
 
 def test_an_unknown_file_is_not_found(rows, client, project):
