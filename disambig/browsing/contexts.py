@@ -9,9 +9,9 @@ from disambig.models import Column, Generation, Mention, Person, Row
 from disambig.questions.samples import spread
 from disambig.table import Role
 
-GROUPS = 6
+GROUPS = 4
 ROWS = 30  # read from each group
-TRAITS = 4  # drawn for each group
+TRAITS = 3  # drawn for each group
 SHORT = 60  # characters of a cell that counts as one value
 
 
