@@ -20,7 +20,7 @@ _TITLE = re.compile(
 )
 # Those whom the record names only through a relative: "盧之翰女" is the daughter of Lu Zhihan.
 _RELATIVE = re.compile(
-    "(?<=..)(?:[長长次繼继]?[妻女母父妾]|[祖曾外]+[父母孫孙]女?|[孫孙]女|夫人)(?:.{1,2}氏)?$|(?<=...)[子孫孙弟兄姊妹]$"
+    "(?<=..)(?:[長长次繼继叔伯岳乳]?[妻女母父妾婦妇]|[祖曾外]+[父母孫孙]女?|[孫孙]女|夫人)(?:.{1,2}氏)?$|(?<=...)[子孫孙弟兄姊妹]$"
 )
 _NOBODY = re.compile(
     "公司|集[团團]|大[学學]|[学學][院校]|[银銀]行|委[员員]|研究|中心|[医醫病]院|政府|[会會]社|[协協][会會]|部[门門]|[图圖][书書]|博物"
@@ -73,7 +73,7 @@ def _divided(text: str, titled: bool) -> Name | None:
             if _is_surname(text[:size]) and not (size == 2 and chinese and text[1] not in surnames["japanese_ending"]):
                 return Name(text[size:], last=text[:size])
     if re.fullmatch(f"[{_HAN}□]{{2,3}}(?<![省市县縣県区區部局处處科課])", text):
-        return Name(text[1:], last=text[0])
+        return Name(text[1:], last=text[0]) if len(text) == 3 else Name(text)
     if re.fullmatch(f"[{_HAN}]{{2}}[{_HAN}{_KANA}]{{2,3}}", text) and text[1] in surnames["japanese_ending"]:
         return Name(text[2:], last=text[:2])
     return None

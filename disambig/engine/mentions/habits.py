@@ -30,8 +30,10 @@ class Habits(NamedTuple):
             return self.initials_last - 4 * prose
         if target in ("inverted_first", "inverted_initial") and source != "inverted_title":
             return self.comma * (target == "inverted_first") - 5 * prose
-        if target in ("second_surname", "third_given", "last_initial", "numeral", "of"):
+        if target in ("second_surname", "third_given", "last_initial", "numeral", "of", "suffix", "degree"):
             return -2 * prose
+        if source == "lone_particle" and target == "lone_surname":
+            return -2 * self.only_names
         if target == "firm_before" and join is Join.COMMA:
             return 3 * self.firms
         return -6 * (source == "sharing_first" and self.lone_given)

@@ -15,7 +15,7 @@ from disambig.engine.mentions.lexicon import (
     surname_share,
     word_sets,
 )
-from disambig.engine.mentions.tokens import camel_words, is_garbled
+from disambig.engine.mentions.tokens import EPITHET, camel_words, is_garbled
 
 # Log shares of a word that a list lacks. Lists of given names are the more complete, so a stranger leans to a surname.
 _RARE_GIVEN, _RARE_SURNAME, _RARE_WORD, _VOCABULARY_WORD = -15.0, -14.5, -16.5, -8.5
@@ -27,7 +27,6 @@ _INITIALS = re.compile(r"\w(?:\.-?\w|-\w)*")
 _CODE = re.compile(r"\w\w?(?:-\w)+")
 _PATRONYMIC = re.compile(r"..(?:[oe]vi(?:ch|c|tch)|[oei]vna|ichna)$")
 _PREFIX = re.compile(r"(?:[dl]['’]|(?:al|el|de|van|von)-)(?=\w)")
-_EPITHET = re.compile(r"d\. ?[ÄJM]|(?:der|the|le) .*")
 _ABBREVIATED = frozenset({"title", "particle", "legal_form", "short_given"})
 _SMALL_WORDS = frozenset({"function", "conjunction", "particle", "inner_particle"})
 _NOTHING: frozenset[str] = frozenset()
@@ -69,7 +68,7 @@ def kind_of(word: str, file: FileWords) -> Kind:
         return Kind(Case.LOWER, NEVER, 0, frozenset({"conjunction", "sign"}))
     if word[0].isdigit():
         return Kind(Case.LOWER, NEVER, 0, frozenset({"numeral" if _NUMERAL.fullmatch(word) else "number"}))
-    if _EPITHET.fullmatch(word):
+    if EPITHET.fullmatch(word):
         return Kind(Case.TITLE, NEVER, 0, frozenset({"generation", "epithet"}))
     key = fold(word)
     if prefix := _PREFIX.match(word):

@@ -9,7 +9,7 @@ from disambig.engine.mentions.lexicon import log_shares
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.sightings import Frame
 
-_PLAIN = 3.0  # log odds from which a name's order is taken as known
+_PLAIN = 4.0  # log odds from which a name's order is taken as known
 _LIKELY = 0.15  # of a vote, for a name whose order is only likely
 
 Written = tuple[str, ...]  # the keys of one word or two, in their order in the cell
@@ -44,7 +44,7 @@ class Orders:
         pairs = []
         for first, last in odds:
             if first < last or (last, first) not in odds:
-                by_words = 0.75 * (lean[first] + alone[first] - lean[last] - alone[last])
+                by_words = 0.6 * (lean[first] + alone[first] - lean[last] - alone[last])
                 natural = by_words + odds[first, last] - odds.get((last, first), 0) >= 0
                 pairs.append((first, last) if natural else (last, first))
         for first, last in pairs:

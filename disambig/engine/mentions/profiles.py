@@ -80,8 +80,13 @@ def _names(cells: list[str], reader: Reader) -> list[list[Found]]:
     pieces = cut(cells)
     names: list[list[Found]] = [[] for _ in cells]
     for row, text in zip(pieces.row.tolist(), pieces.text.tolist(), strict=True):
-        names[row] += (found for found in reader.read(pieces.texts[text]) if found.form is not Form.LEFTOVER)
+        names[row] += (found for found in reader.read(pieces.texts[text]) if _is_plausible(found))
     return names
+
+
+def _is_plausible(found: Found) -> bool:
+    """ "Rosa canina" is how species and sentences are written."""
+    return found.form is not Form.LEFTOVER and not (found.name.first.istitle() and found.name.last.islower())
 
 
 def _is_filled(cell: str, names: list[Found]) -> bool:

@@ -32,7 +32,7 @@ def _may_be_code(kind: Kind) -> bool:
 def _other(kind: Kind, dotted: bool, mixed: bool, habits: Habits) -> Scores:
     tags = kind.tags
     if kind.initials and dotted and kind.case is Case.UPPER:
-        return {"word": -3}
+        return {"word": -1 if habits.prose else -3}
     if "locative" in tags and "cue" not in tags:
         return {"locative": 0}
     scores: Scores = (
@@ -67,8 +67,8 @@ def _name_word(kind: Kind, telling: bool, habits: Habits) -> Scores:
         "surname": surname + frequent * (kind.lean <= 0),
         "second_surname": max(surname, name - 1) if "paired" in tags else surname,
         "noble_surname": max(surname, min(name, 2), -1 if kind.case and kind.name > NEVER else NEVER),
-        "middle": max(given, surname - 1) + patronymic,
-        "given_middle": given + 1.5 * patronymic - (kind.name < 4),
+        "middle": max(given, surname - 1) + patronymic - frequent / 2,
+        "given_middle": given + 1.5 * patronymic - (kind.name < 4) - frequent / 2,
         "lone_given" if kind.lean > 0 else "lone_surname": name - unproven - _stands_out(kind, habits) / 2,
     }
     scores |= {"vietnamese_surname": surname} if "vietnamese" in tags else {}
@@ -83,7 +83,7 @@ def _as_name(kind: Kind, telling: bool, habits: Habits) -> float:
     elif kind.case is Case.LOWER:
         name -= 4 if telling else 0 if habits.any_case else 1
     elif habits.only_names and kind.tags <= {"ordinary"}:
-        name = max(name, 0.5)
+        name = max(name, 1.5)
     elif habits.prose and kind.tags & {"function", "note", "ordinary"} and "frequent" not in kind.tags:
         name = min(name, 3 if "ordinary" in kind.tags else 1)  # headings and sentences begin with capitals too
     return name - 2 * ("capitals" in kind.tags and telling)
@@ -106,7 +106,7 @@ def _initials(kind: Kind, dotted: bool, mixed: bool, habits: Habits) -> Scores:
 
 
 def _title(kind: Kind, dotted: bool, telling: bool) -> Scores:
-    score = 5.0 if dotted else 1.0 if kind.name == KNOWN else 4.0
+    score = 5.0 if dotted else 1.0 if _is_rather_a_name(kind) else 4.0
     if kind.case is Case.LOWER and telling and not dotted:
         score -= 2
     if kind.initials and (telling or "capitals" not in kind.tags):
@@ -115,19 +115,26 @@ def _title(kind: Kind, dotted: bool, telling: bool) -> Scores:
     return scores | {"any_title": score - 1, "inner_title": score} if scores else {}
 
 
+def _is_rather_a_name(kind: Kind) -> bool:
+    """ "Don" and "Al" are given names more often than not, and "King" is a surname where the file says so."""
+    if "rank" in kind.tags:
+        return kind.name == KNOWN and (kind.lean <= -4 or kind.lean >= 6)
+    return kind.name == KNOWN or (kind.name >= 2 and kind.lean > 0 and kind.case is not Case.LOWER)
+
+
 def _affix(kind: Kind, dotted: bool, telling: bool) -> Scores:
     """Particles and suffixes."""
     tags, scores = kind.tags, Scores()
     letter, small = len(kind.initials) == 1, kind.case is Case.LOWER
     if "particle" in tags and ((small and telling) or not kind.initials or "capitals" in tags):
-        scores |= dict.fromkeys(("particle", "link", "peerage_of"), 3.5 if small else 3)
+        scores |= dict.fromkeys(("particle", "link", "peerage_of"), 3.5 if small else 3 - 1.5 * (kind.lean > 0))
     if "irish" in tags and not dotted:
         scores["particle"] = 1
     if small or not telling:
         scores |= {"inner_particle": 1} if "inner_particle" in tags else {}
         scores |= {"of_place": 1, "peerage_of": 1} if "of" in tags else {}
         scores |= {"joiner": 2, "link": 2} if "joiner" in tags and not dotted and (small or not letter) else {}
-    scores |= {"suffix": 5} if "generation" in tags else {}
+    scores |= {"suffix": 2 if "note" in tags else 5} if "generation" in tags else {}
     scores |= {"numeral": 5} if "epithet" in tags else {}
     scores |= {"numeral": (1 + dotted) if letter else 4, "suffix": -1 if letter else 3.9} if "numeral" in tags else {}
     if "degree" in tags and not (small and telling):

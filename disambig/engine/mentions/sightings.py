@@ -9,13 +9,14 @@ import numpy as np
 from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.learning import Readers
-from disambig.engine.mentions.lexicon import is_given_name
+from disambig.engine.mentions.lexicon import given_name_share
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.parser import Shapes
 from disambig.engine.mentions.pieces import Pieces
 from disambig.engine.mentions.reader import Reader
 from disambig.engine.names import Name
 
+_WELL_KNOWN = 3e-6  # in prose, only such a given name vouches for the word after it
 _SHOUTED = 5  # "BAKER Susan"
 
 
@@ -57,7 +58,7 @@ def _sightings(pieces: Pieces, reader: Reader) -> Iterator[tuple[Sighting, int]]
         text, reading = pieces.texts[at >> 1], readings[at >> 1]
         for found in reading:
             start, end, name, form, _, other_names, _, _ = found
-            if not habits.prose or is_given_name(name.first):
+            if not habits.prose or given_name_share(name.first) > _WELL_KNOWN:
                 before, after = start > 2 and found is reading[0], len(text) - end > 2 and found is reading[-1]
                 frame = frames[_prior(found, habits), before, after, at & 1 == 1]
                 yield Sighting(name, form, frame, other_names), count

@@ -7,35 +7,40 @@ from typing import NamedTuple
 
 from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary
 
-# Accents and vowel signs that stand as characters of their own, and what a decoder leaves of a letter that it lost.
-_MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e\ufe20-\ufe2f\ufffd\x80-\x9f\xad\u2500-\u25a0"
-_SECOND_BYTE = r"\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 _LETTER = r"[^\W\d_]"
+# Accents and vowel signs that stand as characters of their own.
+_MARKS = r"\xad\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e\ufe20-\ufe2f"
+# What a wrong decoding leaves of a letter: debris, or a lead byte and a second one.
+_DEBRIS = r"\ufffd\x80-\x9f\u2500-\u25a0"
+_LEAD, _SECOND = "Â-ÅÌÐÑ", r"\x80-\xbf€‚ƒ„…†‡ˆ‰‹ŒŽ‘’“”•–—˜™›œŸ_"
 _WITHIN = rf"""
-    [{_MARKS}]
-  | (?<=[Â-ÅÌÐÑ])[{_SECOND_BYTE}_]
-  | (?<=[^\x00-\x7f])_(?=[a-z]) | [-‐‑`´~?¡-¿∙√≈≤≥⌠⌡÷](?={_LETTER}) | ['’](?![sS]\b)(?={_LETTER}) | (?<=[a-z]{{2}})\d(?=[a-z]+\b)
+    [-‐‑`´~?¡-¿∙√≈≤≥⌠⌡÷](?={_LETTER})
+  | ['’](?![sS]\b)(?={_LETTER})
+  | [{_MARKS}{_DEBRIS}]
+  | (?<=[{_LEAD}])[{_SECOND}]
+  | (?<=[^\x00-\x7f])_(?=[a-z])
+  | (?<=[a-z]{{2}})\d(?=[a-z]{{1,30}}\b)
   | (?<=\bO)"(?={_LETTER})
   | \[{_LETTER}{{1,20}}\]
 """
+EPITHET = re.compile(
+    r"d\.[ ]?[ÄJM](?=\.(?![ ]?(?!von|zu)\w{3})|$)|de[rn][ ](?:Ältere|Jüngere|Mittlere|Große)n?\b"
+    r"|the[ ](?:Elder|Younger|Great)\b|le[ ]Jeune\b"
+)
 _WORD = re.compile(
     rf"""(
-    (?=[dDtlev])(?:
-        d\.\ ?[ÄJM](?=\.(?!\ ?\w{{3}})|$) | der\ (?:Ältere|Jüngere|Mittlere|Große)\b | [t]he\ (?:Elder|Younger|Great)\b
-      | le\ Jeune\b | et\.?\ ?al\b | von\ und\ zu\b
-    )
+    [A-Z][a-z]++(?=[ ,]|$)  # most words, at once
+  | {EPITHET.pattern} | et\.?\ ?al\b | von\ und\ zu\b | Ph\.\ ?D\b | (?<=\ )['’]t\b
   | {_LETTER}(?:\.-?{_LETTER}(?!{_LETTER})){{1,5}}
-  | (?<=\ )['’]t\b
-  | ^{_LETTER}{{2,}}+\?(?=\ [A-Z])  # the last letter was lost
-  | Ph\.\ ?D\b
+  | ^{_LETTER}{{2,}}+\?(?=\ [A-Z])  # its last letter was lost
   | (?!(?<=\w['’])[sS]\b){_LETTER}++(?:(?:{_WITHIN}){_LETTER}*+)*+(?:\.in\b)?
-  | \d++(?:\w++)?
+  | \d\w*+
   | [&+]
     )""",
     re.VERBOSE,
 )
 _GARBLED = re.compile(
-    rf"[\ufffd\x80-\x9f\u2500-\u25a0]|[a-z][а-я]|[а-я][a-z_]|[Â-ÅÌÐÑ][{_SECOND_BYTE}_](?<![Â-ÅÌÐÑ][ŠŽšž’\xa0])|\w[?~¡-³µ¶¸-¿]\w|\w\? |[a-z][ÃÌ]"
+    rf"[{_DEBRIS}]|[{_LEAD}](?![Ž’\xa0])[{_SECOND}]|[a-z][ÃÌа-я]|[а-я][a-z_]|\w[?~¡-©«-¬®-³µ¶¸¹»-¿]\w|\w\?[ ]"
 )
 
 split_words = _WORD.split  # gap, word, gap, ..., gap
@@ -70,21 +75,19 @@ def gap_of(text: str) -> Gap:
 
 def is_garbled(text: str) -> bool:
     """Whether the text shows the marks of a wrong decoding."""
-    return _GARBLED.search(text) is not None
+    return (not text.isascii() or "?" in text or "~" in text) and _GARBLED.search(text) is not None
 
 
 def camel_words(word: str) -> list[str]:
-    """The words of "JohnSmith", but "McKay" and "LeMaitre" are one word."""
-    if word[1:].islower() or not word.replace("-", "").isalpha() or word.isupper() or len(word) > 60:
+    """The words of "JohnSmith". "McKay" and "LeMaitre" are one word."""
+    if word[1:].islower() or word.isupper() or len(word) > 60 or not word.replace("-", "").isalpha():
         return [word]
-    cuts = [0, *(at for at, letter in enumerate(word) if at and letter.isupper() and word[at - 1] != "-"), len(word)]
-    words = [word[start:end] for start, end in pairwise(cuts)]
-    sizes = sorted(map(len, words))
-    # Letters in random case make many short words, and initials make at most three.
-    regular = word[0].isupper() and sizes[-1] >= 3 and len(words) <= 4 and sizes.count(2) < 2
-    listed = (
-        is_surname(word)
-        or is_given_name(word)
-        or fold(words[0].rpartition("-")[2]) in vocabulary("particle") - {"v", "d", "ben"}
+    cuts = [at for at in range(1, len(word)) if word[at].isupper() and word[at - 1] != "-"]
+    words = [word[start:end] for start, end in pairwise([0, *cuts, len(word)])]
+    sizes = list(map(len, words))
+    # Letters in random case make many short words.
+    regular = word[0].isupper() and max(sizes) >= 3 and len(words) <= 4 and sizes.count(2) < 2
+    prefixed = fold(words[0].rpartition("-")[2]) in vocabulary("prefix")
+    return (
+        words if regular and not (prefixed or is_surname(word) or is_given_name(word) or is_garbled(word)) else [word]
     )
-    return words if regular and not listed and words[0] != "Fitz" else [word]

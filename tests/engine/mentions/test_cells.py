@@ -1,0 +1,209 @@
+"""What a cell holds, each read as a sheet of its own."""
+
+import pytest
+
+from disambig.engine.mentions import read_name
+from disambig.engine.names import Name
+from tests.reading import names, spellings
+
+
+def cases(table):
+    rows = (line.split("=>") for line in table.strip().splitlines())
+    return pytest.mark.parametrize(
+        ("cell", "expected"),
+        [(cell.strip(), [name.strip() for name in found.split(" + ") if name.strip()]) for cell, found in rows],
+    )
+
+
+@cases("""
+    Ann Lee; Tom Berg | Eva Roth / Ian Cole  => Ann//Lee + Tom//Berg + Eva//Roth + Ian//Cole
+    Ann Lee, Tom Berg, and Eva Roth          => Ann//Lee + Tom//Berg + Eva//Roth
+    Ann Lee - Tom Berg + Eva Roth            => Ann//Lee + Tom//Berg + Eva//Roth
+    Lee, Ann, Berg, Tom                      => Ann//Lee + Tom//Berg
+    Lee, A., Berg, T. and Roth, E., et al.   => A.//Lee + T.//Berg + E.//Roth
+    Tanabe K, Orwin LA, Marcus R             => K//Tanabe + L/A/Orwin + R//Marcus
+    Li X, Wu Y, He J                         => X//Li + Y//Wu + J//He
+    Baker PC, Lee AG                         => P/C/Baker + A/G/Lee
+    Smith, Jones, Brown                      => //Smith + //Jones + //Brown
+    ask A. Sullivan / cc chloe               => A.//Sullivan + chloe//
+""")
+def test_it_divides_a_list(cell, expected):
+    assert names(cell) == expected
+
+
+@cases("""
+    leg. P.J. & A.M. Thornbury => P./J./Thornbury + A./M./Thornbury
+    John and Mary Smith        => John//Smith + Mary//Smith
+    Anna und Peter Müller      => Anna//Müller + Peter//Müller
+    Smith, John and Mary       => John//Smith + Mary//Smith
+    Mr. and Mrs. John Smith    => //Smith + John//Smith
+""")
+def test_it_gives_a_shared_surname_to_both(cell, expected):
+    assert names(cell) == expected
+
+
+@cases("""
+    SMITH John                 => John//SMITH
+    Smith John                 => John//Smith
+    NAKAMURA DENNIS K          => DENNIS/K/NAKAMURA
+    smith, john                => john//smith
+    SmithJohn                  => John//Smith
+    john_smith                 => john//smith
+    Sartre J-P                 => J-P//Sartre
+    Smith, S.A.                => S./A./Smith
+    Иванов Иван Иванович       => Иван/Иванович/Иванов
+    Петрова А.С.               => А./С./Петрова
+    Nguyễn Thị Minh Khai       => Khai/Thị Minh/Nguyễn
+""")
+def test_it_orders_the_parts(cell, expected):
+    assert names(cell) == expected
+
+
+@cases("""
+    Joost van der Meulen                    => Joost//van der Meulen
+    Meulen, Joost van der                   => Joost//van der Meulen
+    Meulen, van der, J.                     => J.//van der Meulen
+    DE LA FONTAINE Jean                     => Jean//DE LA FONTAINE
+    Ana Isabel Morales Cabrera              => Ana/Isabel/Morales Cabrera
+    José Ortega y Gasset                    => José//Ortega y Gasset
+    Rigo, Maria del Mar                     => Maria/del Mar/Rigo
+    Karl-Heinz Müller-Lüdenscheidt          => Karl-Heinz//Müller-Lüdenscheidt
+    Ó Briain, Seán                          => Seán//Ó Briain
+    Fiona McGregor                          => Fiona//McGregor
+    Anna von Sachsen-Weimar und Eisenach    => Anna//von Sachsen-Weimar und Eisenach
+""")
+def test_it_keeps_a_surname_whole(cell, expected):
+    assert names(cell) == expected
+
+
+@cases("""
+    Prof. Dr.-Ing. habil. Ute Kranz, MBA => Ute//Kranz
+    Rev. Dr. Martin Luther King, Jr.     => Martin/Luther/King/Jr.
+    PRESCOTT SR, WALTER J                => WALTER/J/PRESCOTT/SR
+    John Smith, M.D.                     => John//Smith
+    Smith, Dr. John                      => John//Smith
+    Otto Graf von Bismarck               => Otto//von Bismarck
+    Mary Stuart, Queen of Scots          => Mary//Stuart
+    Kf. Moritz                           => Moritz//
+    Hz. Johann Friedrich d. Ä.           => Johann/Friedrich//d. Ä.
+    Henry VIII                           => Henry///VIII
+    Don Murray                           => Don//Murray
+    Al Jolson                            => Al//Jolson
+""")
+def test_it_tells_titles_and_generations_from_the_name(cell, expected):
+    assert names(cell) == expected
+
+
+@cases("""
+    王小明、欧阳修    => 小明//王 + 修//欧阳
+    张三 李四         => 三//张 + 四//李
+    山田太郎・佐藤花子 => 太郎//山田 + 花子//佐藤
+    田中さん          => //田中
+    김민준, 남궁민수   => 민준//김 + 민수//남궁
+    王安石女          => 安石//王/女
+    会议由王建国主持   => 建国//王
+    北京大学          =>
+""")
+def test_it_divides_east_asian_names(cell, expected):
+    assert names(cell) == expected
+
+
+@cases(
+    """
+    Ann Bishop; Theresa May; Bishop, Tom                                                => Ann//Bishop + Theresa//May + Tom//Bishop
+    Please ask Susan Baker whether the bill from May was paid, and tell Dr. Okoro.      => Susan//Baker + //Okoro
+    Letter from Charles Darwin to J. D. Hooker concerning orchids                       => Charles//Darwin + J./D./Hooker
+    Ann Lee's notes                                                                     => Ann//Lee
+    Ann Lee (for Mary Jones)                                                            => Ann//Lee + Mary//Jones
+""".replace("      ", "")
+)
+def test_it_finds_names_among_other_words(cell, expected):
+    assert names(cell) == expected
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("n/a", "unknown", "Helpdesk", "Human Resources", "Board of Directors", "New York", "info@example.org"),
+        *("Smith & Sons", "Müller GmbH & Co. KG", "Grace Baptist Church", "St. Mary's Hospital", "Ann Lee Foundation"),
+        *("https://example.org/john.smith", "builder[bot] <ci7@example.org>"),
+    ],
+)
+def test_it_finds_nobody_in(cell):
+    assert names(cell) == []
+
+
+@pytest.mark.parametrize("rest", [", Acme Ltd", ", Director of Sales", " (Leeds)", " (Acme Widgets)", " ext. 4417"])
+def test_what_follows_a_name_is_neither_a_person_nor_another_name(rest):
+    (spelling,) = spellings("Ann Lee" + rest)
+    assert (spelling.text, spelling.other_names) == ("Ann Lee", ())
+
+
+@pytest.mark.parametrize(
+    ("cell", "other"),
+    [
+        ("Norma Jeane Baker (Marilyn Monroe)", Name("Marilyn", "", "Monroe")),
+        ('Robert "Bob" Smith', Name("Bob", "", "Smith")),
+        ("William (Bill) Gates", Name("Bill", "", "Gates")),
+        ("Jane Smith née Doe", Name("Jane", "", "Doe")),
+        ("Ernst Schultze (Schulze)", Name("Ernst", "", "Schulze")),
+    ],
+)
+def test_it_keeps_other_names(cell, other):
+    (spelling,) = spellings(cell)
+    assert spelling.other_names == (other,)
+
+
+@pytest.mark.parametrize(
+    ("cell", "text", "last", "address"),
+    [
+        ('["Lee, Ann" <al@example.org>]', "Lee, Ann", "Lee", "al@example.org"),
+        ("ann.lee@example.org", "ann.lee@example.org", "lee", "ann.lee@example.org"),
+        ("AnnLee99 <x7@example.org>", "AnnLee99", "Lee", "x7@example.org"),
+        ("thanks @ann_lee", "@ann_lee", "lee", "@ann_lee"),
+    ],
+)
+def test_it_keeps_an_address(cell, text, last, address):
+    (spelling,) = spellings(cell)
+    assert (spelling.text, spelling.name.last, spelling.address) == (text, last, address)
+
+
+@pytest.mark.parametrize(("cell", "dates"), [("Lee, Ann, 1850-1920", "1850-1920"), ("Ann Lee (b. 1950)", "b. 1950")])
+def test_it_keeps_life_dates(cell, dates):
+    (spelling,) = spellings(cell)
+    assert (spelling.name, spelling.life_dates) == (Name("Ann", "", "Lee"), dates)
+
+
+@pytest.mark.parametrize("cell", ["Ann Lee?", "? Ann Lee", "Ann Lee (?)", "prob. Ann Lee"])
+def test_a_mark_of_doubt_lowers_the_certainty(cell):
+    (doubted,), (plain,) = spellings(cell), spellings("Ann Lee")
+    assert doubted.text == "Ann Lee"
+    assert doubted.certainty < plain.certainty == 1
+
+
+@pytest.mark.parametrize("cell", ["JosÃ© GarcÃ\xada", "Fran\ufffdois Truffaut", "Henri Charriл╛re", "Fran?ois Roux"])
+def test_a_garbled_name_stays_whole(cell):
+    (spelling,) = spellings(cell)
+    assert (spelling.text, spelling.garbled) == (cell, True)
+
+
+@pytest.mark.parametrize("cell", ["Åsa Öberg", "JOÃO SIMÕES", "Šárka Žáková", "Iñaki Núñez", "Mª José Ruiz"])
+def test_accents_are_not_garbling(cell):
+    assert [(one.text, one.garbled) for one in spellings(cell)] == [(cell, False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Dr. Ann van Dyke Jr.", Name("Ann", "", "van Dyke", "Jr.", "Dr.")),
+        ("Lee, Ann B.", Name("Ann", "B.", "Lee")),
+        ("Ann Lee (1850-1920)", Name("Ann", "", "Lee")),
+        ("Sitting Bull", Name("Sitting", "", "Bull")),
+        ("Ann School", Name("Ann", "", "School")),
+        ("Chloe", Name("Chloe")),
+        ("王小明", Name("小明", "", "王")),
+        ("", Name()),
+    ],
+)
+def test_read_name_takes_its_text_for_one_name(text, name):
+    assert read_name(text) == name

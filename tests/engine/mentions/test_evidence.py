@@ -1,0 +1,144 @@
+"""What the rest of the file, and the decisions, tell of a cell."""
+
+from disambig.engine.constraints import Constraints, KnownPerson
+from disambig.engine.mentions import find_mentions
+from disambig.engine.names import Name, Span
+from disambig.table import Column, Role, Table
+from tests.reading import names, spellings, table_of
+
+INVENTED = ["Zorvan Quilet", "Brenik Talovar", "Miskel Drovany", "Pellam Ostrik", "Kavrin Seldurn"]
+
+
+def turned(name, between=" "):
+    return between.join(reversed(name.split()))
+
+
+def test_a_comma_elsewhere_orders_a_name():
+    assert names("Quilet Zorvan") == ["Quilet//Zorvan"]
+    assert names("Quilet, Zorvan", "Quilet Zorvan") == ["Zorvan//Quilet"]
+
+
+def test_an_initial_elsewhere_orders_a_name():
+    assert names("Z. Quilet", "Quilet Zorvan") == ["Zorvan//Quilet"]
+
+
+def test_both_orders_of_a_name_get_one_reading():
+    cells = ("Quilet Zorvan", "Zorvan Quilet", "Zorvan Quilet")
+    assert names(*cells, row=0) == names(*cells, row=1) == ["Zorvan//Quilet"]
+
+
+def test_two_people_whose_names_mirror_each_other_stay_two():
+    cells = ("Martin, Thomas", "Thomas, Martin")
+    assert names(*cells, row=0) + names(*cells, row=1) == ["Thomas//Martin", "Martin//Thomas"]
+
+
+def test_a_column_keeps_to_its_order():
+    column = ["Smith John", "Jones Mary", "Brown Susan", "Wilson Peter", "Garcia Laura", "Quilet Zorvan"]
+    assert names(*column) == ["Zorvan//Quilet"]
+
+
+def test_a_frame_keeps_to_its_order():
+    known = [text for name in INVENTED[1:] for text in (name, turned(name, ", "), f"ask {turned(name)}")]
+    assert names(*known, "ask Quilet Zorvan") == ["Zorvan//Quilet"]
+    assert names(*known, "Zorvan Quilet") == ["Zorvan//Quilet"]
+
+
+def test_a_name_of_the_file_is_found_in_small_letters():
+    note = "Handed the keys to zorvan quilet on Monday"
+    assert names(note) == []
+    assert names("Quilet, Zorvan", note) == ["zorvan//quilet"]
+
+
+def test_a_word_before_many_full_names_is_no_name():
+    assert names(*INVENTED, *(f"Vorarbeiter {name}" for name in INVENTED)) == ["Kavrin//Seldurn"]
+
+
+def test_a_double_surname_is_learnt_from_its_comma_form():
+    assert names("Vaughan Williams, Ralph", "R. Vaughan Williams") == ["R.//Vaughan Williams"]
+
+
+def test_capitals_that_fit_nobody_are_a_code():
+    assert names("Sullivan JK") == ["J/K/Sullivan"]
+    assert names("Arthur Sullivan", "HR-X-C\nSullivan Arthur", "Sullivan JK") == ["//Sullivan"]
+
+
+def test_a_hyphen_joins_two_names_where_they_are_written_apart_elsewhere():
+    assert names("Mary-Beth Cole") == ["Mary-Beth//Cole"]
+    assert names("Mary B. Cole", "Mary-Beth Cole") == ["Mary/Beth/Cole"]
+
+
+def test_where_people_go_by_given_names_they_share_no_surname():
+    assert names("Chloe", "Ann", "Ann & Tom Berg") == ["Ann//", "Tom//Berg"]
+
+
+def test_in_a_column_of_full_names_ordinary_words_are_one_too():
+    assert names("Muddy Water") == []
+    assert names(*INVENTED, "Ann Lee", "Muddy Water") == ["Muddy//Water"]
+
+
+def test_in_a_column_with_many_firms_partners_are_a_firm():
+    assert names("Acme Ltd", "Borex Inc", "Lee Foundation", "Ann Lee", "Baker & Wilson") == []
+
+
+def test_a_name_in_brackets_after_several_people_is_a_person_of_its_own():
+    assert names("Ann Lee (Eva Roth)", "Tom Berg (Eva Roth)") == ["Tom//Berg", "Eva//Roth"]
+
+
+def test_a_frequent_name_stands_out_of_a_run_of_capitals():
+    prose = "The meeting was opened by Ann Lee and then the rest of us went on to read the notes of week {}."
+    run = "It was all in the list that we had of them at the time: Texas Ann Lee Ann Lee Stock photos"
+    assert names(*map(prose.format, range(6)), run) == ["Ann//Lee", "Ann//Lee"]
+
+
+def test_what_is_no_person_is_none_elsewhere_either():
+    cells = ("Vorarbeiter", "Vorarbeiter", "Vorarbeiter Baker")
+    refused = {"not_persons": (Span(0, 0, 0, 0, 11),)}
+    assert names(*cells) == ["Vorarbeiter//Baker"]
+    assert [names(*cells, row=row, **refused) for row in range(3)] == [[], [], ["//Baker"]]
+
+
+def test_an_established_name_that_is_refused_once_is_only_doubted_elsewhere():
+    refused = {"not_persons": (Span(0, 0, 0, 0, 6),)}
+    assert spellings("Jordan", "Jordan", row=0, **refused) == []
+    assert [one.certainty < 1 for one in spellings("Jordan", "Jordan", **refused)] == [True]
+
+
+def test_a_corrected_reading_holds_and_orders_like_names():
+    cells = ("Quilet Zorvan", "ask Quilet Zorvan", "Quilet Brenik")
+    readings = {Span(0, 0, 0, 0, 13): Name("Zorvan", "", "Quilet")}
+    found = [names(*cells, row=row, readings=readings) for row in range(3)]
+    assert found == [["Zorvan//Quilet"], ["Zorvan//Quilet"], ["Brenik//Quilet"]]
+
+
+def test_an_added_mention_takes_its_place_in_reading_order():
+    readings = {Span(0, 0, 0, 0, 8): Name(last="the cook")}
+    assert [one.text for one in spellings("the cook; Ann Lee", readings=readings)] == ["the cook", "Ann Lee"]
+
+
+def test_a_mention_that_an_expert_answered_for_is_never_lost():
+    person = KnownPerson("p1", Name("Ann", "", "Lee"), mentions=(Span(0, 0, 0, 0, 8),))
+    assert [one.text for one in spellings("Helpdesk", persons=(person,))] == ["Helpdesk"]
+
+
+def test_known_persons_join_the_gazetteer():
+    person = KnownPerson("p1", Name("Zorvan", "", "Quilet"))
+    assert names("Quilet Zorvan", persons=(person,)) == ["Zorvan//Quilet"]
+
+
+def test_name_like_text_without_a_mention_is_left_over_once():
+    cells = ["Ann Lee, Zorvania", "Tom Berg, Zorvania", "Helpdesk"]
+    assert find_mentions([table_of(*cells)], Constraints()).leftovers == (Span(0, 0, 0, 9, 17),)
+
+
+def test_a_name_spread_over_columns_stands_under_the_last_name():
+    columns = (
+        Column("a", ["Dr. Robert (Bob)", "Chloe", "n/a"], Role.FIRST),
+        Column("b", ["K.", "", ""], Role.MIDDLE),
+        Column("c", [" van Dyke ", "", "unknown"], Role.LAST),
+        Column("d", ["Jr.", "", ""], Role.SUFFIX),
+    )
+    mentions = find_mentions([Table("staff.csv", "", columns, [2, 3, 4])], Constraints())
+    robert, chloe = (mentions.spellings[at] for at in mentions.spelling)
+    assert (mentions.column.tolist(), mentions.start[0], mentions.end[0]) == ([2, 0], 1, 9)
+    assert (robert.name, robert.other_names[0].first) == (Name("Robert", "K.", "van Dyke", "Jr.", "Dr."), "Bob")
+    assert chloe.name == Name("Chloe")
