@@ -7,10 +7,13 @@ from disambig.engine.constraints import Constraints
 from disambig.engine.mentions import find_mentions, read_name
 from disambig.table import Column, Role, Table
 
-WORDS = """Ann Lee smith BAKER Zorvan McKay JohnSmith O'Neil d'Arc J. R.T. J.-P. JK HR-X-C van der de y und and & + of 't
+VOCABULARY = """
+    Ann Lee smith BAKER Zorvan McKay JohnSmith O'Neil d'Arc J. R.T. J.-P. JK HR-X-C van der de y und and & + of 't
     Dr. Mr. Mrs. Kf. King Jr. III ii Ph.D. d. Ä. et al. née aka prob. ask by in the Ltd Church Street New 1850-1920 2nd
     a@b.org @ann ann42 http://x.org/a www. Иван Иванович И. 王 小明 山田 さん 女 김 민준 ・ Nguyen محمد İ ß ǅ ŉ ª ² ½ Ⅷ
-    Ã© \ufffd ╛ \u0301 😄 's {0} {}""".split()
+    Ã© \ufffd ╛ \u0301 😄 's {0} {}
+"""
+WORDS = VOCABULARY.split()
 MARKS = [
     *" " * 14,
     *",,,..;;/|\\-–_:?!\n\t\r\0\xa0()()[]<>{}\"\"''’“”«»",

@@ -48,7 +48,10 @@ def _is_other_name(found: Found, item: str, host: Name) -> bool:
     """Without a cue, brackets hold a firm or a place more often than a name."""
     if found.form is Form.LEFTOVER or found.start or found.end < len(item) - 1:
         return False
-    alike = max(_likeness(found.name.last or found.name.first, part) for part in host[:3]) > 60 and not is_place(item)
+    # Short words are alike by chance.
+    alike = any(
+        _likeness(found.name.last or found.name.first, part) > (60 if len(part) > 4 else 80) for part in host[:3]
+    )
     other_script = (item[0] > _LAST_LATIN) != ((host.last or host.first)[:1] > _LAST_LATIN)
     return alike or other_script or (is_given_name(found.name.first) and not is_place(item))
 

@@ -108,15 +108,13 @@ def test_it_divides_east_asian_names(cell, expected):
     assert names(cell) == expected
 
 
-@cases(
-    """
-    Ann Bishop; Theresa May; Bishop, Tom                                                => Ann//Bishop + Theresa//May + Tom//Bishop
-    Please ask Susan Baker whether the bill from May was paid, and tell Dr. Okoro.      => Susan//Baker + //Okoro
-    Letter from Charles Darwin to J. D. Hooker concerning orchids                       => Charles//Darwin + J./D./Hooker
-    Ann Lee's notes                                                                     => Ann//Lee
-    Ann Lee (for Mary Jones)                                                            => Ann//Lee + Mary//Jones
-""".replace("      ", "")
-)
+@cases("""
+    Ann Bishop; Theresa May; Bishop, Tom => Ann//Bishop + Theresa//May + Tom//Bishop
+    Please ask Susan Baker if the bill from May was paid, and tell Dr. Okoro. => Susan//Baker + //Okoro
+    Letter from Charles Darwin to J. D. Hooker concerning orchids => Charles//Darwin + J./D./Hooker
+    Ann Lee's notes => Ann//Lee
+    Ann Lee (for Mary Jones) => Ann//Lee + Mary//Jones
+""")
 def test_it_finds_names_among_other_words(cell, expected):
     assert names(cell) == expected
 
