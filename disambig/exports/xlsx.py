@@ -1,11 +1,13 @@
 """Tables to a workbook. No cell is a formula, and what passes one of Excel's limits continues beyond it."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from itertools import chain, count, islice
 from pathlib import PurePath
+from typing import Any
 
-from disambig.exports.xlsx_parts import pack
 from disambig.table import Column, Table
 
 MAX_ROWS = 1_048_576
@@ -13,11 +15,36 @@ MAX_COLUMNS = 16_384
 MAX_CELL_LENGTH = 32_767  # in UTF-16 units
 MAX_SHEET_NAME = 31
 NOT_IN_SHEET_NAME = re.compile(r"[\[\]:*?/\\'\x00-\x1f]")
+PLAIN_NUMBER = re.compile(r"(?=.{1,11}\Z)(?!-0\Z)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")  # a spreadsheet shows it unchanged
 
 
 def tables_xlsx(tables: Iterable[Table]) -> bytes:
+    import xlsxwriter  # type: ignore[import-untyped]
+
+    file = io.BytesIO()
     names = {"history"}  # Excel keeps that name for itself
-    return pack((_sheet_name(table, names), header, rows) for table in tables for header, rows in _pages(table))
+    with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes each time
+        bold, wrapped = book.add_format({"bold": True}), book.add_format({"text_wrap": True})
+        for table in tables:
+            for header, rows in _pages(table):
+                sheet = book.add_worksheet(_sheet_name(table, names))
+                sheet.freeze_panes(1, 0)
+                sheet.set_column(0, len(header) - 1, 22)
+                sheet.set_row(0, None, bold)
+                for number, row in enumerate(chain([header], rows)):
+                    _write_row(sheet, number, row, wrapped)
+    return file.getvalue()
+
+
+def _write_row(sheet: Any, number: int, row: Sequence[str], wrapped: object) -> None:
+    for at, cell in enumerate(row):
+        if PLAIN_NUMBER.fullmatch(cell):
+            sheet.write_number(number, at, float(cell))
+        elif cell.startswith("<r>") and cell.endswith("</r>"):  # XlsxWriter would pass it on as markup
+            sheet.write_rich_string(number, at, cell[:1], cell[1:2], cell[2:])
+        elif cell:
+            sheet.write_string(number, at, cell, wrapped if "\n" in cell else None)
 
 
 def excel_warning(rows: int, longest_cell: int = 0) -> str:
