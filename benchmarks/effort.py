@@ -13,6 +13,7 @@ DIR gets persons.csv and mentions.csv, and curve.csv with the scores after each 
 import argparse
 import csv
 import json
+import os
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -25,6 +26,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from personindex_site.startup import start_django
 
 if __name__ == "__main__":
+    os.environ.pop("DATABASE_URL", None)  # never a real database
     DATA = tempfile.TemporaryDirectory(prefix="personindex-effort-")
     start_django(DATA.name)
 
@@ -38,7 +40,7 @@ from disambig.evaluation.truth import words
 from disambig.exports.csv_files import mentions_csv, persons_csv
 from disambig.exports.folder import write_folder
 from disambig.indexing.roles import assign_roles
-from disambig.models import Project, Question
+from disambig.models import Mention, Project, Question
 from disambig.questions import Answer, Choice, Selection, options
 from disambig.runs.records import mention_records, person_records
 from disambig.runs.tables import save_table
@@ -55,13 +57,20 @@ class Expert:
 
     def who(self, place):
         """The true person of a span, or None."""
-        written = set(words(place.row.cells[place.column.position][place.start : place.end]))
-        fits = []
+        cell = place.row.cells[place.column.position]
+        written, fitting = set(words(cell[place.start : place.end])), defaultdict(list)
         for label in self.labels[place.row.number, place.column.header]:
-            theirs = set(words(label.text)) or set(words(" ".join(label.name)))
-            fits.append((len(written & theirs) / max(len(written | theirs), 1), label.person))
-        fit, person = max(fits, key=lambda pair: pair[0], default=(0, None))
-        return person if fit else None
+            theirs = set(words(label.text or " ".join(label.name)))
+            if written & theirs:
+                fitting[len(written & theirs) / len(written | theirs)].append(label.person)
+        persons = fitting[max(fitting)] if fitting else [None]
+        return persons[min(self.repeats(place), len(persons) - 1)] if len(persons) > 1 else persons[0]
+
+    def repeats(self, place):
+        """How often its spelling stands earlier in its cell."""
+        cell = place.row.cells[place.column.position]
+        earlier = Mention.objects.of(place.generation_id).filter(row=place.row, column=place.column)
+        return earlier.filter(start__lt=place.start, group__text=cell[place.start : place.end]).count()
 
     def mostly(self, mentions):
         persons = Counter(filter(None, map(self.who, mentions)))

@@ -15,6 +15,8 @@ from disambig.views import (
     preview,
     projects,
     queue,
+    queue_search,
+    queue_status,
     run,
     settings,
     table,
@@ -46,8 +48,8 @@ urlpatterns = [
     path(PROJECT + "exports/<str:name>", exports.download, name="download"),
     # Questions and history
     path(PROJECT + "questions/", queue.queue, name="queue"),
-    path(PROJECT + "questions/status/", queue.status, name="queue_status"),
-    path(PROJECT + "questions/search/", queue.search, name="queue_search"),
+    path(PROJECT + "questions/status/", queue_status.status, name="queue_status"),
+    path(PROJECT + "questions/search/", queue_search.search, name="queue_search"),
     path(PROJECT + "history/", history.history, name="history"),
     path(PROJECT + "history/<int:decision_id>/", undo.undo, name="undo"),
     # Settings

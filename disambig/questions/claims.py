@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.fields.json import KT
 from django.utils.timezone import now
 
 from disambig.models import Claim, Project, Question
@@ -38,7 +39,7 @@ def claim(project: Project, user: User, question: Question) -> None:
 
 
 def leading(waiting: QuerySet[Question], count: int) -> Sequence[Question]:
-    """The ids come first, from the index alone: sorting whole questions would read every one."""
+    """Each with its `text`. The ids come first, from the index alone: sorting whole questions would read them all."""
     ids = list(waiting.values_list("id", flat=True)[:count])
-    found = Question.objects.defer("data").in_bulk(ids)
+    found = Question.objects.defer("data").annotate(text=KT("data__text")).in_bulk(ids)
     return [found[id] for id in ids if id in found]

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from disambig.decisions import standing
-from disambig.models import Generation, Group, Mention, Person, Question
+from disambig.models import Generation, Group, Mention, Person, Question, ref
 from disambig.questions.samples import spread, with_rows
 
 EXAMPLES = 5
@@ -84,8 +84,8 @@ def split_card(generation: Generation, question: Question) -> SplitCard:
     examples = with_rows(id for ids in chosen for id in ids)
     refs = defaultdict(list)
     movable = _mentions(person).filter(context__in=largest[1:]).order_by("id")
-    for context, ref in zip(movable.values_list("context", flat=True), movable.refs(), strict=False):
-        refs[context].append(ref)
+    for context, *place in movable.values_list("context", "row__key", "column__key", "start", "group__text"):
+        refs[context].append(ref(*place))
     contexts = [
         Context(marks[context], len(members[context]), [examples[id] for id in ids], refs[context])
         for context, ids in zip(largest, chosen, strict=True)

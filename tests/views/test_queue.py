@@ -204,7 +204,9 @@ def test_it_renames_a_garbled_name(screen, asked):
 
 
 def test_any_mention_can_be_corrected(screen, asked):
-    screen(mention=asked.mention("Helen Ward").ref).send("correct", text="Helen Ward", first="Ward", last="Helen")
+    page = screen(mention=asked.mention("Helen Ward").ref)
+    page.send("correct", text="Helen Ward", first="Ward", last="Helen")
+    assert page.response["HX-Redirect"] == reverse("person", args=[asked.project.pk, asked.person("Helen Ward").key])
     assert asked.mention("Helen Ward").group.last == "Helen"
 
 
@@ -260,26 +262,6 @@ def test_a_viewer_reads_but_claims_and_answers_nothing(screen, client_as):
     assert 'name="choice"' not in page.text
     assert page.send("not a person").response.status_code == 403
     assert not Claim.objects.exists()
-
-
-def test_the_status_says_what_the_engine_settled(screen, client, asked):
-    context = screen().response.context
-    query = {"since": context["since"], "stamp": context["stamp"]}
-    url = reverse("queue_status", args=[asked.project.pk])
-    assert client.get(url, query).status_code == 204
-    decisions.not_a_person(asked.origin(), [asked.mention("Peter Marsh").ref])  # that ends the doubt about him
-    asked.run()
-    assert "settled 1 more question" in client.get(url, query).text
-
-
-def test_the_search_puts_candidates_before_other_persons(screen, client, asked):
-    query = {"q": "", "question": screen("ambiguous").card.question.key}
-    url = reverse("queue_search", args=[asked.project.pk])
-    found = lambda text: [one.person.name for one in client.get(url, query | {"q": text}).context["options"]]  # noqa: E731
-    assert found("log sull") == ["Logan Sullivan"]
-    assert found("mar") == ["Peter Marsh"]
-    assert sorted(found("")) == ["Arthur Sullivan", "Logan Sullivan"]
-    assert found("nobody") == []
 
 
 def test_the_queries_do_not_grow_with_the_data(screen, asked):
