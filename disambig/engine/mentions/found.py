@@ -6,6 +6,7 @@ from typing import NamedTuple
 from disambig.engine.names import Name
 
 DOUBTED = 0.6  # the certainty of a name with a mark of doubt
+make = tuple.__new__  # half the time of a named tuple's own constructor, for what is made for every name
 
 
 class Form(StrEnum):
@@ -30,4 +31,4 @@ class Found(NamedTuple):
     life_dates: str = ""
 
     def moved(self, by: int) -> "Found":
-        return Found(self[0] + by, self[1] + by, *self[2:]) if by else self
+        return make(Found, (self[0] + by, self[1] + by, *self[2:])) if by else self

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from disambig.engine.mentions.found import Form
+from disambig.engine.mentions.found import Form, make
 from disambig.engine.mentions.kinds import FileWords
 from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary, word_sets
 from disambig.engine.mentions.memo import Memo
@@ -55,7 +55,7 @@ class Gazetteer:
 
     def _parts(self, name: Name) -> Parts:
         keys = self._keys
-        return Parts(keys[name.first] + keys[name.middle], keys[name.last])
+        return make(Parts, (keys[name[0]] + keys[name[1]], keys[name[2]]))
 
     def _note(self, sighting: Sighting, count: int) -> None:
         name, form, frame, _ = sighting

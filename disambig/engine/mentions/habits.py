@@ -7,7 +7,7 @@ from disambig.engine.mentions.tokens import Join
 
 class Habits(NamedTuple):
     reversed: float = 0  # added to "Baker Susan"
-    initials_last: float = 0  # added to "Baker S"
+    initials_last: float = 0  # added to "Baker S", and taken from "Susan B"
     comma: float = 0  # added to "Baker, Susan"
     any_case: bool = False  # letter case tells nothing here
     codes: bool = False  # capitals after a surname are a code, not initials
@@ -30,7 +30,9 @@ class Habits(NamedTuple):
             return self.initials_last - 4 * prose
         if target in ("inverted_first", "inverted_initial") and source != "inverted_title":
             return self.comma * (target == "inverted_first") - 5 * prose
-        if target in ("second_surname", "third_given", "last_initial", "numeral", "of", "suffix", "degree"):
+        if target == "last_initial":
+            return -self.initials_last - 3 * prose
+        if target in ("second_surname", "third_given", "numeral", "of", "suffix", "degree"):
             return -2 * prose
         if source == "lone_particle" and target == "lone_surname":
             return -2 * self.only_names

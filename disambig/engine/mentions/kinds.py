@@ -4,12 +4,15 @@ import re
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from disambig.engine.mentions.lexicon import (
     fold,
     given_name_share,
     headings,
+    is_given_name,
+    is_ordinary_word,
     is_surname,
     log_shares,
     surname_share,
@@ -64,6 +67,9 @@ class FileWords:
 
 
 def kind_of(word: str, file: FileWords) -> Kind:
+    if len(word) > 3 and word.isalpha() and (word[1:].islower() or (word.isupper() and len(word) > 5)):  # most words
+        case = Case.LOWER if word.islower() else Case.UPPER if word.isupper() else Case.TITLE
+        return _word_kind(word, fold(word), case, file)
     if word in ("&", "+"):
         return Kind(Case.LOWER, NEVER, 0, frozenset({"conjunction", "sign"}))
     if word[0].isdigit():
@@ -77,12 +83,17 @@ def kind_of(word: str, file: FileWords) -> Kind:
     tags = headings().get(key, _NOTHING)
     if len(word) <= 11 and (short := _short_kind(word, key, case, tags, file)):
         return short
-    if key in file.not_names:
-        return Kind(case, NEVER, 0, tags | {"note"})
     if case is Case.TITLE and key not in file.lean and len(parts := camel_words(word)) > 1:
         known = any(len(part) > 2 and (fold(part) in file.lean or is_surname(part)) for part in parts)
         if known or min(map(len, parts)) > 2:
             return JOINED
+    return _word_kind(word, key, case, file)
+
+
+def _word_kind(word: str, key: str, case: Case, file: FileWords) -> Kind:
+    tags = headings().get(key, _NOTHING)
+    if key in file.not_names:
+        return Kind(case, NEVER, 0, tags | {"note"})
     name, lean = _name_odds(word, key, tags, file)
     tags = _tags(key, tags, name, bool(file.frequent))
     return Kind(case, name, lean, tags | {"frequent"} if key in file.frequent else tags)
@@ -101,13 +112,13 @@ def _short_kind(word: str, key: str, case: Case, tags: frozenset[str], file: Fil
     if _INITIALS.fullmatch(word) and word.count("-") < 2:
         letters = (0,) if "-" in word else tuple(range(0, len(word), 2))
         return Kind(case, NEVER, 0, tags if word.isascii() else tags & {"irish"}, letters)
-    if case is not Case.UPPER:
-        return None
-    if _CODE.fullmatch(word):
+    if case is not Case.TITLE and _CODE.fullmatch(word):
         return Kind(case, NEVER, 0, frozenset({"code"}))
-    if len(word) <= 3 and word.isalpha():
+    listed = bool(tags) or is_surname(key) or is_given_name(key) or is_ordinary_word(key)
+    if word.isalpha() and len(word) <= (3 if case is Case.UPPER else 2 if case is Case.LOWER and not listed else 0):
         name, lean = _name_odds(word, key, tags, file)
-        return Kind(case, name if name > 2 else min(name, -3), lean, tags | {"capitals"}, tuple(range(len(word))))
+        tags |= {"capitals", "listed"} if listed else {"capitals"}
+        return Kind(case, name if name > 2 or listed else min(name, -3), lean, tags, tuple(range(len(word))))
     return None
 
 
@@ -128,7 +139,7 @@ def _tags(key: str, tags: frozenset[str], name: int, in_prose: bool) -> frozense
 
 
 def _name_odds(word: str, key: str, tags: frozenset[str], file: FileWords) -> tuple[int, int]:
-    name, lean = listed_odds(key, tags, capital=not word.islower())
+    name, lean = listed_odds(key, tags, not word.islower())
     if "-" in word and name == 2:
         parts = [listed_odds(part, headings().get(part, _NOTHING), True) for part in map(fold, word.split("-", 3))]
         name = max(part[0] for part in parts)
@@ -138,11 +149,13 @@ def _name_odds(word: str, key: str, tags: frozenset[str], file: FileWords) -> tu
         name = max(name, 2)
     if key in file.lean:
         ordinary = word.islower() and (tags or key in log_shares("ordinary.txt"))
+        ordinary = ordinary or ("function" in tags and name < 0 and word.isupper())
         name = max(name, 2 if name > NEVER else -3) if ordinary else KNOWN
         lean = file.lean[key]
     return name, 2 * round(max(-6, min(6, lean)) / 2) or (1 if lean > 0 else 0)
 
 
+@lru_cache(maxsize=1 << 16)
 def listed_odds(key: str, tags: frozenset[str], capital: bool = False) -> tuple[int, float]:
     """`Kind.name` and `Kind.lean`, by the word lists alone."""
     given, surname = log_shares("given.txt").get(key), log_shares("surnames.txt").get(key)

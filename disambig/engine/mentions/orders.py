@@ -25,7 +25,7 @@ class Orders:
 
     def lean(self, key: str) -> float:
         """The lists' log odds that a word is a given name, moved by the votes for each side."""
-        listed = 1 / (1 + math.exp(-listed_odds(key, frozenset())[1]))
+        listed = 1 / (1 + math.exp(-listed_odds(key, frozenset(), True)[1]))
         # Most words are only ever one or the other, so one vote settles all but those that the lists hold as both.
         weight = 0.5 if key in log_shares("given.txt") and key in log_shares("surnames.txt") else 0.03
         return math.log((self.given.get(key, 0) + weight * listed) / (self.surname.get(key, 0) + weight * (1 - listed)))

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from disambig.engine.mentions.found import Form, Found
+from disambig.engine.mentions.found import Form, Found, make
 from disambig.engine.mentions.grammar import grammar_for
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import JOINED, Case, FileWords, Kind, kind_of
@@ -13,7 +13,6 @@ from disambig.engine.names import Name
 
 _JOINED = 0  # its number
 _PROSE_WORDS = 8  # so many ordinary words in small letters make prose of a text
-_make = tuple.__new__  # half the time of a named tuple's own constructor, and this runs for every name
 
 
 class Shapes:
@@ -71,8 +70,8 @@ def _filled(layouts: tuple[Layout, ...], items: list[str]) -> list[Found]:
     at = [0, *accumulate(map(len, items))]
     found = []
     for start, end, dot, low, high, template, form, certainty in layouts:
-        name = _make(Name, template.format(*items[low:high]).split(BETWEEN_PARTS))
-        found.append(_make(Found, (at[start], at[end] + dot, name, form, certainty, (), "", "")))
+        name = make(Name, template.format(*items[low:high]).split(BETWEEN_PARTS))
+        found.append(make(Found, (at[start], at[end] + dot, name, form, certainty, (), "", "")))
     return found
 
 

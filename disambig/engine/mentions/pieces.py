@@ -11,7 +11,7 @@ from disambig.engine.names import Ints
 
 _SEPARATORS = r";|/\\\n\r\t•、；，"
 _PIECE = re.compile(
-    rf"""((?:
+    rf"""(?!\Z)((?:
         [^{_SEPARATORS}(:\ ]++
       | \ (?![-–—]++\s(?!\d)) | (?<=[\d])\ (?=[-–—]\ \d)
       | (?<=[\w.\]]\ )\([^()\n]{{0,200}}+\)  # what is said of a name stays with it
@@ -40,7 +40,7 @@ def cut(cells: Sequence[str]) -> Pieces:
     pieces_and_separators = list(chain.from_iterable(chain.from_iterable(per_cell)))
     lengths = np.fromiter(map(len, pieces_and_separators), np.int64, len(pieces_and_separators))
     offsets = (np.cumsum(lengths) - lengths)[::2]
-    starts = offsets - np.repeat(offsets[np.cumsum(sizes) - sizes], sizes)
+    starts = offsets - offsets[np.repeat(np.cumsum(sizes) - sizes, sizes)]
     texts, text_of_piece = _numbered(pieces_and_separators[::2])
     row, piece = expand(cell_of_row, sizes)
     written = lengths[::2][piece] > 0

@@ -9,6 +9,7 @@ from disambig.engine.mentions.asides import Aside, asides_of, is_beside, stands_
 from disambig.engine.mentions.east_asian import RUN, east_asian_names
 from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
+from disambig.engine.mentions.lexicon import fold, vocabulary
 from disambig.engine.mentions.marks import marked_by_aside, marked_in_text
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.other_names import other_names
@@ -20,6 +21,7 @@ _UNPLAIN = re.compile(
     r"""[@?\d(\[\]"“„«>‘:\u3000-\U0003134f]|\.(?<=[a-z]\.)[a-z]| (?:'|(?:n[ée]e|geb|verh|aka|alias|genannt)\b)"""
 )
 _WRAPPED = re.compile(r"""[(\[{<"']([^()\[\]{}<>"]*)[)\]}>"']""")
+_NOTED = re.compile(r"([^(@\d]{1,80}\S) (\([a-z]++\)|[a-z]++\.? \d++)")  # "Ann Lee (deputy)", "Ann Lee ext. 4417"
 _OPENING = re.compile(r"\(([^\W\d][\w ]{2,40})\)(?= \w)")  # "(Johann) Karl Morgenstern"
 _LINK = re.compile(
     r"\b(?:https?://|ftp://|www\.)\S*+|(?<![\w@.-])[\w-]++\.(?:com|org|net|edu|gov|html?|pdf|jpe?g|png)\b"
@@ -49,6 +51,8 @@ class Reader:
             return found
         if not _UNPLAIN.search(text):
             return self._parse(text)
+        if (noted := _NOTED.fullmatch(text)) and fold(noted[2]) in vocabulary("note"):
+            return self.read(noted[1])
         if (wrapped := _WRAPPED.fullmatch(text)) and wrapped[1][:1] != "'":
             return [found.moved(1) for found in self.read(wrapped[1])]
         return (

@@ -40,7 +40,7 @@ def _other(kind: Kind, dotted: bool, mixed: bool, habits: Habits) -> Scores:
     )
     if "cue" in tags:
         scores["cue"] = 0
-    if "conjunction" in tags and (not kind.initials or (kind.case is Case.LOWER and mixed)):
+    if "conjunction" in tags and (len(kind.initials) != 1 or (kind.case is Case.LOWER and mixed)):
         scores["conjunction"] = 0.5
     return scores
 
@@ -97,7 +97,8 @@ def _initials(kind: Kind, dotted: bool, mixed: bool, habits: Habits) -> Scores:
         if habits.codes:
             return {"comma_initial": score}
         score -= (len(kind.initials) - 2) / 2 + 1.5 * (not mixed) + 2 * habits.prose
-        score -= 4 * bool(kind.tags & {"note", "generation"} or ("function" in kind.tags and not mixed))
+        # Where everything is in capitals, they do not make initials of a word.
+        score -= 4 * bool(kind.tags & {"note", "generation"} or ("listed" in kind.tags and not mixed))
         return {"initial": score - 1.5, "trailing_initial": score + 0.5 * mixed, "comma_initial": score + 0.5}
     if habits.prose and not dotted and kind.tags & {"function", "numeral"}:
         score -= 4
@@ -145,9 +146,11 @@ def _affix(kind: Kind, dotted: bool, telling: bool) -> Scores:
 def _organisation(kind: Kind, telling: bool, habits: Habits) -> Scores:
     tags, scores = kind.tags, Scores()
     small = kind.case is Case.LOWER and telling
-    if kind.initials or not (tags & {"function", "cue", "sign"} and (small or kind.name < 2)):
+    if (kind.initials and "capitals" not in tags) or not (
+        tags & {"function", "cue", "sign"} and (small or kind.name < 2)
+    ):
         # As good here as in a name, so that the organisation's own word decides.
-        score = max(kind.name, 3 if kind.initials else 0.5)
+        score = max(kind.name, 3 if kind.initials and "listed" not in tags else 0.5)
         scores["firm_word"] = (
             -4 if small else score if not habits.prose else 0.5 if "frequent" in tags else min(score, 4)
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from disambig.engine.mentions.found import Form, Found
+from disambig.engine.mentions.found import Form, Found, make
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.learning import Readers
 from disambig.engine.mentions.lexicon import given_name_share
@@ -61,7 +61,7 @@ def _sightings(pieces: Pieces, reader: Reader) -> Iterator[tuple[Sighting, int]]
             if not habits.prose or given_name_share(name.first) > _WELL_KNOWN:
                 before, after = start > 2 and found is reading[0], len(text) - end > 2 and found is reading[-1]
                 frame = frames[_prior(found, habits), before, after, at & 1 == 1]
-                yield Sighting(name, form, frame, other_names), count
+                yield make(Sighting, (name, form, frame, other_names)), count
 
 
 def _prior(found: Found, habits: Habits) -> float:

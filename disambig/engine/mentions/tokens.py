@@ -24,13 +24,13 @@ _WITHIN = rf"""
   | \[{_LETTER}{{1,20}}\]
 """
 EPITHET = re.compile(
-    r"d\.[ ]?[ÄJM](?=\.(?![ ]?(?!von|zu)\w{3})|$)|de[rn][ ](?:Ältere|Jüngere|Mittlere|Große)n?\b"
+    r"(?:d\.[ ]?[ÄJMä]|D\.[ ]?Ä)(?=\.(?![ ]?(?!von|zu)\w{3})|$)|de[rn][ ](?:Ältere|Jüngere|Mittlere|Große)n?\b"
     r"|the[ ](?:Elder|Younger|Great)\b|le[ ]Jeune\b"
 )
 _WORD = re.compile(
     rf"""(
     [A-Z][a-z]++(?=[ ,]|$)  # most words, at once
-  | {EPITHET.pattern} | et\.?\ ?al\b | von\ und\ zu\b | Ph\.\ ?D\b | (?<=\ )['’]t\b
+  | {EPITHET.pattern} | (?i:et\.?\ ?al)\b(?!\ [A-Z]) | von\ und\ zu\b | Ph\.\ ?D\b | (?<=\ )['’]t\b
   | {_LETTER}(?:\.-?{_LETTER}(?!{_LETTER})){{1,5}}
   | ^{_LETTER}{{2,}}+\?(?=\ [A-Z])  # its last letter was lost
   | (?!(?<=\w['’])[sS]\b){_LETTER}++(?:(?:{_WITHIN}){_LETTER}*+)*+(?:\.in\b)?
