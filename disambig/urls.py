@@ -4,11 +4,15 @@ from django.urls import path
 from disambig.reconcile import service
 from disambig.views import (
     accounts,
+    audit,
     delete_project,
+    disagreements,
+    evaluation,
     exports,
     files,
     history,
     invitation,
+    label_files,
     overview,
     person,
     persons,
@@ -52,6 +56,16 @@ urlpatterns = [
     path(PROJECT + "questions/search/", queue_search.search, name="queue_search"),
     path(PROJECT + "history/", history.history, name="history"),
     path(PROJECT + "history/<int:decision_id>/", undo.undo, name="undo"),
+    # Labels and evaluation
+    path(PROJECT + "evaluation/", evaluation.evaluation, name="evaluation"),
+    path(PROJECT + "evaluation/progress/", evaluation.progress, name="evaluation_progress"),
+    path(PROJECT + "evaluation/disagreements/", disagreements.disagreements, name="disagreements"),
+    path(PROJECT + "audits/", audit.start, name="start_audit"),
+    path(PROJECT + "audits/<int:audit_id>/", audit.audit, name="audit"),
+    path(PROJECT + "audits/<int:audit_id>/others/", audit.others, name="audit_others"),
+    path(PROJECT + "audits/<int:audit_id>/discard/", audit.discard, name="discard_audit"),
+    path(PROJECT + "decisions.csv", label_files.decisions, name="decisions_csv"),
+    path(PROJECT + "labels.zip", label_files.labels, name="labels_zip"),
     # Settings
     path(PROJECT + "settings/", settings.settings, name="settings"),
     path(PROJECT + "members/<int:member_id>/", settings.member, name="member"),

@@ -12,7 +12,7 @@ from django.db import Error, connection
 from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
-from disambig import intake, runs
+from disambig import intake, labels, runs
 from personindex_site.logs import describe
 
 logger = logging.getLogger(__name__)
@@ -48,6 +48,7 @@ def _tidy() -> None:
         with _surviving():
             runs.recover()
             intake.recover()
+            labels.recover()
             if (finished := DBTaskResult.objects.finished()).exists():
                 finished.delete()  # a run keeps its own outcome, and a task's traceback may quote a cell
         time.sleep(TIDY_SECONDS)

@@ -40,6 +40,16 @@ ACCESS = {
     "queue_search": VIEWER,
     "history": VIEWER,
     "undo": (VIEWER, REVIEWER),
+    # Labels and evaluation
+    "evaluation": (VIEWER, REVIEWER),
+    "evaluation_progress": VIEWER,
+    "disagreements": VIEWER,
+    "start_audit": REVIEWER,
+    "audit": (VIEWER, REVIEWER),
+    "audit_others": REVIEWER,
+    "discard_audit": OWNER,
+    "decisions_csv": VIEWER,
+    "labels_zip": VIEWER,
     # Settings
     "settings": OWNER,
     "member": OWNER,

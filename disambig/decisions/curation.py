@@ -8,6 +8,7 @@ from disambig.decisions.errors import Refused
 from disambig.decisions.founding import founded, with_parts
 from disambig.decisions.log import Desk, Draft, Named, named, recorded
 from disambig.decisions.persons import kept_apart, standing
+from disambig.decisions.witnesses import context_witnesses, witnesses
 from disambig.models import Group, Kind, Person
 from disambig.models.bulk import block
 
@@ -29,7 +30,9 @@ def merge(desk: Desk, keys: Iterable[str]) -> Draft:
     if not merged:
         raise Refused("Choose at least two persons to merge.")
     checks.may_be_one(desk, persons)
-    return Draft(Kind.MERGE, f"Merged {_listed(merged)} into {kept}", (), named(persons), batch=len(merged))
+    found = witnesses(person.pk for person in persons)  # afterwards, nothing tells whose mentions were whose
+    details = {"witnesses": [found[person.pk] for person in persons if person.pk in found]}
+    return Draft(Kind.MERGE, f"Merged {_listed(merged)} into {kept}", (), named(persons), details, len(merged))
 
 
 @recorded
@@ -46,7 +49,8 @@ def keep_apart(desk: Desk, key: str, other: str) -> Draft:
 def keep_whole(desk: Desk, key: str) -> Draft:
     """Refuse a proposed split."""
     persons = checks.persons(desk, [key], unless=[Kind.SPLIT, Kind.KEEP_WHOLE])
-    return Draft(Kind.KEEP_WHOLE, f"{persons[0]} is one person", (), named(persons))
+    details = {"witnesses": context_witnesses(persons[0])}
+    return Draft(Kind.KEEP_WHOLE, f"{persons[0]} is one person", (), named(persons), details)
 
 
 @recorded

@@ -6,7 +6,7 @@ from django.db import connection, transaction
 
 from disambig import runs
 from disambig.intake import storage
-from disambig.models import Job, Project, Row, Table, bulk
+from disambig.models import FrozenMention, Job, Project, Row, Table, bulk
 
 LIGHT_ROWS = 5_000
 
@@ -23,11 +23,13 @@ def delete_project(project: Project) -> None:
 
 def purge(project: Project) -> None:
     """Safe to repeat. The project's own row goes last, so that `recover` finds whatever a crash has left."""
-    if project.runs.filter(state=Job.State.RUNNING).exists() or project.uploads.filter(state=Job.State.RUNNING):
+    if any(jobs.filter(state=Job.State.RUNNING).exists() for jobs in (project.runs, project.uploads, project.audits)):
         return
     storage.remove_folder(project.pk)
     for generation in project.generations.all():
         runs.discard(generation)
+    for audit in project.audits.all():
+        bulk.delete_block(FrozenMention, audit.pk)
     delete_tables(project.tables.all())
     Project.objects.filter(pk=project.pk).delete()
     if connection.vendor == "sqlite" and not connection.in_atomic_block:

@@ -1,10 +1,12 @@
 """The stored shapes, without behaviour that spans them."""
 
+from disambig.models.audits import Audit, Draw, FrozenMention, FrozenPerson
 from disambig.models.claims import Claim
 from disambig.models.index import ANSWERED, HIDDEN, Effect, Generation, Group, Mention, Person, Question, Status, ref
 from disambig.models.log import Decision, Kind, Subject
 from disambig.models.projects import Member, Project
 from disambig.models.runs import Job, Run
+from disambig.models.scorings import Disagreement, Scoring
 from disambig.models.secrets import Invitation, SignInLink, Token
 from disambig.models.tables import Column, Row, Table
 from disambig.models.uploads import Upload
@@ -12,10 +14,15 @@ from disambig.models.uploads import Upload
 __all__ = [
     "ANSWERED",
     "HIDDEN",
+    "Audit",
     "Claim",
     "Column",
     "Decision",
+    "Disagreement",
+    "Draw",
     "Effect",
+    "FrozenMention",
+    "FrozenPerson",
     "Generation",
     "Group",
     "Invitation",
@@ -28,6 +35,7 @@ __all__ = [
     "Question",
     "Row",
     "Run",
+    "Scoring",
     "SignInLink",
     "Status",
     "Subject",

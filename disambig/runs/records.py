@@ -37,7 +37,7 @@ def mention_records(generation: Generation, confirmed_only: bool = False) -> Ite
     """In reading order. One query reads them all, so that they agree though experts go on answering."""
     columns = Column.objects.filter(table__in=generation.tables).select_related("table")
     places = {column.pk: (column.table.file, column.table.sheet, column.header) for column in columns}
-    candidates = _candidates(generation)
+    candidates = candidates_of(generation)
     mentions = Mention.objects.of(generation.pk).exclude(group__status__in=HIDDEN).in_reading_order()
     if confirmed_only:
         mentions = mentions.filter(group__person__confirmed=True)
@@ -57,7 +57,7 @@ def _persons(generation: Generation, confirmed_only: bool = False) -> PersonQuer
     return persons.filter(confirmed=True) if confirmed_only else persons
 
 
-def _candidates(generation: Generation) -> dict[int, tuple[str, ...]]:
+def candidates_of(generation: Generation) -> dict[int, tuple[str, ...]]:
     standing = {key: key for key in _persons(generation).values_list("key", flat=True)}
     standing |= {key: successor for key, successor in redirects(generation).items() if successor in standing}
     asked = Question.objects.filter(generation=generation, queue=Question.Queue.AMBIGUOUS)

@@ -63,7 +63,10 @@ def _columns(context: template.Context) -> dict[int, list[Column]]:
     page: Any = context.dicts[0]
     if "columns_by_table" not in page:
         page["columns_by_table"] = {}
-        for column in Column.objects.filter(table__in=context["project"].generation.tables):
+        columns = context.get("row_columns")  # from a page that shows rows of other tables than the index's
+        if columns is None:
+            columns = Column.objects.filter(table__in=context["project"].generation.tables)
+        for column in columns:
             page["columns_by_table"].setdefault(column.table_id, []).append(column)
     found: dict[int, list[Column]] = page["columns_by_table"]
     return found

@@ -1,0 +1,103 @@
+"""An audit: starting it, checking its mentions one by one, and its result."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from disambig import labels
+from disambig.errors import InputError
+from disambig.evaluation.audit import Check
+from disambig.labels import checking
+from disambig.labels.jobs import UNDER_WAY
+from disambig.models import Audit, Column, Draw, Member, Project
+from disambig.views.access import Request, project_view, require_role
+from disambig.views.deciding import number
+
+
+@require_POST
+@project_view(Member.Role.REVIEWER)
+def start(request: Request, project: Project) -> HttpResponse:
+    try:
+        started = labels.request_audit(project, number(request.POST.get("size")), request.POST.get("token", "")[:40])
+    except InputError as error:
+        messages.warning(request, str(error))
+        return redirect("evaluation", project.pk)
+    return redirect("audit", project.pk, started.pk)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@project_view(Member.Role.VIEWER)
+def audit(request: Request, project: Project, audit_id: int) -> HttpResponse:
+    if request.method == "POST":
+        require_role(request, Member.Role.REVIEWER)
+    audit = _audit(project, audit_id)
+    if request.method == "POST":
+        _act(request, _draw(audit, request.POST))
+        if not request.htmx:
+            return redirect("audit", project.pk, audit.pk)
+    elif request.htmx:  # it polls while the index is frozen
+        return HttpResponse(status=204) if audit.state in UNDER_WAY else HttpResponseClientRefresh()
+    page = "evaluation/audit_desk.html" if request.htmx else "evaluation/audit.html"
+    return render(request, page, _desk(request, audit))
+
+
+@require_POST
+@project_view(Member.Role.REVIEWER)
+def others(request: Request, project: Project, audit_id: int) -> HttpResponse:
+    """A search among the frozen persons. Those picked already stay, with their ticks."""
+    draw = _draw(_audit(project, audit_id), request.POST)
+    picked, text = _numbers(request.POST, "other"), request.POST.get("q", "")
+    sides = checking.sides(draw, checking.offered(draw, picked, text))
+    context = {"others": sides, "picked": picked, "same": _numbers(request.POST, "same"), "searched": text.strip()}
+    return render(request, "evaluation/others.html", context | _columns(sides))
+
+
+@require_POST
+@project_view(Member.Role.OWNER)
+def discard(request: Request, project: Project, audit_id: int) -> HttpResponse:
+    checking.discard(_audit(project, audit_id))
+    return redirect("evaluation", project.pk)
+
+
+def _audit(project: Project, audit_id: int) -> Audit:
+    return get_object_or_404(project.audits.exclude(state=Audit.State.CANCELLED), pk=audit_id)
+
+
+def _draw(audit: Audit, form: QueryDict) -> Draw:
+    return get_object_or_404(audit.draws, number=number(form.get("undo") or form.get("number")) or 0)
+
+
+def _act(request: Request, draw: Draw) -> None:
+    form = request.POST
+    if form.get("undo"):
+        return checking.reopen(draw)
+    check = checking.check_of(draw, _numbers(form, "same"), _numbers(form, "other"))
+    try:
+        checking.record(draw, request.user, Check(is_person=False) if form.get("not_a_person") else check)
+    except InputError as error:
+        messages.warning(request, str(error))
+
+
+def _desk(request: Request, audit: Audit) -> dict[str, Any]:
+    checked = checking.draws(audit).exclude(checked=None)
+    context = {"audit": audit, "last": checked.filter(user=request.user).order_by("checked").last()}
+    draw = checking.next_draw(audit) if request.member.role >= Member.Role.REVIEWER else None
+    if not draw:
+        return context | {"faults": checking.faults(audit)}
+    own, *others = sides = checking.sides(draw, [draw.person, *checking.offered(draw)])
+    columns = list(draw.mention.column.table.columns.all())
+    return context | {"draw": draw, "own": own, "others": others, "columns": columns} | _columns(sides)
+
+
+def _columns(sides: list[checking.Side]) -> dict[str, Any]:
+    """For `{% rest_of_row %}`: the frozen tables may have been replaced since."""
+    tables = {mention.row.table_id for side in sides for mention in side.mentions}
+    return {"row_columns": Column.objects.filter(table__in=tables)}
+
+
+def _numbers(form: QueryDict, name: str) -> list[int]:
+    return [found for text in form.getlist(name)[:1000] if (found := number(text))]

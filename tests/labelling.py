@@ -1,0 +1,41 @@
+"""Answers of every kind on the `asked` sheet, and ways to score and audit it without a worker."""
+
+from disambig import decisions, labels
+from disambig.labels import jobs
+from disambig.labels.reading import read_labels
+
+
+def assign(sheet, text, name, *nths):
+    refs = [sheet.mention(text, nth).ref for nth in nths or [0]]
+    return decisions.assign(sheet.origin(seen=1 << 40), refs, sheet.person(name).key)
+
+
+def keys(sheet, *names):
+    return [sheet.person(name).key for name in names]
+
+
+def answer_all(sheet):
+    assign(sheet, "Sullivan", "Arthur Sullivan", 0, 1)
+    assign(sheet, "Sullivan", "Logan Sullivan", 2)
+    decisions.merge(sheet.origin(), keys(sheet, "Helen Ward", "Ellen Wood"))
+    decisions.keep_apart(sheet.origin(), *keys(sheet, "Arthur Sullivan", "Logan Sullivan"))
+    decisions.not_a_person(sheet.origin(), [sheet.mention("Renate Muller").ref])
+    return sheet
+
+
+def labels_of(sheet):
+    return read_labels(sheet.generation, decisions.last_decision(sheet.project))
+
+
+def carried_out(job):
+    jobs.carry_out.call(type(job).__name__, job.pk)
+    job.refresh_from_db()
+    return job
+
+
+def scored(sheet, *methods):
+    return carried_out(labels.request_scoring(sheet.project, methods or ["default"]))
+
+
+def audited(sheet):
+    return carried_out(labels.request_audit(sheet.project, 50))
