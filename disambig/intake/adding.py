@@ -9,7 +9,7 @@ from disambig.errors import InputError
 from disambig.intake import deleting, lists, reading
 from disambig.intake.choices import Choices, holds_people, sheet_id, with_roles
 from disambig.intake.overlaps import find_overlaps
-from disambig.intake.preview import Shown, sheets_of
+from disambig.intake.preview import Shown, options_of, sheets_of
 from disambig.intake.tables import check_roles
 from disambig.intake.versions import Version, Way, appended, replaced
 from disambig.models import Upload
@@ -42,6 +42,8 @@ def check(upload: Upload) -> None:
 
 def add(upload: Upload, finish: Callable[[], None]) -> None:
     """`finish` is called in the transaction that makes the change, and may raise to stop it."""
+    if upload.preview.get("options") != options_of(upload):  # a request died between keeping them and reading
+        raise Overtaken
     if upload.content == Upload.Content.PEOPLE:
         with transaction.atomic():
             if not lists.take_in(upload):

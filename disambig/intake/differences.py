@@ -60,7 +60,7 @@ def _columns(overlap: Overlap) -> dict[str, Any]:
 def _doubt(overlap: Overlap, old: int) -> dict[str, Any]:
     return _row(overlap, old, None) | {
         "key": overlap.earlier.keys[old],
-        "decisions": list(dict.fromkeys(overlap.stakes[old].values())),
+        "decisions": list(dict.fromkeys(map(str, overlap.stakes[old].values()))),
         "suggested": str(overlap.match.suggested.get(old, "none")),
         "options": [_row(overlap, old, at) | {"at": str(at)} for at in overlap.match.doubts[old]],
     }

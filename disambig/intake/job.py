@@ -13,7 +13,7 @@ from disambig.models import Project, Upload
 from disambig.runs.attempts import ATTEMPTS, WORKER_DIED, Stopped, attempt, fail, own, silent
 
 State, Step = Upload.State, Upload.Step
-OVERTAKEN = "The project has changed since this preview was made, so nothing was added. Check it once more."
+OVERTAKEN = "Something has changed since this preview was made, so nothing was added. Check it once more."
 
 
 def queued(step: Upload.Step) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from disambig.intake.matching import Cells, Match, match_rows
 from disambig.intake.tables import lineages
 from disambig.table import Role, Table
 
-Stakes = Mapping[int, Mapping[str, str]]  # by row: each spelling that was decided on, and the decision in words
+Stakes = Mapping[int, Mapping[str, models.Decision]]
 CANDIDATES = 3  # the most tables that a sheet is matched against
 
 
@@ -90,8 +90,9 @@ def _merit(overlap: Overlap) -> tuple[float, bool, bool]:
 
 
 def _stakes(project: models.Project) -> Stakes:
-    stakes: dict[int, dict[str, str]] = defaultdict(dict)
-    for summary, anchors in project.decisions.in_force().values_list("summary", "anchors"):
-        for anchor in anchors_of(anchors):
-            stakes[anchor.row][anchor.text] = summary
+    """By the key of the row."""
+    stakes: dict[int, dict[str, models.Decision]] = defaultdict(dict)
+    for decision in project.decisions.in_force().only("project", "summary", "anchors"):
+        for anchor in anchors_of(decision.anchors):
+            stakes[anchor.row][anchor.text] = decision
     return stakes

@@ -29,7 +29,7 @@ def make_preview(upload: Upload) -> Shown:
         else:
             files.append(_file(file, read))
             tables |= {sheet_id(file, table): table for table in read.tables}
-    preview = {"files": files}
+    preview = {"files": files, "options": options_of(upload)}
     if upload.content == Upload.Content.PEOPLE:
         used = [table for id, table in tables.items() if Choices(upload.choices).uses(id)]
         return preview | {"list": lists.compare(upload, used) if used else None}
@@ -49,6 +49,10 @@ def first_glance(upload: Upload, files: Iterable[int]) -> Shown:
         if start := reading.glance(upload, file):
             shown[file] = _file(file, start) | {"partial": True}
     return dict(upload.preview, files=shown)
+
+
+def options_of(upload: Upload) -> str:
+    return repr([Choices(upload.choices).options(file) for file in range(len(upload.files))])
 
 
 def sheets_of(preview: Shown) -> Iterator[Shown]:

@@ -15,6 +15,7 @@ from disambig import intake
 from disambig.errors import InputError
 from disambig.intake.tables import lineages
 from disambig.models import Member, Project, Upload
+from disambig.sheets import limits
 from disambig.views.access import Request, project_view, require_role
 
 SET_ASIDE_SHOWN = 50
@@ -33,7 +34,7 @@ def files(request: Request, project: Project) -> HttpResponse:
         "tables": tables,
         "set_aside": set_aside[:SET_ASIDE_SHOWN],
         "set_aside_count": set_aside.count(),
-        "token": uuid4().hex,
+        **for_dropping(),
     }
     return render(request, "intake/files.html", context)
 
@@ -68,6 +69,11 @@ def take_files(
     for cause in causes:
         messages.error(request, cause)
     return None
+
+
+def for_dropping() -> dict[str, object]:
+    """What a page with a drop zone needs."""
+    return {"token": uuid4().hex, "megabytes": limits.MAX_BYTES // limits.MEGABYTE}
 
 
 def request_token(request: Request, sent: Sequence["UploadedFile[bytes]"], *more: str) -> str:

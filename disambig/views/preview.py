@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from disambig import intake
 from disambig.errors import InputError
 from disambig.intake.adding import way_of
-from disambig.intake.choices import ENCODINGS, ROLES, SEPARATOR_BY_NAME, Choices
+from disambig.intake.choices import ENCODINGS, ROLES, SEPARATOR_BY_NAME, Choices, holds_people
 from disambig.intake.preview import sheets_of
 from disambig.models import Member, Project, Upload
 from disambig.views.access import Request, project_view
@@ -33,6 +33,7 @@ def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
     stamp = _stamp(upload)
     if request.htmx and (request.POST or request.GET).get("stamp") == stamp:
         return HttpResponse(status=204)
+    sheets = list(sheets_of(upload.preview))
     context = {
         "upload": upload,
         "files": _with_choices(upload),
@@ -41,7 +42,8 @@ def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
         "encodings": ENCODINGS,
         "separators": SEPARATOR_BY_NAME,
         "roles": ROLES,
-        "usable": any(sheets_of(upload.preview)),
+        "usable": bool(sheets),
+        "has_people": any(holds_people(one["chosen"]) for sheet in sheets for one in sheet["columns"]),
         "first": not project.tables.filter(live=True).exists(),
     }
     return render(request, "intake/preview.html" + ("#form" if request.htmx else ""), context)

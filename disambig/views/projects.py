@@ -1,7 +1,6 @@
 """The first page: the user's projects, and a new one from files or from the sample."""
 
 from pathlib import PurePath
-from uuid import uuid4
 
 from django.contrib import messages
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -15,7 +14,7 @@ from disambig.intake import sample
 from disambig.intake.deleting import delete_project
 from disambig.models import Member, Project, Question, Table
 from disambig.views.access import Request
-from disambig.views.files import request_token, take_files
+from disambig.views.files import for_dropping, request_token, take_files
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -31,7 +30,7 @@ def projects(request: Request) -> HttpResponse:
         rows=Subquery(tables.annotate(total=Sum("size")).values("total")),
         questions=Subquery(questions.annotate(total=Count("*")).values("total")),
     )
-    return render(request, "intake/projects.html", {"members": counted, "token": uuid4().hex})
+    return render(request, "intake/projects.html", {"members": counted, **for_dropping()})
 
 
 def _create(request: Request) -> HttpResponse:

@@ -10,7 +10,7 @@ from tests.editing import SHAPES, Tracker
 def match(old, new, stakes=(), gone=()):
     """Rows are written as "a,b,c", and the last cell is the name."""
     old, new, gone = ([tuple(row.split(",")) for row in rows] for rows in (old, new, gone))
-    decided = {at: [(old + gone)[at][-1]] for at in stakes}
+    decided = {at: {(old + gone)[at][-1]: at} for at in stakes}
     return match_rows(old + gone, new, len(old), decided, {len(old[0]) - 1})
 
 
@@ -68,6 +68,11 @@ def test_it_asks_nothing_where_no_decision_is_at_stake():
     assert match(["Ann", "J", "J", "Cy"], ["Ann", "J", "Cy"], stakes=[0, 3]).doubts == {}
 
 
+def test_it_asks_nothing_about_twins_that_one_decision_covers():
+    found = match_rows([("J",)] * 3, [("J",)] * 2, 3, {at: {"J": "the one decision"} for at in range(3)})
+    assert (found.sources, found.doubts) == ([0, 1], {})
+
+
 def test_a_row_that_returns_is_recognised():
     assert match(["a,Ann"], ["b,Bob", "a,Ann"], gone=["b,Bob"]).sources == [1, 0]
 
@@ -89,7 +94,9 @@ def test_a_shuffle_keeps_every_row_and_asks_nothing(shape):
         tracker = Tracker(Random(seed), shape, 20)
         old = tracker.rows()
         tracker.shuffle()
-        found = match_rows(old, tracker.rows(), 20, {at: [row[-1]] for at, row in enumerate(old)}, {len(old[0]) - 1})
+        found = match_rows(
+            old, tracker.rows(), 20, {at: {row[-1]: at} for at, row in enumerate(old)}, {len(old[0]) - 1}
+        )
         assert (sorted(map(str, found.sources)), found.doubts) == (sorted(map(str, range(20))), {}), seed
 
 
@@ -99,7 +106,7 @@ def test_a_decided_row_is_found_or_asked_about_and_never_mistaken(shape):
     for seed in range(300):
         tracker = Tracker(Random(seed), shape, 20)
         before, old = list(tracker.lines), tracker.rows()
-        stakes = {at: [old[at][-1]] for at in tracker.random.sample(range(20), 8)}
+        stakes = {at: {old[at][-1]: at} for at in tracker.random.sample(range(20), 8)}
         tracker.change()
         new, skip = tracker.rows(), tracker.header[0] == "No"
         found = match_rows(old, new, 20, stakes, {len(old[0]) - 1})

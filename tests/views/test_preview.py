@@ -35,6 +35,17 @@ def test_adding_stores_the_table_builds_the_index_and_drops_the_file(uploader, s
     assert (uploader.rows(), sheet.who("Mary Jones"), storage()) == (ROWS, ("Mary Jones", "linked"), [])
 
 
+def test_it_says_when_no_column_holds_people(uploader):
+    assert "No people were found" in uploader.send(file("Year,Rent\n1921,40\n1922,45\n")).text
+
+
+def test_options_that_were_never_previewed_add_nothing(uploader):
+    uploader.send()
+    uploader.project.uploads.update(choices={"header:0-": "2"})
+    assert "nothing was added" in uploader.add({"header:0-": "2"}).text
+    assert not Table.objects.exists()
+
+
 def test_a_chosen_role_is_stored(uploader):
     uploader.send()
     uploader.add({role(uploader, 1): "ignored"})

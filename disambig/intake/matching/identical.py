@@ -41,8 +41,9 @@ def _pair_twins(pairing: Pairing, olds: list[int], news: list[int]) -> None:
     """As many as before are the same rows, since nothing could tell otherwise. More or fewer raise a doubt."""
     present = [old for old in olds if old < pairing.size]
     olds = present if len(present) >= len(news) else olds
-    if len(olds) == len(news):
-        for old, new in zip(olds, news, strict=True):
+    decided_alike = len(olds) > 1 and all(pairing.stakes.get(old) == pairing.stakes.get(olds[0]) for old in olds)
+    if len(olds) == len(news) or decided_alike:  # where one decision covers them all, it matters not which is which
+        for old, new in zip(olds, news, strict=False):
             pairing.pair(old, new)
         return
     free = iter(news)

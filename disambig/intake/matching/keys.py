@@ -44,7 +44,7 @@ def pair_by_key(pairing: Pairing, key: int) -> None:
         for old in olds:
             if old in pairing.stakes:
                 pairing.doubt(old, news)
-        if plain and not (value.isdigit() and olds == news):  # a number in the same place may only count the lines
+        if plain and not (str(value).isdigit() and olds == news):  # a number in the same place may only count the lines
             pairing.match.suggested[olds[0]] = news[0]
         if len(olds) == len(news):
             for old, new in zip(olds, news, strict=True):

@@ -1,10 +1,11 @@
 """The state that the stages of row matching work on, and what comes of it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 Cells = tuple[str, ...]
+Stakes = Mapping[int, Mapping[str, object]]  # by row: each spelling that was decided on, and its decision
 OPTIONS = 6  # the most rows that a question offers
 
 
@@ -25,7 +26,7 @@ class Pairing:
     old: Sequence[Cells]  # the rows of the version in use, then those that only earlier versions had
     new: Sequence[Cells]
     size: int  # of the version in use
-    stakes: Mapping[int, Collection[str]]  # the spellings that experts have decided on, by old row
+    stakes: Stakes
     match: Match
     paired: set[int] = field(default_factory=set)
 

@@ -1,18 +1,18 @@
 """Rows are matched in stages, the surest first. A row with a decision on it is asked about rather than guessed."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from disambig.intake.matching.edited import pair_edited
 from disambig.intake.matching.identical import pair_identical
 from disambig.intake.matching.keys import find_key, pair_by_key, without
-from disambig.intake.matching.pairing import Cells, Match, Pairing
+from disambig.intake.matching.pairing import Cells, Match, Pairing, Stakes
 
 
 def match_rows(
     old: Sequence[Cells],
     new: Sequence[Cells],
     size: int,
-    stakes: Mapping[int, Collection[str]],
+    stakes: Stakes,
     person_columns: Collection[int] = (),
 ) -> Match:
     """Both have the same columns. The first `size` old rows are the version in use; the others may return."""
