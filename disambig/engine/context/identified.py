@@ -8,11 +8,13 @@ import numpy as np
 from disambig.engine.context.answers import Answers
 from disambig.engine.context.draft import Draft, namesakes_offer
 from disambig.engine.context.identifiers import Claim, Identifier, plain_value, resemble
+from disambig.engine.context.words import year
 from disambig.engine.namesakes.matrices import Index, members
 from disambig.engine.namesakes.merging import FREE
 from disambig.engine.proposal import AMBIGUOUS, Duplicate
 
 CERTAIN = 0.99
+SLIP = 10  # years
 # That two values under one name are one person after all. People do change their address.
 STILL_ONE = {Claim.PERSONAL: 0.02, Claim.ADDRESS: 0.3, Claim.CODE: 0.1, Claim.DATE: 0.05}
 
@@ -38,7 +40,7 @@ class _Decision:
             for text in known.identifiers
             for form in (text, text.partition(":")[2])
         }
-        self.taken = {self.listed[value] for value in identifier.values if value in self.listed}
+        self.taken = {self.listed[value]: value for value in identifier.values if value in self.listed}
         self.before = draft.person.copy()
         self.after = draft.person.copy()
 
@@ -57,7 +59,7 @@ class _Decision:
             if head is None:
                 self._doubt(value, heads, person)
                 heads.append(person)
-            goal[person] = self._claim(person, person in owners) if head is None else goal[head]
+            goal[person] = self._claim(person, value, person in owners or self._is_slip(person, value, mentions)) if head is None else goal[head]
         for at in mentions:
             if self.answers.owner[at] == FREE:
                 self.after[at] = goal[person] if (person := self.before[at]) >= 0 else self._short(at, heads, goal)
@@ -75,10 +77,15 @@ class _Decision:
             if self.identifier.claim != Claim.DATE and not self.answers.are_known(head, person):
                 self.draft.duplicates.append(Duplicate(head, person, 0.5, (f"same {self.identifier.header}: {value}",)))
 
-    def _claim(self, person: int, is_answered: bool) -> int:
+    def _is_slip(self, person: int, value: str, mentions: list[int]) -> bool:
+        """One row's date of birth that is a few years off is a mistake sooner than a namesake."""
+        is_date = self.identifier.claim == Claim.DATE and person in self.taken
+        return is_date and len(mentions) == 1 and abs(year(value) - year(self.taken[person])) < SLIP
+
+    def _claim(self, person: int, value: str, must_stay: bool) -> int:
         """The person itself for its first value, and a namesake for each further one."""
-        if person not in self.taken or is_answered or not self.may_split or self.answers.is_whole(person):
-            self.taken.add(person)
+        if person not in self.taken or must_stay or not self.may_split or self.answers.is_whole(person):
+            self.taken.setdefault(person, value)
             return person
         namesake = self.draft.namesake_of(person)
         reasons = ("same name", f"different {self.identifier.header}")

@@ -25,7 +25,7 @@ class Described:
 
     def split(self, person: int, groups: Index, probability: float) -> Split:
         shown = (ContextGroup(self.mentions[at].tolist(), self.marks(at)) for at in groups[:MOST_GROUPS].tolist())
-        return Split(person, tuple(sorted(shown, key=lambda group: -len(group.mentions))), probability)
+        return Split(person, tuple(shown), probability)
 
     @cached_property
     def mentions(self) -> list[Index]:

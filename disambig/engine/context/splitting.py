@@ -50,8 +50,7 @@ class Splitting:
         if parted:
             open_ones = {group: person for group, person in parted.items() if not self.answers.was_vouched_for(person)}
             self.draft.splits += doubtful_joins(self.told, self._described(self.told.tight), open_ones)
-            pairs = doubtful_partings(self.told, self._groups, parted)
-            self.draft.duplicates += [pair for pair in pairs if not self.answers.are_known(pair.person, pair.other)]
+            self.draft.duplicates += doubtful_partings(self.told, self._groups, parted)
 
     def _persons(self, pool: int, own: Index) -> dict[int, int]:
         """Each group's person. The strays, which may be anyone's, get none."""

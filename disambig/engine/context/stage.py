@@ -17,6 +17,7 @@ from disambig.engine.context.pools import Pools, contested_mentions
 from disambig.engine.context.scenes import Scenes
 from disambig.engine.context.short_forms import Judge, settle
 from disambig.engine.context.splitting import Splitting
+from disambig.engine.context.variants import weigh_variants
 from disambig.engine.context.weighting import contexts_of
 from disambig.engine.namesakes.commonness import namesakes_expected
 from disambig.engine.namesakes.grouping import VIGILANCE
@@ -47,9 +48,10 @@ def use_context(
     decided = _follow_identifiers(draft, scenes, answers, may_split)
     stage = _Stage(draft, scenes, answers, insist=settings.namesakes == Namesakes.SPLIT)
     if stage.lift.any():
+        contested = contested_mentions(draft, answers)
+        stage.settle_short_forms(np.setdiff1d(draft.ambiguous, contested, assume_unique=True), rank=False)
+        stage.weigh_variants(decided)
         if may_split:
-            contested = contested_mentions(draft, answers)
-            stage.settle_short_forms(np.setdiff1d(draft.ambiguous, contested, assume_unique=True), rank=False)
             stage.ask_about_eras(decided)
             stage.tell_namesakes_apart(contested, decided, vigilance)
         stage.settle_short_forms(draft.ambiguous, rank=True)
@@ -78,16 +80,15 @@ class _Stage:
         lift = np.ones(len(trials.lift)) if insist and trials.mentions < ENOUGH_TRIALS else trials.lift
         kept = [at for at in range(1, len(lift)) if lift[at]]
         self.kinds, self.lift = [self.kinds[at - 1] for at in kept], lift[[0, *kept]]
-        self.weights = trials.weights[[0, *kept, -1]] if trials.lift.any() else None
+        self.weights = trials.weights[[0, *kept, -1]] if trials.lift.any() else np.zeros(0)
 
     def settle_short_forms(self, mentions: Index, rank: bool) -> None:
-        if self.weights is None or not len(mentions):
-            return
-        draft, profiles = self.draft, self._profiles()
-        hidden = as_features(draft.mentions, draft.person, len(draft.persons))
-        repeats = 1 - profiles.appearances.nnz / np.count_nonzero(draft.person != AMBIGUOUS)
-        judge = Judge(profiles, self.weights, self.scenes.of, hidden, min(1, 0.05 + 20 * repeats))
-        settle(draft, judge, mentions, self.answers.unknowable, rank)
+        if self.weights.any() and len(mentions):
+            settle(self.draft, self._judge(), mentions, self.answers.unknowable, rank)
+
+    def weigh_variants(self, decided: Mask) -> None:
+        if self.weights.any() and self.draft.duplicates:
+            weigh_variants(self.draft, self._judge(), self.answers, decided)
 
     def ask_about_eras(self, decided: Mask) -> None:
         for years in (field.years for field in self.scenes.fields if field.years is not None):
@@ -106,6 +107,12 @@ class _Stage:
         told = tell_apart(contexts, pools.known, namesakes_expected(names), share, vigilance)
         if len(told.examined):
             Splitting(draft, pools, told, self.answers, features, self.insist).carry_out()
+
+    def _judge(self) -> Judge:
+        draft, profiles = self.draft, self._profiles()
+        hidden = as_features(draft.mentions, draft.person, len(draft.persons))
+        repeats = 1 - profiles.appearances.nnz / np.count_nonzero(draft.person != AMBIGUOUS)
+        return Judge(profiles, self.weights, self.scenes.of, hidden, min(1, 0.05 + 20 * repeats))
 
     def _features(self) -> Features:
         return Features([people(self.scenes, self.draft.person, self.draft.persons), *self.kinds])

@@ -19,7 +19,7 @@ from disambig.engine.namesakes.matrices import Index, Mask, totals
 
 SMALLEST = np.array([1, 2, 3, 5, 10])  # of each class
 TYPICAL = np.array([1, 2, 3.5, 7, 20])
-ASSUMED_STRAYS, FEWEST_STRAYS = 0.7, 0.1  # among contexts of one feature
+ASSUMED_STRAYS, FEWEST_STRAYS = 0.7, 1.5  # among contexts of one feature
 RARE = 0.01  # expected namesakes
 ANY_NAME = 0.04  # expected namesakes of even the rarest name: relatives, and what the word lists do not know
 NAMESAKES, NAMESAKES_SPREAD = np.geomspace(0.005, 150, 12), 1.25
@@ -55,7 +55,7 @@ def _rates(seen: Floats, room: Floats, breadth: float) -> list[float]:
     assumed = min(0.3, ASSUMED_STRAYS / breadth)
     for count, chances, smallest in zip(seen.tolist(), room.tolist(), SMALLEST.tolist(), strict=True):
         rate = (count + 0.2) / (chances + 0.2 / assumed)
-        rates.append(max(rate, FEWEST_STRAYS / breadth) if smallest < 5 else rate)
+        rates.append(max(rate, min(0.15, FEWEST_STRAYS / breadth**2)) if smallest < 5 else rate)
         assumed = min(assumed, 3 * rate)
     return rates
 

@@ -1,19 +1,16 @@
 import numpy as np
 
 from disambig.engine.constraints import Namesakes
-from tests.teams import known, run, team_rows, tracker
+from tests.teams import known, run, staff, team_rows, tracker
 
 NAME = "Maud Halloran"
 TWINS = [*team_rows(1, NAME, rows=14), *team_rows(2, NAME, rows=12)]
 FIRST, SECOND = range(14), range(14, 26)
 
 
-def movers(teams):
-    """People who each work in two teams."""
-    names = (
-        f"{given} Quenneville" for given in ("Ada", "Boris", "Cecil", "Doris", "Edgar", "Fiona", "Gustav", "Hilda")
-    )
-    return [row for at, name in enumerate(names) for team in teams for row in team_rows(team + at, name, rows=12)]
+def movers():
+    """Twelve people who each work in two teams."""
+    return [row for at in range(12) for team in (3, 20) for row in team_rows(team + at, staff(100 + at)[0], rows=12)]
 
 
 def test_one_name_in_two_teams_is_two_people_where_nobody_else_is_in_two():
@@ -24,7 +21,7 @@ def test_one_name_in_two_teams_is_two_people_where_nobody_else_is_in_two():
 
 
 def test_it_stays_one_person_where_many_are_in_two_teams_and_its_groups_are_kept():
-    result = run(TWINS + movers([3, 20]) + tracker())
+    result = run(TWINS + movers() + tracker())
     assert len(result.ids(range(26))) == 1
     (split,) = result.splits(0)
     assert split.probability < 0.5

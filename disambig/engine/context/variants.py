@@ -1,0 +1,58 @@
+"""Two persons with similar names: their rows make it more or less likely that they are one."""
+
+import numpy as np
+
+from disambig.engine.context.answers import Answers
+from disambig.engine.context.draft import Draft
+from disambig.engine.context.short_forms import Judge
+from disambig.engine.namesakes.matrices import Index, Mask, best_of, members, totals, values_at
+from disambig.engine.proposal import Duplicate
+
+TRUST = 0.8  # relatives have similar names and similar rows
+WEAKEST, STRONGEST = -1.5, 6.0  # log likelihood ratios
+SURE = 0.9
+SLIP = 2  # a spelling with more mentions is established, and is only asked about
+SAMPLE = 20
+
+
+def weigh_variants(draft: Draft, judge: Judge, answers: Answers, decided: Mask) -> None:
+    """Re-weigh the possible duplicates, and join the rare spellings that their rows leave in no doubt."""
+    own = members(draft.person + 1, len(draft.persons) + 1)[1:]
+    pairs = {
+        at: sorted(pair[:2], key=lambda person: len(own[person]))
+        for at, pair in enumerate(draft.duplicates)
+        if all(len(own[person]) and not decided[person] for person in pair[:2])
+    }
+    if not pairs:
+        return
+    pair = np.repeat(np.arange(len(pairs)), [len(own[smaller][:SAMPLE]) for smaller, _ in pairs.values()])
+    mentions = np.concatenate([own[smaller][:SAMPLE] for smaller, _ in pairs.values()])
+    person = np.array([larger for _, larger in pairs.values()])[pair]
+    logs = np.log(judge.ratios(mentions, person)[0])
+    evidence = TRUST * (totals(pair, logs, 0) / np.bincount(pair)).clip(WEAKEST, STRONGEST)
+    meet = totals(pair, values_at(judge.profiles.appearances, person, judge.scene[mentions]), 0) > 0
+    best = best_of(pair, logs)
+    reasons = judge.reasons(mentions[best], person[best])
+    for at, log, reason in zip(pairs, np.where(meet, np.minimum(evidence, 0), evidence).tolist(), reasons, strict=True):
+        draft.duplicates[at] = _weighed(draft.duplicates[at], log, reason)
+
+    heirs: dict[int, dict[int, float]] = {}
+    joined = set()
+    for at in sorted(pairs, key=lambda at: -draft.duplicates[at].probability):
+        (smaller, larger), found = pairs[at], draft.duplicates[at]
+        is_slip = len(own[smaller]) <= SLIP and not answers.are_known(smaller)
+        if found.probability >= SURE and is_slip and smaller not in joined and larger not in heirs:
+            joined |= {smaller, larger}
+            _join(draft, own[smaller], larger, found)
+            heirs[smaller] = {larger: 1.0}
+    draft.hand_on(heirs)
+
+
+def _weighed(pair: Duplicate, log_ratio: float, reason: str) -> Duplicate:
+    weight = pair.probability * np.exp(log_ratio)
+    reasons = (*pair.reasons, reason) if reason and log_ratio > 0 else pair.reasons
+    return pair._replace(probability=float(weight / (weight + 1 - pair.probability)), reasons=reasons)
+
+
+def _join(draft: Draft, mentions: Index, person: int, pair: Duplicate) -> None:
+    draft.link(mentions, person, pair.probability, lambda: ["; ".join(pair.reasons)] * len(mentions))
