@@ -55,7 +55,9 @@ def doubtful_partings(told: Told, described: Described, persons: Mapping[int, in
             one, two = persons[group[at]], persons[other[at]]
             if asked[one] < MOST_DOUBTS and one != two:
                 asked[one] += 1
-                common = (f"in common: {mark.removeprefix('with ')}" for mark in described.in_common(group[at], other[at]))
+                common = (
+                    f"in common: {mark.removeprefix('with ')}" for mark in described.in_common(group[at], other[at])
+                )
                 yield Duplicate(two, one, float(chance[at]), ("same name", *common))
 
 

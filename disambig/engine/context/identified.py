@@ -59,7 +59,11 @@ class _Decision:
             if head is None:
                 self._doubt(value, heads, person)
                 heads.append(person)
-            goal[person] = self._claim(person, value, person in owners or self._is_slip(person, value, mentions)) if head is None else goal[head]
+            goal[person] = (
+                self._claim(person, value, person in owners or self._is_slip(person, value, mentions))
+                if head is None
+                else goal[head]
+            )
         for at in mentions:
             if self.answers.owner[at] == FREE:
                 self.after[at] = goal[person] if (person := self.before[at]) >= 0 else self._short(at, heads, goal)

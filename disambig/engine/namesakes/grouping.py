@@ -7,16 +7,16 @@ import numpy as np
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.art1 import Categories, feature_lists
 from disambig.engine.namesakes.matrices import Index, paired, renumbered, with_values
-from disambig.engine.namesakes.merging import Contexts, merge
+from disambig.engine.namesakes.merging import FREE, Contexts, merge
 
 VIGILANCE = 0.6
 TELLING = 0.5  # ART1 knows no weights, so it sees only features with this share of the usual weight
 
 
-def context_groups(contexts: Contexts, known: Index, least: Floats, vigilance: float | None = VIGILANCE) -> Index:
+def context_groups(contexts: Contexts, least: Floats, vigilance: float | None = VIGILANCE) -> Index:
     """Each context's group. No vigilance means no ART1 stage."""
-    small = np.arange(len(known)) if vigilance is None else _categories(contexts, vigilance)
-    return merge(contexts, small, known, least)
+    small = np.arange(len(contexts.name)) if vigilance is None else _categories(contexts, vigilance)
+    return merge(contexts, small, np.full(len(small), FREE), least)
 
 
 def _categories(contexts: Contexts, vigilance: float) -> Index:

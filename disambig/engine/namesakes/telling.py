@@ -6,7 +6,7 @@ import numpy as np
 
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.grouping import VIGILANCE, context_groups
-from disambig.engine.namesakes.matrices import Index, Mask, best_of, renumbered, row_of, totals
+from disambig.engine.namesakes.matrices import Index, Mask, best_of, paired, renumbered, row_of, totals
 from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, merge
 from disambig.engine.namesakes.suspects import suspects
 from disambig.engine.namesakes.verdicts import Partition, verdicts
@@ -36,7 +36,8 @@ def tell_apart(
     chosen = Contexts(contexts.seen[examined], contexts.name[examined], contexts.weights, contexts.average)
     breadth = _breadth(chosen)
     least = _least_scores(np.bincount(contexts.name, minlength=len(expected)), expected, breadth)
-    tight = context_groups(chosen, known[examined], least * TIGHT, vigilance)
+    # The tight groups ignore the answers, so that a known person can still be asked about.
+    tight = context_groups(chosen, least * TIGHT, vigilance)
     group = absorbed(chosen, merge(chosen, tight, known[examined], least), known[examined])
 
     # The other names count towards the file's habits, each as its main circle and single strays.
@@ -46,7 +47,9 @@ def tell_apart(
     several, another = verdicts(groups, expected, breadth)
     count = group.max(initial=-1) + 1
     groups = Partition(groups.name[:count], groups.size[:count], groups.is_main[:count])
-    return Told(examined, chosen, least, tight, group, groups, several * wanted, another[:count])
+    return Told(
+        examined, chosen, least, renumbered(paired(group, tight)), group, groups, several * wanted, another[:count]
+    )
 
 
 def _least_scores(sizes: Index, expected: Floats, breadth: float) -> Floats:

@@ -9,8 +9,10 @@ FIRST, SECOND = range(14), range(14, 26)
 
 
 def movers():
-    """Twelve people who each work in two teams."""
-    return [row for at in range(12) for team in (3, 20) for row in team_rows(team + at, staff(100 + at)[0], rows=12)]
+    """Sixty people who each work in two teams."""
+    return [
+        row for at in range(60) for team in (3, 20) for row in team_rows(team + at % 17, staff(100 + at)[0], rows=12)
+    ]
 
 
 def test_one_name_in_two_teams_is_two_people_where_nobody_else_is_in_two():
