@@ -31,7 +31,7 @@ def doubtful_joins(told: Told, tight: Described, persons: Mapping[int, int]) -> 
         group, other, scores = groups.pairs(part)
         score[group[other == largest[group]]] = scores[other == largest[group]]
     nearness = (score / told.least[groups.name]).clip(-1, 6)
-    chance = _logistic(2.6 - 0.75 * nearness - 0.5 * np.log(size) - 0.7 * np.log(size[largest]))
+    chance = _logistic(2.6 - 0.6 * nearness - 0.5 * np.log(size) - 0.75 * np.log(size[largest]))
     for at, person in persons.items():
         others = parts[at][1:][size[parts[at][1:]] >= DISTINCT]
         if len(others):
@@ -50,7 +50,7 @@ def doubtful_partings(told: Told, described: Described, persons: Mapping[int, in
         larger = (size[group] < size[other]) | ((size[group] == size[other]) & (group > other))
         group, other, score = (side[larger & is_person[group] & is_person[other]] for side in (group, other, score))
         nearness = (score / told.least[groups.name[group]]).clip(-1, 1.5)
-        chance = _logistic(-2.6 + 3 * nearness + 0.3 * np.log(share[other] / size[group]))
+        chance = _logistic(-2.1 + 3 * nearness + 0.3 * np.log(share[other] / size[group]))
         for at in np.argsort(-chance, kind="stable")[: np.count_nonzero(chance >= LEAST_DOUBT)].tolist():
             one, two = persons[group[at]], persons[other[at]]
             if asked[one] < MOST_DOUBTS and one != two:

@@ -12,7 +12,7 @@ from disambig.engine.namesakes.suspects import suspects
 from disambig.engine.namesakes.verdicts import Partition, verdicts
 
 LEAST = 0.215
-TIGHT = 2.5  # times the least score
+TIGHT = 4  # times the least score
 
 
 @dataclass(frozen=True)

@@ -54,9 +54,10 @@ def _rates(seen: Floats, room: Floats, breadth: float) -> list[float]:
     rates: list[float] = []
     assumed = min(0.3, ASSUMED_STRAYS / breadth)
     for count, chances, smallest in zip(seen.tolist(), room.tolist(), SMALLEST.tolist(), strict=True):
-        rate = (count + 0.2) / (chances + 0.2 / assumed)
+        weight = min(0.2 / assumed, 20)
+        rate = (count + assumed * weight) / (chances + weight)
         rates.append(max(rate, min(0.15, FEWEST_STRAYS / breadth**2)) if smallest < 5 else rate)
-        assumed = min(assumed, 3 * rate)
+        assumed = min(assumed, 3 * rate + 0.002)
     return rates
 
 
