@@ -19,6 +19,7 @@ _ASIDE = re.compile(
     re.VERBOSE,
 )
 LEAD = re.compile(r"\W*+(?:i\. ?e\b|a\.k\.a\b|\w+)[\s.:]*")  # the first word
+_BLANK = "\x1f"  # white space that does not count as a wide gap
 _BRACKETED = re.compile(r"\([^()]*\)")
 
 
@@ -54,10 +55,10 @@ def without_asides(text: str, asides: Iterable[Aside], prose: bool) -> str:
         ends_name = (
             aside.end < len(text) and aside.text != "?" and (aside.is_note or (prose and not aside.text.istitle()))
         )
-        filling = ";" if ends_name and " " in text[max(aside.start - 30, 0) : aside.start].strip() else " "
+        filling = ";" if ends_name and " " in text[max(aside.start - 30, 0) : aside.start].strip() else _BLANK
         kept += text[at : aside.start], filling * (aside.end - aside.start)
         at = aside.end
-    return "".join([*kept, text[at:]]).rstrip(" ;")
+    return "".join([*kept, text[at:]]).rstrip(" ;" + _BLANK)
 
 
 def is_beside(name: Found, text: str, position: int, reach: int = 0) -> bool:

@@ -13,14 +13,14 @@ _HANGUL = "\uac00-\ud7a3"
 _SIGN = f"[{_HAN}{_KANA}{_HANGUL}·□]"
 _FIRST_SIGN = f"[{_HAN}{_KANA}{_HANGUL}]"
 # A space may part the surname from the given name, or one name from the next.
-RUN = re.compile(rf"{_FIRST_SIGN}{_SIGN}?[ \u3000]{{1,2}}{_SIGN}{{1,3}}(?!{_SIGN})|{_FIRST_SIGN}{_SIGN}*+")
+RUN = re.compile(rf"{_FIRST_SIGN}{_SIGN}{{0,3}}[ \u3000]{{1,2}}{_SIGN}{{1,4}}(?!{_SIGN})|{_FIRST_SIGN}{_SIGN}*+")
 _LISTING_DOT = re.compile(f"(?<=[{_HAN}])・")
 _TITLE = re.compile(
     "(?:及其?[妻夫].*|夫[婦妇妻]|先生|女士|小姐|教授|博士|老师|老師|经理|經理|主任|部長|課長|社長|さん|さま|様|殿|くん|ちゃん|님|씨|교수|박사)$"
 )
 # Those whom the record names only through a relative: "盧之翰女" is the daughter of Lu Zhihan.
 _RELATIVE = re.compile(
-    "(?<=..)(?:[長长次繼继叔伯岳乳]?[妻女母父妾婦妇]|[祖曾外]+[父母孫孙]女?|[孫孙]女|夫人)(?:.{1,2}氏)?$|(?<=...)[子孫孙弟兄姊妹]$"
+    "(?<=..)(?:[長长次繼继叔伯岳乳]?[妻女母父妾婦妇]|[祖曾外]+[父母孫孙]女?|[孫孙]女|夫人)(?:.{1,2}氏)?$|(?<=...)(?:[之長长次]子|[孫孙弟兄姊妹])$"
 )
 _NOBODY = re.compile(
     "公司|集[团團]|大[学學]|[学學][院校]|[银銀]行|委[员員]|研究|中心|[医醫病]院|政府|[会會]社|[协協][会會]|部[门門]|[图圖][书書]|博物"
@@ -44,8 +44,7 @@ def _whole(text: str, start: int) -> Found | None:
     if len(text) > 20 or _NOBODY.search(text):
         return None
     text, title = _without(_TITLE, text)
-    # Many Japanese given names end in the sign for "son".
-    own, relative = (text, "") if text.endswith("子") and _is_japanese(text) else _without(_RELATIVE, text)
+    own, relative = _without(_RELATIVE, text)
     name = _divided(own, titled=bool(title or relative))
     if name is None:
         return None
@@ -63,6 +62,9 @@ def _divided(text: str, titled: bool) -> Name | None:
         return Name(words[0], " ".join(words[1:-1]), words[-1])
     if len(words := text.split()) == 2:
         two_names = all(len(word) > 1 and word[0] in _single_surnames() for word in words)
+        two_names |= (
+            len(words[0]) > 2 and not re.search(f"[{_KANA}]", text) and words[0][-1] not in surnames["japanese_ending"]
+        )
         return None if two_names and not _is_surname(words[0]) else Name(words[1], last=words[0])
     if _is_surname(text) and (titled or len(text) > 1):
         return Name(last=text)
@@ -77,14 +79,6 @@ def _divided(text: str, titled: bool) -> Name | None:
     if re.fullmatch(f"[{_HAN}]{{2}}[{_HAN}{_KANA}]{{2,3}}", text) and text[1] in surnames["japanese_ending"]:
         return Name(text[2:], last=text[:2])
     return None
-
-
-def _is_japanese(text: str) -> bool:
-    return (
-        " " in text
-        or text[1] in word_sets("east-asian.txt")["japanese_ending"]
-        or any(_is_surname(text[:size]) for size in (2, 3))
-    )
 
 
 def _single_surnames() -> frozenset[str]:

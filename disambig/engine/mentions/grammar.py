@@ -98,7 +98,7 @@ class Grammar:
         if gap.possessive and state["segment"] == "organisation":
             gap = _WITHIN_SENTENCE
         stopped = gap.stop and not takes_dot(name)
-        moves = self._openings(state, Join.BREAK if stopped else gap.join) if "end" in state else {}
+        moves = self._openings(state, Join.BREAK if stopped else gap.join, gap.wide) if "end" in state else {}
         # A dot after a whole word more often ends a sentence than abbreviates a given name.
         cost = stopped * (3 if state["part"] == "first" and not self.habits.prose else 7)
         for target, score in self._following(state, gap.join).items():
@@ -113,9 +113,11 @@ class Grammar:
             following = {target: score - 4 for target, score in following.items()} if self.habits.sure else {}
         return following | {alike: following[like] for like, alike in _rules()["alike"].items() if like in following}
 
-    def _openings(self, state: dict[str, Any], join: Join) -> _Moves:
+    def _openings(self, state: dict[str, Any], join: Join, wide: bool) -> _Moves:
         source = state["segment"]
         between = _rules()["between"].get(source, {})
+        if wide and source == "name":  # several spaces may part two names, or the columns of one
+            between = between | {"name": (-1, 0, 0)}
         return {
             name: (
                 state["end"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from disambig.engine.mentions.lexicon import (
@@ -16,6 +16,7 @@ from disambig.engine.mentions.lexicon import (
     is_surname,
     log_shares,
     surname_share,
+    vocabulary,
     word_sets,
 )
 from disambig.engine.mentions.tokens import EPITHET, camel_words, is_garbled
@@ -29,6 +30,8 @@ _NUMERAL = re.compile(r"(?=[IVX])X{0,2}(?:IX|IV|V?I{0,3})|iii?|iv|2nd|3rd|[4-6]t
 _INITIALS = re.compile(r"\w(?:\.-?\w|-\w)*")
 _CODE = re.compile(r"\w\w?(?:-\w)+")
 _PATRONYMIC = re.compile(r"..(?:[oe]vi(?:ch|c|tch)|[oei]vna|ichna)$")
+# Two syllables of Chinese, with a spelling that few other languages have, are a given name.
+_PINYIN = re.compile(r"(?=.*(?:zh|x[iu]|qi|[aeio]ng))(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])[aeiou]{1,3}(?:ng?)?){2}")
 _PREFIX = re.compile(r"(?:[dl]['’]|(?:al|el|de|van|von)-)(?=\w)")
 _ABBREVIATED = frozenset({"title", "particle", "legal_form", "short_given"})
 _SMALL_WORDS = frozenset({"function", "conjunction", "particle", "inner_particle"})
@@ -92,11 +95,18 @@ def kind_of(word: str, file: FileWords) -> Kind:
 
 def _word_kind(word: str, key: str, case: Case, file: FileWords) -> Kind:
     tags = headings().get(key, _NOTHING)
+    if len(key) > 8 and not tags and key.endswith(_organisation_endings()) and not is_surname(key):
+        tags = frozenset({"organisation"})
     if key in file.not_names:
         return Kind(case, NEVER, 0, tags | {"note"})
     name, lean = _name_odds(word, key, tags, file)
     tags = _tags(key, tags, name, bool(file.frequent))
     return Kind(case, name, lean, tags | {"frequent"} if key in file.frequent else tags)
+
+
+@cache
+def _organisation_endings() -> tuple[str, ...]:
+    return tuple(vocabulary("organisation_ending"))
 
 
 def _short_kind(word: str, key: str, case: Case, tags: frozenset[str], file: FileWords) -> Kind | None:
@@ -112,6 +122,8 @@ def _short_kind(word: str, key: str, case: Case, tags: frozenset[str], file: Fil
     if _INITIALS.fullmatch(word) and word.count("-") < 2:
         letters = (0,) if "-" in word else tuple(range(0, len(word), 2))
         return Kind(case, NEVER, 0, tags if word.isascii() else tags & {"irish"}, letters)
+    if "." in word and "degree" in tags:
+        return Kind(case, NEVER, 0, frozenset({"degree"}))
     if case is not Case.TITLE and _CODE.fullmatch(word):
         return Kind(case, NEVER, 0, frozenset({"code"}))
     listed = bool(tags) or is_surname(key) or is_given_name(key) or is_ordinary_word(key)
@@ -145,6 +157,7 @@ def _name_odds(word: str, key: str, tags: frozenset[str], file: FileWords) -> tu
         name = max(part[0] for part in parts)
         name = name if min(parts)[0] > -5 else min(name, 2 if word[0].isupper() and name > 2 else 0)
         lean = sum(part[1] for part in parts) / len(parts) if max(map(len, word.split("-"))) > 4 else 2
+        lean = 6 if word[0].isupper() and word.partition("-")[2].islower() and len(word) < 12 else lean  # "Min-jun"
     elif not word.isascii() and ((word[0].isupper() and not tags) or is_garbled(word)):  # "Bücking" is not "bucking"
         name = max(name, 2)
     if key in file.lean:
@@ -162,7 +175,7 @@ def listed_odds(key: str, tags: frozenset[str], capital: bool = False) -> tuple[
     ordinary = _VOCABULARY_WORD if tags & _COMMON_VOCABULARY else log_shares("ordinary.txt").get(key)
     if given is None and surname is None:
         if ordinary is None and not tags:
-            return 2, 0.5 * log_shares("endings.txt").get(key[-3:], 0.0)
+            return 2, 4.0 if _PINYIN.fullmatch(key) else 0.5 * log_shares("endings.txt").get(key[-3:], 0.0)
         return (NEVER if tags - _SMALL_WORDS or (tags and not capital) else -3 if (ordinary or 0) <= -13 else -5), -2.0
     given, surname = given or _RARE_GIVEN, surname or _RARE_SURNAME
     odds = max(given, surname) - (ordinary or _RARE_WORD)

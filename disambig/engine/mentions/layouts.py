@@ -75,8 +75,8 @@ def _names(words: tuple[_Word, ...], certainty: float) -> tuple[Layout, ...]:
     surname = tuple(word for word in words if word.part in ("last", "particle"))
     if form is Form.RULER and surname:
         form = Form.NATURAL
-    cuts = [-1, *(at for at, word in enumerate(words) if word.part == "and"), len(words)]
-    groups = [words[start + 1 : end] for start, end in pairwise(cuts)]
+    cuts = [at for at, word in enumerate(words) if word.part == "and" or "another" in states()[word.state]]
+    groups = [tuple(word for word in words[a:b] if word.part != "and") for a, b in pairwise([0, *cuts, len(words)])]
     if len(groups) == 2 and all(word.part == "title" for word in groups[0]) and groups[1][0].part == "title":
         # In "Mr. & Mrs. R. Moreau" the initial is his.
         groups = [groups[1][:1], groups[0] + groups[1][1:]]

@@ -14,8 +14,6 @@ from disambig.engine.mentions.reader import Reader
 from disambig.engine.mentions.tokens import split_words
 from disambig.engine.names import Name
 
-_SAMPLE, _LONGEST = 400, 400  # pieces, and characters of each
-
 
 class Readers:
     """A reader for each column. Columns of like habits share one, and so the pieces that it has read."""
@@ -37,7 +35,7 @@ class Readers:
 
 def _habits_of(pieces: Pieces, shapes: Shapes, reader: Reader, first_letters: Mapping[str, Set[str]]) -> Habits:
     """`first_letters` has, for each surname, those of the given names that the file writes out."""
-    texts = [text[:_LONGEST] for text in spread_sample(pieces.texts, _SAMPLE)]
+    texts = pieces.sample
     readings = [[found for found in reader.read(text) if found.form is not Form.LEFTOVER] for text in texts]
     words = [[shapes.kinds[shapes.number(word)] for word in split_words(text)[1::2]] for text in texts]
     names = [found for reading in readings for found in reading]
@@ -62,10 +60,6 @@ def _habits_of(pieces: Pieces, shapes: Shapes, reader: Reader, first_letters: Ma
         firms=_firms(words, readings),
         prose=len(kinds) > 8 * len(texts) and named < 0.3 * len(kinds),
     )
-
-
-def spread_sample(texts: Sequence[str], size: int) -> Sequence[str]:
-    return texts[:: len(texts) // size + 1]
 
 
 def _is_whole(found: Found, text: str) -> bool:

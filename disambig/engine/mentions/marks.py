@@ -27,7 +27,7 @@ def marked_in_text(found: Found, text: str, prose: bool) -> Found:
     found = _supplied(found, text[found.start : found.end], before, after)
     if not prose and "?" in (after.lstrip(" ]")[:1], before.strip()):
         found = found._replace(certainty=DOUBTED)
-    dates = _LIFE_DATES.match(after.lstrip(" ,"))
+    dates = _LIFE_DATES.match(after.lstrip().lstrip(" ,"))
     return found._replace(life_dates=dates[0]) if dates else found
 
 

@@ -27,6 +27,9 @@ def other_names(
         if cues & vocabulary("other_surname"):
             name = read_name(item)
             names.append(name if name.last and is_given_name(name.first) else host.name._replace(last=item, title=""))
+        elif _spells_out(item, host.name):
+            first, _, middle = item.partition(" ")
+            names.append(host.name._replace(first=first, middle=middle, title=""))
         elif inner and aside.quoted:
             names.append(Name(item, "", host.name.last, host.name.suffix))
         elif (cues and item != item.lower()) or aside.quoted or (inner and not aside.is_note):
@@ -42,6 +45,12 @@ def _without_cues(item: str) -> tuple[set[str], str]:
         cues.add(fold(lead[0]))
         item = item[lead.end() :]
     return cues, item.strip(" ?\"'“”")
+
+
+def _spells_out(item: str, host: Name) -> bool:
+    """As in "Eliot, T. S. (Thomas Stearns)"."""
+    initials = [word.strip(".") for word in f"{host.first} {host.middle}".split()]
+    return item.istitle() and initials == [word[0] for word in item.split()]
 
 
 def _is_other_name(found: Found, item: str, host: Name) -> bool:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, count
 
 import numpy as np
 
 from disambig.engine.names import Ints
 
+_SAMPLE, _LONGEST = 400, 400  # pieces, and characters of each
 _SEPARATORS = r";|/\\\n\r\t•、；，"
 _PIECE = re.compile(
     rf"""(?!\Z)((?:
@@ -32,6 +34,11 @@ class Pieces:
     row: Ints
     start: Ints
 
+    @cached_property
+    def sample(self) -> Sequence[str]:
+        """The same whatever the order of the rows, so that sorting a sheet changes no reading."""
+        return [text[:_LONGEST] for text in spread_sample(sorted(self.texts), _SAMPLE)]
+
 
 def cut(cells: Sequence[str]) -> Pieces:
     distinct_cells, cell_of_row = _numbered(cells)
@@ -45,6 +52,10 @@ def cut(cells: Sequence[str]) -> Pieces:
     row, piece = expand(cell_of_row, sizes)
     written = lengths[::2][piece] > 0
     return Pieces(texts, text_of_piece[piece[written]], row[written], starts[piece[written]].astype(np.int32))
+
+
+def spread_sample(texts: Sequence[str], size: int) -> Sequence[str]:
+    return texts[:: len(texts) // size + 1]
 
 
 def expand(chosen: Ints, sizes: Ints) -> tuple[Ints, Ints]:

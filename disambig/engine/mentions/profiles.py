@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.kinds import listed_odds
-from disambig.engine.mentions.learning import spread_sample
 from disambig.engine.mentions.lexicon import (
     fold,
     headings,
@@ -16,7 +15,7 @@ from disambig.engine.mentions.lexicon import (
     is_surname,
     vocabulary,
 )
-from disambig.engine.mentions.pieces import cut
+from disambig.engine.mentions.pieces import cut, spread_sample
 from disambig.engine.mentions.reader import Reader
 
 _FEWEST_CELLS, _MOST_CELLS, _CHARACTERS, _LONGEST = 40, 120, 6000, 600
@@ -67,9 +66,9 @@ def profile_of(column: Sequence[str], reader: Reader) -> Profile:
 
 def _sample(cells: Sequence[str]) -> list[str]:
     """Distinct cells from all over the column."""
-    distinct = list(dict.fromkeys(spread_sample(cells, 2000)))
+    distinct = sorted(set(spread_sample(cells, 2000)))
     if len(distinct) < _FEWEST_CELLS:  # it may be filled only here and there
-        distinct = list(dict.fromkeys(cells))
+        distinct = sorted(set(cells))
     written = [cell[:_LONGEST] for cell in spread_sample(distinct, 3 * _MOST_CELLS) if cell.strip(" -?")]
     written = [cell for cell in written if len(cell) > 30 or fold(cell) not in vocabulary("nobody")]
     affordable = _CHARACTERS * len(written) // (sum(map(len, written)) + 1)

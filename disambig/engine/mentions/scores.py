@@ -65,14 +65,15 @@ def _name_word(kind: Kind, telling: bool, habits: Habits) -> Scores:
     scores: Scores = {
         "given": given + frequent * (kind.lean > 0),
         "surname": surname + frequent * (kind.lean <= 0),
-        "second_surname": max(surname, name - 1) if "paired" in tags else surname,
+        "second_surname": max(surname, name - 1) + 2 if "paired" in tags else surname,
         "noble_surname": max(surname, min(name, 2), -1 if kind.case and kind.name > NEVER else NEVER),
         "middle": max(given, surname - 1) + patronymic - frequent / 2,
         "given_middle": given + 1.5 * patronymic - (kind.name < 4) - frequent / 2,
         "lone_given" if kind.lean > 0 else "lone_surname": name - unproven - _stands_out(kind, habits) / 2,
     }
-    scores |= {"vietnamese_surname": surname} if "vietnamese" in tags else {}
-    scores |= {"syllable": name} if kind.case is not Case.LOWER else {}
+    scores |= {"vietnamese_surname": surname - 4 * ("particle" in tags)} if "vietnamese" in tags else {}
+    scores |= {"maria": given} if "maria" in tags else {}
+    scores |= {"syllable": name + 5 * ("vietnamese_middle" in tags)} if kind.case is not Case.LOWER else {}
     return scores | ({"paired_surname": surname} if "paired" in tags else {})
 
 
@@ -112,6 +113,13 @@ def _title(kind: Kind, dotted: bool, telling: bool) -> Scores:
         score -= 2
     if kind.initials and (telling or "capitals" not in kind.tags):
         score = 0
+    if (
+        dotted
+        and not kind.tags - {"abbreviation"}
+        and not kind.initials
+        and (kind.tags or (kind.case is Case.LOWER and telling))
+    ):
+        return {"unlisted_title": 3}
     scores = {heading: score for heading in ("title", "rank") if heading in kind.tags}
     return scores | {"any_title": score - 1, "inner_title": score} if scores else {}
 
@@ -128,7 +136,9 @@ def _affix(kind: Kind, dotted: bool, telling: bool) -> Scores:
     tags, scores = kind.tags, Scores()
     letter, small = len(kind.initials) == 1, kind.case is Case.LOWER
     if "particle" in tags and ((small and telling) or not kind.initials or "capitals" in tags):
-        scores |= dict.fromkeys(("particle", "link", "peerage_of"), 3.5 if small else 3 - 1.5 * (kind.lean > 0))
+        scores |= dict.fromkeys(
+            ("particle", "link", "peerage_of"), 3.5 if small else 3 - 2 * (kind.lean > 0 or "given_too" in tags)
+        )
     if "irish" in tags and not dotted:
         scores["particle"] = 1
     if small or not telling:
@@ -160,11 +170,14 @@ def _organisation(kind: Kind, telling: bool, habits: Habits) -> Scores:
         )
     if "legal_form" in tags:
         doubtful = kind.name >= 2 or len(kind.initials) == 2 or "rank" in tags
-        scores["legal_form"] = 8 if not doubtful else 1.5 if habits.firms or not kind.initials else -2
+        scores["legal_form"] = (
+            8 if not doubtful else 1.5 if habits.firms or not kind.initials else -0.5 if "capitals" in tags else -2
+        )
     if "place_prefix" in tags and kind.case is Case.TITLE and (kind.name < KNOWN or habits.prose):
         scores["place_prefix"] = 2 if kind.name < 4 or habits.prose else -1
+    scores |= {"seat": 0} if "seat" in tags else {}
     scores |= {"creed": 0} if "creed" in tags else {}
-    scores |= {"street": 1 if kind.name >= 0 else 4} if "street" in tags and not small else {}
+    scores |= {"street": -1.5 if kind.name >= 0 else 4} if "street" in tags and not small else {}
     return scores | ({"of": 0} if tags & {"of_organisation", "sign"} or {"particle", "function"} <= tags else {})
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary
 
-_LETTER = r"[^\W\d_]"
+_LETTER = r"[^\W\d_²³¹¼-¾⁰-₉]"  # raised digits mark footnotes
 # Accents and vowel signs that stand as characters of their own.
 _MARKS = r"\xad\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e\ufe20-\ufe2f"
 # What a wrong decoding leaves of a letter: debris, or a lead byte and a second one.
@@ -30,7 +30,8 @@ EPITHET = re.compile(
 _WORD = re.compile(
     rf"""(
     [A-Z][a-z]++(?=[ ,]|$)  # most words, at once
-  | {EPITHET.pattern} | (?i:et\.?\ ?al)\b(?!\ [A-Z]) | von\ und\ zu\b | Ph\.\ ?D\b | (?<=\ )['’]t\b
+  | {EPITHET.pattern} | (?i:et\.?\ ?al)\b(?!\ [A-Z]) | von\ und\ zu\b | Ph\.\ ?D\b
+  | (?:Ed|Psy|Pharm|Th|Sc)\.D\b | [BMD]\.(?:Sc|Phil|Eng|Ed|Div|Mus|Litt)\b | LL\.[BMD]\b | (?<=\ )['’]t\b
   | {_LETTER}(?:\.-?{_LETTER}(?!{_LETTER})){{1,5}}
   | ^{_LETTER}{{2,}}+\?(?=\ [A-Z])  # its last letter was lost
   | (?!(?<=\w['’])[sS]\b){_LETTER}++(?:(?:{_WITHIN}){_LETTER}*+)*+(?:\.in\b)?
@@ -39,6 +40,7 @@ _WORD = re.compile(
     )""",
     re.VERBOSE,
 )
+_WORD_START = re.compile(rf"{_LETTER}|[\d&+]|['’]t$")
 _GARBLED = re.compile(
     rf"[{_DEBRIS}]|[{_LEAD}](?![Ž’\xa0])[{_SECOND}]|[a-z][ÃÌа-я]|[а-я][a-z_]|\w[?~¡-©«-¬®-³µ¶¸¹»-¿]\w|\w\?[ ]"
 )
@@ -59,17 +61,18 @@ class Gap(NamedTuple):
     dot: bool  # it begins with a dot, which may belong to the word before
     stop: bool  # that dot could end a sentence
     possessive: bool = False
+    wide: bool = False  # several spaces
 
 
 def is_word(item: str) -> bool:
-    return item[:1].isalnum() or item in ("&", "+", "'t", "’t")
+    return _WORD_START.match(item) is not None
 
 
 def gap_of(text: str) -> Gap:
     dot = text.startswith(".")
     rest = text[dot:].strip().strip("_[]").strip()
     if rest in ("", "'", "’") or text == ".-":
-        return Gap(Join.SPACE, dot, dot and len(text) > 1)
+        return Gap(Join.SPACE, dot, dot and len(text) > 1, wide="  " in text)
     return Gap(Join.COMMA if rest.strip(". ") == "," else Join.BREAK, dot, False, rest.lower() in ("'s", "’s"))
 
 

@@ -24,6 +24,7 @@ def cases(table):
     Tanabe K, Orwin LA, Marcus R             => K//Tanabe + L/A/Orwin + R//Marcus
     Li X, Wu Y, He J                         => X//Li + Y//Wu + J//He
     Baker PC, Lee AG                         => P/C/Baker + A/G/Lee
+    Ann Lee¹, Tom Berg²   Eva Roth           => Ann//Lee + Tom//Berg + Eva//Roth
     Smith, Jones, Brown                      => //Smith + //Jones + //Brown
     ask A. Sullivan / cc chloe               => A.//Sullivan + chloe//
 """)
@@ -36,6 +37,7 @@ def test_it_divides_a_list(cell, expected):
     John and Mary Smith        => John//Smith + Mary//Smith
     Anna und Peter Müller      => Anna//Müller + Peter//Müller
     Smith, John and Mary       => John//Smith + Mary//Smith
+    Tom, Sue and Ben Ellery    => Tom//Ellery + Sue//Ellery + Ben//Ellery
     Mr. and Mrs. John Smith    => //Smith + John//Smith
 """)
 def test_it_gives_a_shared_surname_to_both(cell, expected):
@@ -66,6 +68,9 @@ def test_it_orders_the_parts(cell, expected):
     DE LA FONTAINE Jean                     => Jean//DE LA FONTAINE
     Ana Isabel Morales Cabrera              => Ana/Isabel/Morales Cabrera
     José Ortega y Gasset                    => José//Ortega y Gasset
+    María del Carmen Ruiz Soto              => María/del Carmen/Ruiz Soto
+    Hendrik in 't Veld                      => Hendrik//in 't Veld
+    Tariq El Amrani                         => Tariq//El Amrani
     Rigo, Maria del Mar                     => Maria/del Mar/Rigo
     Karl-Heinz Müller-Lüdenscheidt          => Karl-Heinz//Müller-Lüdenscheidt
     Ó Briain, Seán                          => Seán//Ó Briain
@@ -80,6 +85,7 @@ def test_it_keeps_a_surname_whole(cell, expected):
     Prof. Dr.-Ing. habil. Ute Kranz, MBA => Ute//Kranz
     Rev. Dr. Martin Luther King, Jr.     => Martin/Luther/King/Jr.
     PRESCOTT SR, WALTER J                => WALTER/J/PRESCOTT/SR
+    Ann Lee, Ed.D.                       => Ann//Lee
     John Smith, M.D.                     => John//Smith
     Smith, Dr. John                      => John//Smith
     Otto Graf von Bismarck               => Otto//von Bismarck
@@ -124,7 +130,7 @@ def test_it_finds_names_among_other_words(cell, expected):
     [
         *("n/a", "unknown", "Helpdesk", "Human Resources", "Board of Directors", "New York", "info@example.org"),
         *("Smith & Sons", "Müller GmbH & Co. KG", "Grace Baptist Church", "St. Mary's Hospital", "Ann Lee Foundation"),
-        *("https://example.org/john.smith", "builder[bot] <ci7@example.org>"),
+        *("City of Dayton", "Stadtwerke Ulm", "https://example.org/john.smith", "builder[bot] <ci7@example.org>"),
     ],
 )
 def test_it_finds_nobody_in(cell):
@@ -143,6 +149,7 @@ def test_what_follows_a_name_is_neither_a_person_nor_another_name(rest):
         ("Norma Jeane Baker (Marilyn Monroe)", Name("Marilyn", "", "Monroe")),
         ('Robert "Bob" Smith', Name("Bob", "", "Smith")),
         ("William (Bill) Gates", Name("Bill", "", "Gates")),
+        ("Eliot, T. S. (Thomas Stearns)", Name("Thomas", "Stearns", "Eliot")),
         ("Jane Smith née Doe", Name("Jane", "", "Doe")),
         ("Ernst Schultze (Schulze)", Name("Ernst", "", "Schulze")),
     ],

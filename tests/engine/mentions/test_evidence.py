@@ -1,8 +1,12 @@
 """What the rest of the file, and the decisions, tell of a cell."""
 
+from random import Random
+
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.mentions import find_mentions
 from disambig.engine.names import Name, Span
+from disambig.evaluation.catalogues import Catalogue
+from disambig.evaluation.generator import Recipe, generate
 from disambig.table import Column, Role, Table
 from tests.reading import names, spellings, table_of
 
@@ -142,3 +146,16 @@ def test_a_name_spread_over_columns_stands_under_the_last_name():
     assert (mentions.column.tolist(), mentions.start[0], mentions.end[0]) == ([2, 0], 1, 9)
     assert (robert.name, robert.other_names[0].first) == (Name("Robert", "K.", "van Dyke", "Jr.", "Dr."), "Bob")
     assert chloe.name == Name("Chloe")
+
+
+def test_the_order_of_the_rows_changes_no_reading():
+    cells = list(generate(Recipe(seed=2, texts=400, first_names=Catalogue.INVENTED)).texts)
+
+    def readings():
+        mentions = find_mentions([table_of(*cells)], Constraints())
+        found = zip(mentions.row, mentions.start, mentions.spelling, strict=True)
+        return {(cells[row], start, mentions.spellings[at]) for row, start, at in found}
+
+    before = readings()
+    Random(1).shuffle(cells)
+    assert readings() == before
