@@ -43,10 +43,6 @@ class Board:
         return [METHODS[method].name for method in self.scoring.methods]
 
     @property
-    def named_results(self) -> list[tuple[str, Result]]:
-        return list(zip(self.names, self.results, strict=True))
-
-    @property
     def single(self) -> list[Line]:
         return self.lines(bulk=False)
 

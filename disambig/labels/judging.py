@@ -55,7 +55,6 @@ class Judge:
         return b_cubed(true, [self._best_guess(at) for _, at in matches], pairs) if truth else None
 
     def describe(self, anchor: Anchor) -> str:
-        """What the method makes of a mention, in words."""
         if (at := self.match(anchor)) is None:
             return "No mention"
         if (person := self.person(anchor)) != AMBIGUOUS:

@@ -13,8 +13,8 @@ class Entrant(NamedTuple):
 
 METHODS = {
     "default": Entrant("Default", "Namesakes on auto: the file decides", Settings()),
-    "split": Entrant("Default, split", "Namesakes are split by context", Settings(namesakes=Namesakes.SPLIT)),
-    "keep": Entrant("Default, keep", "One name is one person", Settings(namesakes=Namesakes.KEEP)),
+    "split": Entrant("Default, split namesakes", "Namesakes are split by context", Settings(namesakes=Namesakes.SPLIT)),
+    "keep": Entrant("Default, keep namesakes", "One name is one person", Settings(namesakes=Namesakes.KEEP)),
     "baseline": Entrant("Baseline", "The published baseline", Settings(Method.BASELINE)),
     "paper": Entrant("Paper", "The baseline, then the two published ART stages", Settings(Method.PAPER)),
 }

@@ -23,7 +23,7 @@ LABELLING = (*ANSWERS, *READINGS, *JOININGS, *PARTINGS, Kind.RULE)
 
 class Statement(TextChoices):
     WHOM = "whom", "Whom a mention means"
-    NEW = "new", "A new person"
+    NEW = "new", "A person of their own"
     SAME = "same", "Merged, or kept whole"
     DIFFERENT = "different", "Kept apart, or split"
     NOT_A_PERSON = "not a person", "Not a person"
@@ -78,8 +78,7 @@ class _Reader:
         named = {marked.person.pk for marked, _ in self.answers.values() if marked.person}
         usual = witnesses(named | {person.pk for person in self.standing.values()})
         self.cells |= read_cells(generation, (anchor[:2] for anchor in usual.values()))
-        self.founders = {one.person: one for one in self._founders()}
-        self.witness = {one.person: one for one in self._marked(usual.values())} | self.founders
+        self.witness = {one.person: one for one in (*self._marked(usual.values()), *self._founders()) if one.person}
 
     def labels(self) -> list[Label]:
         """In the order of the log. Of several answers for one mention, the last counts."""
@@ -93,14 +92,15 @@ class _Reader:
         bulk = decision.batch > 1
         if marked.status in UNLINKED:
             yield Label(decision.pk, UNLINKED[marked.status], bulk, marked)
-        elif marked == self.founders.get(marked.person):
+        elif marked.person and marked == self.witness.get(marked.person):
+            # Nothing else shows who this person is, but the answer says who they are not.
             rivals = self._witnesses(_rivals(decision))
             yield Label(decision.pk, Statement.NEW, bulk, marked, tuple(one for one in rivals if one != marked))
         elif marked.person:
             yield self._whom(marked, decision, bulk)
 
     def _whom(self, marked: Marked, decision: Decision, bulk: bool) -> Label:
-        witness = self.witness.get(marked.person, marked)
+        witness = self.witness.get(marked.person, marked) if marked.person else marked
         return Label(decision.pk, Statement.WHOM, bulk, marked, () if witness == marked else (witness,))
 
     def _readings(self) -> Iterable[Label]:
@@ -164,5 +164,5 @@ def _subjects(decision: Decision) -> list[str]:
 
 
 def _rivals(decision: Decision) -> list[str]:
-    """The candidates that an expert turned down for a new person."""
-    return [key for key, _ in decision.shown.get("candidates", ())] if decision.kind == Kind.NEW_PERSON else []
+    """The candidates that the expert was shown."""
+    return [key for key, _ in decision.shown.get("candidates", ())] if decision.kind in ANSWERS else []

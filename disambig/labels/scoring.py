@@ -10,6 +10,7 @@ from django.utils.timezone import now
 
 from disambig import runs
 from disambig.decisions import last_decision
+from disambig.decisions.anchors import Anchor
 from disambig.engine import propose as engine
 from disambig.engine.constraints import Constraints
 from disambig.engine.names import Name
@@ -17,7 +18,7 @@ from disambig.engine.proposal import AMBIGUOUS
 from disambig.errors import InputError
 from disambig.labels.judging import Judge, Outcome
 from disambig.labels.methods import METHODS
-from disambig.labels.reading import Label, Marked, Statement, gold, read_labels
+from disambig.labels.reading import Label, Statement, gold, read_labels
 from disambig.models import Disagreement, Scoring, Table, bulk
 from disambig.runs.tables import Source
 
@@ -105,21 +106,32 @@ def _disagreements(judge: Judge, judged: list[tuple[Label, Outcome]]) -> Iterato
         key = (label.statement.value, label.bulk, outcome.value)
         if outcome != Outcome.AGREES and kept[key] < KEPT:
             kept[key] += 1
-            yield label.decision, *key, [_shown(judge, label, one) for one in (label.mention, *label.others)[:SHOWN]]
+            yield label.decision, *key, _shown(judge, label)
 
 
-def _shown(judge: Judge, label: Label, marked: Marked) -> Shown:
-    anchor, where = marked.anchor, ""
-    if span := judge.source.span(anchor):
-        table = judge.source.tables[span.table]
+def _shown(judge: Judge, label: Label) -> list[Shown]:
+    marked = [label.mention, *label.others][:SHOWN]
+    if label.statement == Statement.CORRECTED:
+        expert, method = [_parts(Name(*label.mention.anchor.name))], [_parts(judge.reading(label.mention.anchor))]
+    else:
+        expert = _numbered([(one.person.name if one.person else label.statement.label, one.person) for one in marked])
+        method = _numbered([(judge.describe(one.anchor), judge.person(one.anchor)) for one in marked])
+    return [Shown(*_place(judge.source, one.anchor), *said) for one, *said in zip(marked, expert, method, strict=True)]
+
+
+def _numbered(persons: list[tuple[str, object]]) -> list[str]:
+    """Their names, with a number where different persons have the same."""
+    bearers = {name: list(dict.fromkeys(one for its, one in persons if its == name)) for name, _ in persons}
+    return [f"{name} ({bearers[name].index(one) + 1})" if bearers[name][1:] else name for name, one in persons]
+
+
+def _place(source: Source, anchor: Anchor) -> tuple[str, str, int, int]:
+    where, cut = "", max(0, anchor.start - AROUND)
+    if span := source.span(anchor):
+        table = source.tables[span.table]
         parts = (table.file, table.sheet, f"row {table.row_numbers[span.row]}", table.columns[span.column].header)
         where = " · ".join(filter(None, parts))
-    if label.statement == Statement.CORRECTED:
-        verdicts = _parts(Name(*anchor.name)), _parts(judge.reading(anchor))
-    else:
-        verdicts = marked.person.name if marked.person else label.statement.label, judge.describe(anchor)
-    cut = max(0, anchor.start - AROUND)
-    return Shown(where, anchor.cell[cut : anchor.end + AROUND], anchor.start - cut, anchor.end - cut, *verdicts)
+    return where, anchor.cell[cut : anchor.end + AROUND], anchor.start - cut, anchor.end - cut
 
 
 def _parts(name: Name) -> str:

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -22,8 +23,7 @@ AUDITS = 20
 def evaluation(request: Request, project: Project) -> HttpResponse:
     if request.method == "POST":
         require_role(request, Member.Role.REVIEWER)
-        _act(request, project)
-        return redirect("evaluation", project.pk)
+        return _act(request, project)
     latest, done = project.scorings.last(), project.scorings.filter(state=Job.State.DONE).last()
     context = {
         "audits": project.audits.exclude(state=Job.State.CANCELLED)[:AUDITS],
@@ -46,10 +46,13 @@ def progress(request: Request, project: Project) -> HttpResponse:
     return render(request, "evaluation/progress.html", {"scoring": scoring})
 
 
-def _act(request: Request, project: Project) -> None:
-    if request.POST.get("action") == "cancel":
-        return labels.cancel_scoring(project)
+def _act(request: Request, project: Project) -> HttpResponse:
     try:
-        labels.request_scoring(project, request.POST.getlist("method"))
+        if request.POST.get("action") == "cancel":
+            labels.cancel_scoring(project)
+        else:
+            labels.request_scoring(project, request.POST.getlist("method"))
     except InputError as error:
         messages.warning(request, str(error))
+        return redirect("evaluation", project.pk)
+    return redirect(reverse("evaluation", args=[project.pk], fragment="scoring"))

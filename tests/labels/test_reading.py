@@ -89,3 +89,10 @@ def test_answers_that_name_no_person_are_labels_but_not_gold(asked):
 def test_a_label_goes_with_its_row(asked):
     assign(asked, "Sullivan", "Logan Sullivan")
     assert said(asked.upload(["Logan Sullivan", "Sullivan"])) == []
+
+
+def test_the_only_mention_of_a_seeded_person_differs_from_the_other_candidates(asked):
+    decisions.seed(asked.origin(), {"s1": {"name": "Mary Sullivan"}}, "staff.csv")
+    origin = asked.origin(shown={"candidates": [["s1", 0.4], [*keys(asked, "Arthur Sullivan"), 0.4]]})
+    decisions.assign(origin, [asked.mention("Sullivan").ref], "s1")
+    assert said(asked) == [("new", False, "Sullivan", "Arthur Sullivan")]

@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from disambig import decisions
 from disambig.labels import scoring
 from tests.labelling import answer_all, scored
 
@@ -38,3 +39,9 @@ def test_bulk_answers_are_listed_apart_and_a_cut_list_says_so(asked, get, monkey
 def test_an_address_from_an_older_scoring_still_shows_a_page(asked, get):
     scored(answer_all(asked))
     assert verdicts(get(method="paper", statement="gone", outcome="x", page="99")) == verdicts(get())
+
+
+def test_namesakes_are_numbered(asked, get):
+    decisions.split(asked.origin(), asked.person("Helen Ward").key, [asked.mention("Helen Ward").ref])
+    scored(asked)
+    assert verdicts(get()) == [[("Helen Ward (1)", "Helen Ward"), ("Helen Ward (2)", "Helen Ward")]]

@@ -31,7 +31,7 @@ def test_a_worker_scores_the_chosen_methods(asked, client, url, work):
     assert "HX-Refresh" in client.get(progress)
     assert Scoring.objects.count() == 1
     page = client.get(url)
-    assert page.context["board"].names == ["Default, keep", "Paper"]
+    assert page.context["board"].names == ["Default, keep namesakes", "Paper"]
     assert "hard cases" in page.text and "Bulk answers and rules" in page.text
 
 
