@@ -46,6 +46,7 @@ NO_TITLE = _difference(0.1, "only one has a title", lambda form: form.marks.rank
 TITLE = _difference(0.1, "the titles differ", lambda form: form.marks.ranks)
 # A Jr. is so called because someone else has the name, however rare it is.
 JUNIOR = _difference(0.2, "only one has a generation", lambda form: form.marks.generation, ceiling=0.6)
+SENIOR = _difference(0.2, "only one is called the elder", lambda form: form.marks.generation, ceiling=2.5)
 TITLE_ALONE = _difference(0.1, "only a title or number tells them apart", lambda form: form.marks.ranks, ceiling=1.5)
 SIMILAR = _difference(0.003, "the names are alike, but not the same", ceiling=1.5)
 OTHER_SURNAME = _difference(0.03, "one of two surnames differs", lambda form: form.last[1:], ceiling=1.0)
@@ -55,7 +56,7 @@ SHARED_ADDRESS = _difference(0.02, "different names at the same address", ceilin
 
 SHORTENED = INITIAL | SURNAME_ONLY | GIVEN_ONLY | LAST_INITIAL
 # A name that differs in no other way fits to the letter.
-LITERAL = SHORTENED | RULER | MIDDLE | GENERATION | JUNIOR | OTHER_ADDRESS | OTHER_PART
+LITERAL = SHORTENED | RULER | MIDDLE | GENERATION | JUNIOR | SENIOR | OTHER_ADDRESS | OTHER_PART
 # These are for the expert to judge, however likely.
 DOUBTFUL = TITLE_ALONE | SIMILAR | OTHER_SURNAME | CONFLICT | CUT_SHORT | SHARED_ADDRESS
 

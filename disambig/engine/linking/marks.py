@@ -29,7 +29,9 @@ def _generation(a: Form, b: Form, differences: int) -> int:
         return d.TITLE_ALONE
     if differences & d.SHORTENED and a.shape >= Shape.INITIALS and not a.marks.generation:
         return 0
-    return d.GENERATION if a.marks.ranks or b.marks.ranks or a.shape is Shape.GIVEN else d.JUNIOR
+    if a.marks.ranks or b.marks.ranks or a.shape is Shape.GIVEN:
+        return d.GENERATION
+    return d.SENIOR if "sr" in (a.marks.generation, b.marks.generation) else d.JUNIOR
 
 
 def _titles(a: Form, b: Form) -> int:

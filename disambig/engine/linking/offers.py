@@ -17,6 +17,10 @@ class Offer(NamedTuple):
     differences: int
     reasons: tuple[str, ...] = ()  # where the differences do not give them
 
+    @property
+    def is_literal(self) -> bool:
+        return not self.differences & ~d.LITERAL
+
 
 Offers = dict[int, Offer]
 
@@ -28,8 +32,8 @@ def candidates(offers: Offers, shape: Shape) -> tuple[Candidate, ...]:
         usable.sort(key=lambda item: -item[1].odds)
         least = usable[0][1].odds * LEAST_RIVAL
         # Everyone whom a short form fits to the letter is a candidate, however seldom they appear.
-        if shape >= Shape.INITIALS and any(not offer.differences & ~d.LITERAL for _, offer in usable):
-            usable = [(p, o) for p, o in usable if not o.differences & ~d.LITERAL or o.odds >= 4 * least]
+        if shape >= Shape.INITIALS and any(offer.is_literal for _, offer in usable):
+            usable = [(p, o) for p, o in usable if o.is_literal or o.odds >= 4 * least]
         else:
             usable = [(person, offer) for person, offer in usable if offer.odds >= least]
     odds = sum([offer.odds for _, offer in usable])
