@@ -11,9 +11,9 @@ from disambig.engine.linking.grouping import Placement
 from disambig.engine.names import Spelling
 from disambig.engine.proposal import Candidate
 
-ALWAYS_ONE = 0.3  # that an ambiguous spelling means the same person wherever it stands
 PRIOR_WEIGHT = 3.0  # in answers
 SETTLED = 0.95
+FEWEST_TO_SETTLE = 3  # answers, where several persons fit
 
 
 def known_entries(persons: Sequence[KnownPerson], reader: FormReader) -> list[Entry]:
@@ -64,7 +64,13 @@ def lend(entries: Sequence[Entry], known: Sequence[Entry]) -> None:
         known[person].forms = fullest_first([*forms, *(form for form in known[person].forms if form not in bare)])
 
 
-def taught(placement: Placement, answers: Counter[int]) -> Placement:
+def constancy(entries: Sequence[Entry]) -> float:
+    """The probability that a spelling means one person wherever it stands, by how the answers have agreed so far."""
+    repeated = [entry.answers for entry in entries if entry.answers and entry.answers.total() > 1]
+    return (sum(len(answers) == 1 for answers in repeated) + 0.6) / (len(repeated) + 3)
+
+
+def taught(placement: Placement, answers: Counter[int], constant: float) -> Placement:
     """Either the spelling always means one person, or each mention is drawn afresh. The answers tell which."""
     priors = {candidate.person: candidate.probability for candidate in placement.candidates}
     if placement.linked or not answers.keys() <= priors.keys():
@@ -74,7 +80,7 @@ def taught(placement: Placement, answers: Counter[int]) -> Placement:
     if len(answers) == 1:
         (chosen,) = answers
         by_chance = prod((PRIOR_WEIGHT * priors[chosen] + n) / (PRIOR_WEIGHT + n) for n in range(1, count))
-        always = ALWAYS_ONE / (ALWAYS_ONE + (1 - ALWAYS_ONE) * by_chance)
+        always = constant / (constant + (1 - constant) * by_chance)
 
     def reweighed(candidate: Candidate) -> Candidate:
         chosen = answers[candidate.person]
@@ -83,5 +89,5 @@ def taught(placement: Placement, answers: Counter[int]) -> Placement:
         return Candidate(candidate.person, always * bool(chosen) + (1 - always) * afresh, reason + candidate.reasons)
 
     ranked = tuple(sorted(map(reweighed, placement.candidates), key=lambda candidate: -candidate.probability))
-    settled = ranked[0].probability >= (SETTLED if len(ranked) > 1 else 0.7)
+    settled = len(ranked) == 1 or (count >= FEWEST_TO_SETTLE and ranked[0].probability >= SETTLED)
     return Placement(ranked[:1], linked=True) if settled else Placement(ranked, linked=False)

@@ -65,7 +65,8 @@ class Comparer:
         """The line between given names and surname is often a guess: try it elsewhere."""
         if len(a.given) + len(a.last) == 1:
             found = self._as_read(Form(a.shape, a.last, a.given), b)
-            return found and (found[0] | d.OTHER_PART, found[1])
+            rarity = self._census.given.rarity(a.given[0]) if a.given else self._census.last.rarity(a.last[0])
+            return found and (found[0] | d.OTHER_PART, min(found[1], rarity))
         if len(a.given) == len(a.last) == len(b.given) == len(b.last) == 1:
             found = self._as_read(Form(a.shape, a.last, a.given), b) if a.last[0][0] == b.given[0][0] else None
             return (found[0] | d.ORDER, found[1]) if found and not found[0] & d.DOUBTFUL else None

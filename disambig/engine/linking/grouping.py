@@ -68,7 +68,8 @@ class Grouping:
             [match for other, match in fits.items() if other.shape is shape or other in self._anchored]
             for fits in all_fits
         ]
-        return learn(matches, self._opportunities, UNSEEN_STRANGERS[shape] * novelty, earlier)
+        mentions = [1 if shape is Shape.FULL else entry.mentions for entry in entries]
+        return learn(matches, mentions, self._opportunities, UNSEEN_STRANGERS[shape] * novelty, earlier)
 
     def _offers(self, entry: Entry, fits: Fits, habits: Habits) -> Offers:
         """The best that each person's anchors offer."""

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from disambig.engine.linking.differences import DIFFERENCES, ceiling
+from disambig.engine.linking.differences import DIFFERENCES, SHORTENED, ceiling
 from disambig.engine.linking.forms import UNMARKED, Form
 from disambig.engine.linking.likeness import Match
 from disambig.engine.names import Floats
@@ -49,11 +49,15 @@ def opportunities(forms: Sequence[Form], persons: int) -> Floats:
     return np.array([persons * share for share in shares], np.float64)
 
 
-def learn(matches: Sequence[Sequence[Match]], open_to: Floats, unseen: float, earlier: Habits | None) -> Habits:
+def learn(
+    matches: Sequence[Sequence[Match]], mentions: Sequence[int], open_to: Floats, unseen: float, earlier: Habits | None
+) -> Habits:
     """From the matches of each entry of one shape. `unseen` is how many strangers to expect besides those found."""
     entry = np.repeat(np.arange(len(matches)), [len(found) for found in matches])
     kinds, kind = np.unique(np.array([m[0] for found in matches for m in found], np.int64), return_inverse=True)
     evidence = np.array([m[1] for found in matches for m in found], np.float64)
+    # Each mention of a short form may be another of the persons that it fits.
+    bearers = np.minimum(mentions, [len(found) for found in matches])[entry]
     has = kinds[:, None] & BITS > 0
     ceilings = np.array([ceiling(each) for each in kinds.tolist()])[kind]
     # A short form may have a slip like a full name, so a rate can rise from shape to shape but not fall.
@@ -62,7 +66,9 @@ def learn(matches: Sequence[Sequence[Match]], open_to: Floats, unseen: float, ea
     for _ in range(ROUNDS):
         odds = np.minimum(np.where(has, rates, 1).prod(axis=1)[kind] * evidence / strangers, ceilings)
         total = 1 + np.bincount(entry, odds, len(matches))
-        seen = np.bincount(kind, odds / total[entry], len(kinds)) @ has
+        posterior = odds / total[entry]
+        spellings, persons = (np.bincount(kind, each, len(kinds)) @ has for each in (posterior, posterior * bearers))
+        seen = np.where(BITS & SHORTENED, persons, spellings)
         # Less one, because a pair is no evidence for itself.
         rates = np.clip((np.maximum(seen - 1, 0) + USUAL * USUAL_WEIGHT) / (open_to + USUAL_WEIGHT), floor, 1)
         strangers = unseen + float((1 / total).sum())

@@ -1,5 +1,7 @@
 """How one word of a name may stand for another."""
 
+import math
+
 from rapidfuzz.distance import OSA
 
 from disambig.engine.linking import differences as d
@@ -11,6 +13,7 @@ from disambig.engine.linking.words import is_initial, sound
 Match = tuple[int, float]
 
 INITIAL_RARITY = 12.0
+LOOKALIKES = 4  # a name has several, and the evidence is shared among them
 # By length: one in how many unknown words falls within a slip of a given word by chance.
 SLIP_RARITY = (0, 0, 0, 0, 300, 2_000, 10_000, 50_000)
 ENDINGS = ("a", "e", "o", "i", "y", "ya", "ia", "ine", "ina", "ette")  # they often tell a sister from a brother
@@ -26,7 +29,10 @@ def given_match(a: str, b: str, tally: Tally) -> Match | None:
     if len(a) == 1:
         return (d.INITIAL, INITIAL_RARITY) if b[0] == a else None
     differences = _given_difference(a, b, tally)
-    return (differences, min(tally.rarity(a), tally.rarity(b))) if differences else None
+    if not differences:
+        return None
+    choices = {d.SIMILAR: LOOKALIKES, d.NICKNAME: math.sqrt(1 + min(len(equivalents(a)), len(equivalents(b))))}
+    return differences, min(tally.rarity(a), tally.rarity(b)) / choices.get(differences, 1)
 
 
 def _given_difference(short: str, long: str, tally: Tally) -> int:
@@ -59,7 +65,7 @@ def surname_match(a: str, b: str, tally: Tally, compared: int) -> Match | None:
     if slips > 2 or len(a) < 2 + 2 * slips:
         return None
     if slips == 2 or _differ_in_ending(a, b) or (tally.is_established(a, b) and tally.is_established(b, a)):
-        return d.SIMILAR, min(tally.rarity(a), tally.rarity(b))
+        return d.SIMILAR, min(tally.rarity(a), tally.rarity(b)) / LOOKALIKES**slips
     return d.SLIP, SLIP_RARITY[min(len(b), len(SLIP_RARITY) - 1)]
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from disambig.engine.constraints import Constraints, KnownPerson
-from disambig.engine.linking.answers import known_entries, lend, taught, vouch
+from disambig.engine.linking.answers import constancy, known_entries, lend, taught, vouch
 from disambig.engine.linking.entries import Entry, gather
 from disambig.engine.linking.forms import FormReader
-from disambig.engine.linking.grouping import Grouping, Placement
+from disambig.engine.linking.grouping import Grouping
 from disambig.engine.linking.naming import Namer, display
 from disambig.engine.linking.renamed import renamed
 from disambig.engine.linking.spans import Locator
@@ -64,7 +64,8 @@ class Links:
     """Each mention's link or candidates: at first those of its entry."""
 
     def __init__(self, mentions: Mentions, entries: list[Entry], grouping: Grouping) -> None:
-        placements = [_placement(entry, grouping) for entry in entries]
+        placed, constant = grouping.placements, constancy(entries)
+        placements = [taught(placed[e], e.answers, constant) if e.answers else placed[e] for e in entries]
         entry_of = [0] * len(mentions.spellings)
         for number, entry in enumerate(entries):
             for at in entry.spellings:
@@ -87,10 +88,6 @@ class Links:
         if (person := int(self.person[at])) != AMBIGUOUS:
             self.candidates[at] = (Candidate(person, float(self.confidence[at]), (self.reasons[at],)),)
             self.person[at] = AMBIGUOUS
-
-
-def _placement(entry: Entry, grouping: Grouping) -> Placement:
-    return taught(grouping.placements[entry], entry.answers) if entry.answers else grouping.placements[entry]
 
 
 def _keep_from_namesakes(links: Links, known: Sequence[KnownPerson], linked: dict[int, int]) -> None:

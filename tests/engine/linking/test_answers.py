@@ -68,6 +68,11 @@ def test_one_answer_reranks_the_mentions_like_it(linked):
     assert next(iter(result.candidates(FIRST_SHORT + 1))) == "Nora Sullivan"
 
 
+def test_one_answer_settles_nothing_even_for_the_likeliest(linked):
+    known = KnownPerson("a", ARTHUR, mentions=rows(0))
+    assert linked("Sullivan", "Sullivan", "Nora Sullivan", *["Arthur Sullivan"] * 60, persons=(known,)).ids[1] is None
+
+
 def test_many_equal_answers_settle_the_mentions_like_them(linked):
     known = KnownPerson("a", ARTHUR, mentions=rows(*range(FIRST_SHORT, FIRST_SHORT + 7)))
     result = linked(*SULLIVANS, persons=(known,))
