@@ -79,6 +79,8 @@ def _name_word(kind: Kind, telling: bool, habits: Habits) -> Scores:
 
 def _as_name(kind: Kind, telling: bool, habits: Habits) -> float:
     name: float = min(kind.name, 3) if "particle" in kind.tags else kind.name
+    if "given_too" in kind.tags and kind.case is Case.TITLE:
+        name = 3
     if habits.sure:
         name = max(name, 0)
     elif kind.case is Case.LOWER:
@@ -136,9 +138,8 @@ def _affix(kind: Kind, dotted: bool, telling: bool) -> Scores:
     tags, scores = kind.tags, Scores()
     letter, small = len(kind.initials) == 1, kind.case is Case.LOWER
     if "particle" in tags and ((small and telling) or not kind.initials or "capitals" in tags):
-        scores |= dict.fromkeys(
-            ("particle", "link", "peerage_of"), 3.5 if small else 3 - 2 * (kind.lean > 0 or "given_too" in tags)
-        )
+        scores |= dict.fromkeys(("particle", "link", "peerage_of"), 3.5 if small else 3)
+        scores["lone_particle"] = 3.5 if small else 3 - 3 * (kind.lean > 0 or "given_too" in tags)
     if "irish" in tags and not dotted:
         scores["particle"] = 1
     if small or not telling:
