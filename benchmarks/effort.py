@@ -81,7 +81,7 @@ class Expert:
             return self.nobody(card)
         answer = Answer(Choice.NEW_PERSON, scope=self.widest(card, person))
         for option in self.choices(card):
-            if self.mostly(filter(None, [option.example])) == person:
+            if self.mostly(option.examples) == person:
                 return replace(answer, choice=Choice.PERSON, person=option.person.key), 1
         return answer, 1
 
@@ -107,9 +107,13 @@ class Expert:
 
     def pair(self, card):
         one, other = (self.mostly(side.examples) for side in card.sides)
-        if self.truth.partial and None in (one, other):
-            return Answer(Choice.LATER), 1
-        return Answer(Choice.SAME if one and one == other else Choice.DIFFERENT), 1
+        if one and one == other:
+            return Answer(Choice.SAME), 1
+        lesser = self.mostly(card.lesser.examples)
+        for option in card.also:
+            if lesser and self.mostly(option.examples) == lesser:
+                return Answer(Choice.PERSON, person=option.person.key), 1
+        return Answer(Choice.LATER if self.truth.partial and None in (one, other) else Choice.DIFFERENT), 1
 
     def split(self, card):
         owners = [self.mostly(context.examples) for context in card.contexts]

@@ -35,8 +35,9 @@ def with_doubts(propose):
         proposal = propose(tables, constraints, *more)
         at = {person.display: at for at, person in reversed(list(enumerate(proposal.persons)))}
         duplicates, splits = [], []
-        if {"Helen Ward", "Ellen Wood"} <= at.keys():
+        if {"Helen Ward", "Ellen Wood", "Peter Marsh"} <= at.keys():
             duplicates = [Duplicate(at["Ellen Wood"], at["Helen Ward"], 0.4, ("the names sound alike",))]
+            duplicates += [Duplicate(at["Ellen Wood"], at["Peter Marsh"], 0.1, ("a long shot",))]
         own = np.flatnonzero(proposal.person == at.get("Peter Marsh")).tolist()
         if len(own) == 6 and not constraints.not_persons:
             parts = {"5000": own[:3], "6000": own[3:5], "7000": own[5:]}

@@ -61,6 +61,11 @@ def _on_persons(origin: Origin, given: Answer, keys: list[str]) -> Decision:
     match given.choice, keys:
         case Choice.SAME, [_, _]:
             return decisions.merge(origin, keys)
+        case Choice.PERSON, [_, _]:
+            for offer in origin.shown["also"]:
+                if offer["key"] == given.person:
+                    chosen = replace(origin, shown={**origin.shown, "chosen": given.person})
+                    return decisions.merge(chosen, offer["persons"])
         case Choice.DIFFERENT, [one, other]:
             return decisions.keep_apart(origin, one, other)
         case Choice.SAME, [one]:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from disambig.decisions import standing
 from disambig.models import Generation, Group, Mention, Person, Question, ref
+from disambig.questions.options import Option
 from disambig.questions.samples import spread, with_rows
 
-EXAMPLES = 5
+EXAMPLES, FEWER_EXAMPLES = 5, 3
 CONTEXTS = 9  # one for each digit
 MOVABLE = 60  # mentions listed in a proposed split; the person's page has them all
 
@@ -25,11 +26,22 @@ class Side(NamedTuple):
 class PairCard:
     question: Question
     sides: list[Side]  # the first is kept by a merge
+    lesser: Side
+    also: list[Option]  # others whom the lesser may be
     kind = "pair"
 
     @property
     def shown(self) -> dict[str, Any]:
-        return _shown(self.question, [side.person for side in self.sides])
+        also = [
+            {
+                "key": one.person.key,
+                "persons": [person.key for person in _kept_first([one.person, self.lesser.person])],
+                "probability": one.probability,
+                "reasons": one.reasons,
+            }
+            for one in self.also
+        ]
+        return _shown(self.question, [side.person for side in self.sides]) | {"also": also}
 
 
 class Context(NamedTuple):
@@ -58,19 +70,20 @@ class SplitCard:
 
 
 def pair_card(generation: Generation, question: Question) -> PairCard:
-    persons = sorted(_persons(generation, question), key=lambda one: one.precedence)
+    pair = _persons(generation, question)
+    offered = sorted(question.data.get("also", ()), key=lambda one: -one[1])
+    others = standing(generation, (key for key, _, _ in offered))
+    also = {others[key]: odds for key, *odds in offered if key in others and others[key] not in pair}
+    examples = _examples(dict.fromkeys(pair, EXAMPLES) | dict.fromkeys(also, FEWER_EXAMPLES))
     spellings: dict[int | None, Counter[str]] = defaultdict(Counter)
-    for person, text, size in Group.objects.filter(person__in=persons, size__gt=0).values_list(
-        "person", "text", "size"
-    ):
+    for person, text, size in Group.objects.filter(person__in=pair, size__gt=0).values_list("person", "text", "size"):
         spellings[person][text] += size
-    chosen = [spread(sorted(_mentions(one).values_list("id", flat=True)), EXAMPLES) for one in persons]
-    examples = with_rows(id for ids in chosen for id in ids)
-    sides = [
-        Side(one, differences(one.name, other.name), spellings[one.pk].most_common(), [examples[id] for id in ids])
-        for one, other, ids in zip(persons, reversed(persons), chosen, strict=True)
-    ]
-    return PairCard(question, sides)
+    sides = {
+        one: Side(one, differences(one.name, other.name), spellings[one.pk].most_common(), examples[one])
+        for one, other in (pair, pair[::-1])
+    }
+    matches = [Option(one, probability, reasons, examples[one]) for one, (probability, reasons) in also.items()]
+    return PairCard(question, [sides[one] for one in _kept_first(pair)], sides[pair[1]], matches)
 
 
 def split_card(generation: Generation, question: Question) -> SplitCard:
@@ -111,6 +124,19 @@ def _persons(generation: Generation, question: Question) -> list[Person]:
     keys = [person.key for person in (question.person, question.other) if person]
     persons = standing(generation, keys)
     return [persons[key] for key in keys]
+
+
+def _kept_first(persons: list[Person]) -> list[Person]:
+    return sorted(persons, key=lambda one: one.precedence)
+
+
+def _examples(counts: dict[Person, int]) -> dict[Person, list[Mention]]:
+    own = defaultdict(list)
+    for id, person in sorted(Mention.objects.filter(group__person__in=counts).values_list("id", "group__person")):
+        own[person].append(id)
+    chosen = {person: spread(own[person.pk], count) for person, count in counts.items()}
+    found = with_rows(id for ids in chosen.values() for id in ids)
+    return {person: [found[id] for id in ids] for person, ids in chosen.items()}
 
 
 def _mentions(person: Person) -> Any:

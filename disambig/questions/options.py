@@ -18,7 +18,7 @@ class Option(NamedTuple):
     person: Person
     probability: float | None = None  # only a candidate has one
     reasons: Sequence[str] = ()
-    example: Mention | None = None  # tells namesakes apart
+    examples: Sequence[Mention] = ()  # they tell namesakes apart
 
 
 def likeliest(generation: Generation, candidates: Candidates) -> list[Option]:
@@ -51,4 +51,4 @@ def _with_examples(options: list[Option]) -> list[Option]:
     persons = Person.objects.filter(id__in=[one.person.pk for one in options])
     ids = dict(persons.annotate(example=any_mention).values_list("id", "example"))
     examples = with_rows(filter(None, ids.values()))
-    return [one._replace(example=examples.get(ids[one.person.pk])) for one in options]
+    return [one._replace(examples=[examples[at]]) if (at := ids[one.person.pk]) else one for one in options]

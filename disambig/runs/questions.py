@@ -24,6 +24,7 @@ from disambig.runs.trust import Trust
 Queue = Question.Queue
 DOUBTFUL = 0.75
 WORTH_ASKING = 0.2
+ALSO = 7  # further matches beside a pair: the digits that "same" and "different" leave
 ONE_MENTION = 2
 UNREAD, GARBLED = 0.1, 0.5  # the gains of questions that the engine puts no odds on
 SAME_IDENTIFIER = 0.95
@@ -90,10 +91,22 @@ class Asker:
                 yield self._about(self._on_mention(Queue.AMBIGUOUS, at, gain, candidates=candidates), likeliest)
 
     def duplicates(self) -> Iterator[Asked]:
-        for one, other, probability, reasons in self.proposal.duplicates:
-            likely = self.trust.probability(Queue.DUPLICATES, probability, reasons)
-            gain = likely * _joining(self._sizes[one], self._sizes[other])
-            yield self._on_persons(Queue.DUPLICATES, [one, other], gain, probability=probability, reasons=reasons)
+        """One question shows a person's best match with the next best beside it, and so gains what they all would.
+
+        A long shot gets no question of its own, and is dropped once an expert has seen it and passed it over.
+        """
+        matches: dict[int, dict[int, Duplicate]] = defaultdict(dict)
+        for match in self.proposal.duplicates:
+            smaller, larger = sorted(match[:2], key=lambda at: (self._sizes[at], -at))
+            matches[smaller][larger] = match._replace(person=larger, other=smaller)
+        for own in matches.values():
+            ranked = sorted(own.values(), key=self._merging, reverse=True)
+            fresh = [one for one in ranked if self._pair(one) not in self.trust.seen]
+            for match in ranked:
+                if fresh and match is fresh[0]:
+                    yield self._on_match(match, fresh[1 : 1 + ALSO])
+                elif match.probability >= WORTH_ASKING or self._pair(match) in self.trust.answered:
+                    yield self._on_match(match, [])
 
     def namesakes(self) -> Iterator[Asked]:
         for one, groups, probability in self.proposal.splits:
@@ -124,6 +137,18 @@ class Asker:
                 gain = self.trust.probability(Queue.LEFTOVERS, doubt) * count / 2  # it costs precision alone
                 asked = self._on_mention(Queue.LEFTOVERS, at, gain, kind="doubtful", probability=doubt)
                 yield self._about(asked, [person] if person != AMBIGUOUS else [])
+
+    def _on_match(self, match: Duplicate, rest: list[Duplicate]) -> Asked:
+        also = [(self.proposal.persons[one.person].id, one.probability, one.reasons) for one in rest]
+        data: dict[str, Any] = {"probability": match.probability, "reasons": match.reasons, "also": also}
+        return self._on_persons(Queue.DUPLICATES, list(match[:2]), sum(map(self._merging, [match, *rest])), **data)
+
+    def _merging(self, match: Duplicate) -> float:
+        probability = self.trust.probability(Queue.DUPLICATES, match.probability, match.reasons)
+        return probability * _joining(self._sizes[match.person], self._sizes[match.other])
+
+    def _pair(self, match: Duplicate) -> frozenset[str]:
+        return frozenset(self.proposal.persons[at].id for at in match[:2])
 
     def _agreement(self, mentions: list[int]) -> float:
         """The chance that two of these mentions mean the same person."""

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from disambig.models import Decision, Kind, Question
 
@@ -15,9 +15,9 @@ PRIOR = 2  # answers of each sort that count as having gone the way the engine e
 
 @dataclass(frozen=True)
 class Trust:
-    """Factors on the odds: one for each queue, and on top of that one for each set of reasons."""
-
-    factors: dict[tuple[str, ...], float] = field(default_factory=dict)
+    factors: dict[tuple[str, ...], float]  # on the odds: for each queue, and on top of that for each set of reasons
+    answered: set[frozenset[str]]  # the pairs of keys that duplicates questions were about
+    seen: set[frozenset[str]]  # these, and the pairs that were offered beside them
 
     def probability(self, queue: str, proposed: float, reasons: Sequence[str] = ()) -> float:
         return _shifted(proposed, self.factors.get((queue,), 1) * self.factors.get((queue, _sort(reasons)), 1))
@@ -25,16 +25,25 @@ class Trust:
 
 def trust(decisions: Iterable[Decision]) -> Trust:
     outcomes: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    answered, seen = set(), set()
     for one in decisions:
-        if one.queue in YES and one.kind != Kind.DEFER and one.shown.get("probability") is not None:
-            outcome = one.shown["probability"], one.kind == YES[Queue(one.queue)]
-            outcomes[one.queue][_sort(one.shown.get("reasons", ()))].append(outcome)
+        if one.queue not in YES or one.kind == Kind.DEFER or one.shown.get("probability") is None:
+            continue
+        for offer in (one.shown, *one.shown.get("also", ())):
+            yes = one.kind == YES[Queue(one.queue)] and offer.get("key") == one.shown.get("chosen")
+            outcomes[one.queue][_sort(offer.get("reasons", ()))].append((offer["probability"], yes))
+            seen.add(frozenset(offer.get("persons", ())))
+        answered.add(frozenset(one.shown.get("persons", ())))
+    return Trust(_factors(outcomes), answered, seen)
+
+
+def _factors(outcomes: dict[str, dict[str, list[Outcome]]]) -> dict[tuple[str, ...], float]:
     factors: dict[tuple[str, ...], float] = {}
     for queue, sorts in outcomes.items():
         factors[queue,] = overall = _factor([outcome for alike in sorts.values() for outcome in alike])
         for sort, alike in sorts.items():
             factors[queue, sort] = _factor([(_shifted(shown, overall), yes) for shown, yes in alike])
-    return Trust(factors)
+    return factors
 
 
 def _factor(outcomes: Sequence[Outcome]) -> float:
@@ -48,5 +57,6 @@ def _shifted(probability: float, factor: float) -> float:
 
 
 def _sort(reasons: Sequence[str]) -> str:
-    """The reasons without the names and numbers in them."""
-    return " ".join(word for word in re.findall(r"\w+", " ".join(reasons)) if word.islower())
+    """The reasons without the names, numbers and values in them."""
+    words = re.findall(r"\w+", " ".join(dict.fromkeys(reason.partition(":")[0] for reason in reasons)))
+    return " ".join(filter(str.islower, words))

@@ -145,6 +145,19 @@ def test_a_merge_keeps_the_more_mentioned_person(screen, asked):
     assert asked.who("Ellen Wood")[0] == "Helen Ward"
 
 
+def test_a_further_match_can_be_chosen_instead(screen, asked):
+    page = screen("duplicates")
+    page.send(person=page.card.also[0].person.key)
+    assert asked.who("Ellen Wood")[0] == "Peter Marsh"
+
+
+def test_a_long_shot_that_was_passed_over_is_not_asked(screen, asked):
+    page = screen("duplicates").send("different")
+    asked.run()
+    assert screen("duplicates").card is None
+    assert page.send(undo=Decision.objects.get().pk).card.sides[0].person.name == "Helen Ward"
+
+
 def test_persons_who_share_an_identifier_are_asked_about(screen, asked):
     keys = [asked.person(name).key for name in ("Arthur Sullivan", "Victor Hall")]
     decisions.edit(asked.origin(), {key: {"identifiers": ["GND:123"]} for key in keys})
