@@ -1,0 +1,104 @@
+"""Every click that an expert can make on an index, for clicks.py to time and for a test to count the queries of."""
+
+from urllib.parse import urlencode
+
+from benchmarks.serving import answer_to
+from disambig.browsing.listing import SHOWN
+from disambig.models import Column, Question
+
+FREQUENT = ("Rosalind Thackeray", "Thackeray, Rosalind")  # the spellings of the person with the most mentions
+
+
+class Expert:
+    """`measured(name)` is a context manager around each click. Changes to persons are undone, so that rounds repeat."""
+
+    def __init__(self, browser, project, rng, measured):
+        self.browser, self.rng, self.measured = browser, rng, measured
+        self.root = f"/projects/{project.pk}/"
+        self.columns = dict(Column.objects.filter(table__project=project).values_list("header", "key"))
+
+    def gather(self):
+        """Merge the frequent person, whom the engine may have taken for several."""
+        for _ in range(20):
+            page = self.browser.get(f"{self.root}persons/?{urlencode({'q': FREQUENT[0]})}")
+            if len(page.values("key")) < 2:
+                return
+            self.browser.post(page.path, page.form() | {"action": "merge", "key": page.values("key")})
+
+    def click_everything(self):
+        self.look_around()
+        for queue in Question.Queue.values:
+            self.answer(queue)
+        self.curate()
+        self.split()
+
+    def look_around(self):
+        self.get("projects", "/")
+        self.get("overview", self.root)
+        for name in ("files", "exports", "history", "settings"):
+            self.get(name, f"{self.root}{name}/")
+        for show in SHOWN:
+            self.get(f"persons {show}".strip(), f"{self.root}persons/?show={show}")
+        self.get("persons, last page by mentions", f"{self.root}persons/?order=-mentions&page=1000000")
+        self.get("search", f"{self.root}persons/?q={self.letters()}", htmx=True)
+        self.get("search in a question", f"{self.root}questions/search/?q={self.letters()}", htmx=True)
+        self.get("queue", f"{self.root}questions/")
+        self.get("queue by name", f"{self.root}questions/?name={self.letters()}", htmx=True)
+
+    def answer(self, queue):
+        """Answer and undo, answer for the whole spelling and undo, and answer for good."""
+        page = self.get(f"queue {queue}", f"{self.root}questions/?queue={queue}")
+        for name, scope in (("answer", []), ("answer for a spelling", page.values("scope")[-1:])):
+            if page.values("shown"):
+                path, fields = answer_to(page, self.rng)
+                page = self.post(name if scope else "answer", path, fields | {"scope": scope}, htmx=True)
+                page = self.post("undo", path, {"undo": page.values("undo")}, htmx=True)
+        if page.values("shown"):
+            self.post("answer", *answer_to(page, self.rng), htmx=True)
+
+    def curate(self):
+        page = self.browser.get(f"{self.root}persons/?order=-mentions")
+        frequent, *others = page.values("key")
+        person = self.get("person", f"{self.root}persons/{self.rng.choice(others)}/")
+        self.decide("edit", person, {"action": "edit", "name": "Edith Renamed"})
+        self.decide("confirm", self.browser.get(person.path), {"action": "confirm"})
+        self.decide("merge", self.browser.get(page.path), {"action": "merge", "key": [frequent, others[-1]]})
+        page = self.browser.get(f"{self.root}persons/?show=ready")
+        if page.values("key"):
+            self.decide("confirm a page", page, {"action": "confirm", "key": page.values("key")})
+            self.decide("confirm all", self.browser.get(page.path), {"action": "confirm ready"})
+
+    def split(self):
+        frequent = self.browser.get(f"{self.root}persons/?order=-mentions").values("key")[0]
+        path = f"{self.root}persons/{frequent}/"
+        page = self.get("frequent person", path)
+        self.get("frequent person, last page", f"{path}?page=1000000")
+        self.get("change a mention", f"{self.root}questions/?mention={page.values('ref')[0]}")
+        self.decide("split ticked", page, {"action": "split chosen", "ref": page.values("ref")})
+        for name, narrowing in (
+            ("spelling", {"spelling": FREQUENT[1]}),
+            ("value", {"by": self.columns["Status"], "value": "=done"}),
+        ):
+            page = self.get(f"frequent person by {name}", f"{path}?{urlencode(narrowing)}")
+            self.decide(f"split by {name}", page, {"action": "split", "count": page.values("count")})
+
+    def decide(self, name, page, fields):
+        after = self.post(name, page.path, page.form() | fields)
+        for undo in after.all(r'hx-post="([^"]*/history/\d+/)"'):
+            if name == "merge":
+                self.get("decision", undo)
+            self.post(f"undo {name}", undo, {}, htmx=True, on=after.path)
+
+    def get(self, name, path, htmx=False):
+        with self.measured(name):
+            return self.browser.get(path, htmx)
+
+    def post(self, name, path, fields, **options):
+        with self.measured(name):
+            page = self.browser.post(path, fields, **options)
+        if page.refused:  # a run has changed what the page showed; a refusal is quick, and must not pass for a click
+            raise RuntimeError(f"{name} was refused: {page.refused}")
+        return page
+
+    def letters(self):
+        return self.rng.choice("bdjkmps") + self.rng.choice("aeo")
