@@ -14,9 +14,9 @@ from disambig.evaluation.scores import score
 from disambig.evaluation.truth import COLUMN, FIRST_ROW, Label, Truth, as_written
 from disambig.exports.csv_files import unescape
 from disambig.exports.records import MentionRecord, PersonRecord
+from disambig.sheets.limits import MAX_CELL_LENGTH
 
 Row = dict[str, str]
-LONGEST_CELL = 1 << 24
 
 
 def evaluate(truth: Path, result: Path, rows: Container[int] | None = None) -> dict[str, float]:
@@ -50,7 +50,7 @@ def read_persons(folder: Path) -> list[PersonRecord]:
 
 
 def read_rows(path: Path) -> list[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, restval=""))
 
