@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from disambig.intake.choices import holds_people
 from disambig.intake.overlaps import Overlap
 from disambig.intake.versions import Way, appending
 
@@ -50,10 +51,12 @@ def _columns(overlap: Overlap) -> dict[str, Any]:
     shared, columns = overlap.earlier.shared, overlap.table.columns
     pairs = [(column.header, columns[at].header) for at, column in shared.items()]
     kept = set(shared.values())
+    gone = [column for column in overlap.earlier.loaded.columns if column not in kept]
     return {
         "renamed_columns": [(before, now) for before, now in pairs if before != now],
         "new_columns": [column.header for at, column in enumerate(columns) if at not in shared],
-        "gone_columns": [column.header for column in overlap.earlier.loaded.columns if column not in kept],
+        "gone_columns": [column.header for column in gone],
+        "gone_people": [column.header for column in gone if holds_people(column.role)],
     }
 
 

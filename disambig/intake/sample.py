@@ -26,7 +26,7 @@ CIRCLES = {
 FULL = {"{first} {last}": 50, "{last}, {first}": 22, "{capitals} {first}": 3}
 SHORT = {"{initial}. {last}": 12, "{last}, {initial}.": 4, "{last}": 4, "{first}": 3}
 AROUND = {"{}": 80, "{} (copy)": 4, "[{}]": 4, "{} (enclosed)": 4, "{}?": 2}
-BETWEEN = ("; ", "; ", "; ", " / ", " | ")
+BETWEEN = ("; ", "; ", "; ", " / ", " / ")
 ODD = {
     "Margaret Halloran": ("Peggy Halloran", "Mrs Margaret Halloran"),
     "William Ashworth": ("Wm. Ashworth", "Bill Ashworth", "Rev. William Ashworth"),

@@ -41,6 +41,15 @@ def test_a_decision_survives_moved_rows_and_renamed_and_moved_columns(uploader, 
     assert decided.who("J. Smith", 1) == ("Jane Smith", "confirmed")
 
 
+def test_it_warns_of_a_person_column_that_is_missing_and_knows_it_when_it_returns(uploader, decided):
+    rows = [[*row[:2], "Ann Lee"] for row in ROWS]
+    assert "The people in “Owner” would leave" in uploader.send(file(as_csv(rows, [*HEADER[:2], "Clerk"]))).text
+    uploader.add()
+    assert confirmed_rows(decided) == []
+    uploader.take()
+    assert confirmed_rows(decided) == [4]
+
+
 def test_a_new_version_keeps_the_roles_that_were_chosen(uploader, decided):
     uploader.project.tables.get().columns.filter(header="Subject").update(role="ignored")
     uploader.take(ROWS[::-1])
