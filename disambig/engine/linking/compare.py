@@ -13,7 +13,7 @@ from disambig.engine.linking.words import is_initial
 FURTHER_WORD = 0.6  # names come in customary pairs, so a second one that agrees counts for less than the first
 MISREAD = d.DOUBTFUL | d.FIRST_SURNAME  # another reading may do better
 WORD_DROPPED = d.GIVEN_ONLY | d.SECOND_SURNAME | d.FIRST_SURNAME | d.CALL_NAME
-OTHER_BEARER = d.CALL_NAME | d.NICKNAME | d.SLIP | d.SIMILAR  # the census has counted the two names as two people
+OTHER_BEARER = d.CALL_NAME | d.NICKNAME | d.SLIP | d.ALIKE  # the census has counted the two names as two people
 
 
 class Comparer:
@@ -36,12 +36,10 @@ class Comparer:
             return True
         if a.given == b.given or not (a.given and b.given) or a.last != b.last:
             return False
-        given = self._given(a.given, b.given)
-        return (
-            bool(given[0] & d.CONFLICT)
-            if given
-            else a.given[0][0] == b.given[0][0] or bool(a.given[1:] and b.given[1:])
-        )
+        if (given := self._given(a.given, b.given)) is None:
+            return a.given[0][0] == b.given[0][0] or bool(a.given[1:] and b.given[1:])
+        both_names = self._census.given.is_listed(a.given[0]) and self._census.given.is_listed(b.given[0])
+        return bool(given[0] & (d.CONFLICT | d.ENDING | (d.SIMILAR if both_names else 0)))
 
     def _as_read(self, a: Form, b: Form) -> Match | None:
         if not (a.given and b.given):
@@ -164,7 +162,7 @@ def _align(short: Words, long: Words, match: Callable[[str, str], Match | None])
         offers = [
             (place < after, bool(offer[0] & ~d.INITIAL), place, offer)
             for place, other in enumerate(long)
-            if place not in found and (offer := match(word, other)) and (place == at or not offer[0] & d.SIMILAR)
+            if place not in found and (offer := match(word, other)) and (place == at or not offer[0] & d.ALIKE)
         ]
         if offers:
             *_, place, offer = min(offers)

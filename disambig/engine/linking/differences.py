@@ -39,7 +39,7 @@ FIRST_SURNAME = _difference(0.08, "the first of two surnames is left out", lambd
 PARTICLE = _difference(0.3, "the particle differs", lambda form: form.particles)
 ORDER = _difference(0.1, "the same words in another order", 0.2)
 SPELLING = _difference(0.1, "spelt differently, spoken alike", 0.15)
-NICKNAME = _difference(0.2, "a nickname or another form of the given name", 0.2)
+NICKNAME = _difference(0.2, "a nickname or a short form of the given name", 0.2)
 SLIP = _difference(0.03, "one slip of the keyboard apart")
 HANDLE = _difference(0.05, "the handle or address is made of the name")
 NO_TITLE = _difference(0.1, "only one has a title", lambda form: form.marks.ranks)
@@ -48,7 +48,9 @@ TITLE = _difference(0.1, "the titles differ", lambda form: form.marks.ranks)
 JUNIOR = _difference(0.2, "only one has a generation", lambda form: form.marks.generation, ceiling=0.6)
 SENIOR = _difference(0.2, "only one is called the elder", lambda form: form.marks.generation, ceiling=2.5)
 TITLE_ALONE = _difference(0.1, "only a title or number tells them apart", lambda form: form.marks.ranks, ceiling=1.5)
-SIMILAR = _difference(0.01, "the names are alike, but not the same", ceiling=1.5)
+SIMILAR = _difference(0.01, "the names are alike, but not the same", ceiling=1.0)
+TRANSLATION = _difference(0.05, "two forms of one given name", 0.2, ceiling=1.5)
+ENDING = _difference(0.003, "the endings differ, as a sister's and a brother's do", ceiling=0.25)
 OTHER_SURNAME = _difference(0.03, "one of two surnames differs", lambda form: form.last[1:], ceiling=1.0)
 CONFLICT = _difference(0.003, "a middle name differs", lambda form: form.given[1:], ceiling=0.6)
 CUT_SHORT = _difference(0.5, "one name is a part of the other", 0.02, ceiling=1.0)
@@ -58,7 +60,8 @@ SHORTENED = INITIAL | SURNAME_ONLY | GIVEN_ONLY | LAST_INITIAL
 # A name that differs in no other way fits to the letter.
 LITERAL = SHORTENED | RULER | MIDDLE | GENERATION | JUNIOR | SENIOR | OTHER_ADDRESS | OTHER_PART
 # These are for the expert to judge, however likely.
-DOUBTFUL = TITLE_ALONE | SIMILAR | OTHER_SURNAME | CONFLICT | CUT_SHORT | SHARED_ADDRESS
+ALIKE = SIMILAR | TRANSLATION | ENDING
+DOUBTFUL = TITLE_ALONE | ALIKE | OTHER_SURNAME | CONFLICT | CUT_SHORT | SHARED_ADDRESS
 
 
 @cache

@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA
 
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.census import Tally
-from disambig.engine.linking.nicknames import equivalents
+from disambig.engine.linking.nicknames import equivalents, outranks
 from disambig.engine.linking.words import is_initial, sound
 
 # The differences, and the evidence: how much likelier the agreement is for one person than for two.
@@ -31,22 +31,31 @@ def given_match(a: str, b: str, tally: Tally) -> Match | None:
     differences = _given_difference(a, b, tally)
     if not differences:
         return None
-    choices = {d.SIMILAR: LOOKALIKES, d.NICKNAME: math.sqrt(1 + min(len(equivalents(a)), len(equivalents(b))))}
-    return differences, min(tally.rarity(a), tally.rarity(b)) / choices.get(differences, 1)
+    choices = (
+        math.sqrt(1 + min(len(equivalents(a)), len(equivalents(b))))
+        if differences & (d.NICKNAME | d.TRANSLATION)
+        else 1
+    )
+    choices = LOOKALIKES if differences == d.SIMILAR else choices
+    return differences, min(tally.rarity(a), tally.rarity(b)) / choices
 
 
 def _given_difference(short: str, long: str, tally: Tally) -> int:
     a, b = sound(short), sound(long)
     if a == b or (len(a) > 4 and a[:-1] == b[:-1] and {a[-1], b[-1]} == {"a", "e"}):
         return d.SPELLING
-    if b in equivalents(short):
-        return d.NICKNAME
+    related = equivalents(short).get(b)
+    if related != d.NICKNAME and _differ_in_ending(short, long):
+        return d.ENDING
+    if related:
+        return d.TRANSLATION if len(long) > len(short) + 2 and outranks(short, long) else related
     if len(short) > 2 and long.startswith(short) and len(long) > len(short) + 1:
-        return d.SIMILAR if tally.is_listed(short) or _differ_in_ending(short, long) else d.NICKNAME
+        return d.SIMILAR if tally.is_listed(short) else d.NICKNAME
     slips = _slips(short, long)
     if slips == 1 and len(long) > 3:
         both_names = tally.is_established(short, long) and tally.is_established(long, short)
-        return d.SIMILAR if both_names or _differ_in_ending(short, long) else d.SLIP
+        too_short = len(long) == 4 and sorted(short) != sorted(long)  # Jing and Ying, but not Jhon and John
+        return d.SIMILAR if both_names or too_short else d.SLIP
     return d.SIMILAR if slips == 2 and len(short) > 5 else 0
 
 
@@ -64,7 +73,9 @@ def surname_match(a: str, b: str, tally: Tally, compared: int) -> Match | None:
     slips = _slips(a, b)
     if slips > 2 or len(a) < 2 + 2 * slips:
         return None
-    if slips == 2 or _differ_in_ending(a, b) or (tally.is_established(a, b) and tally.is_established(b, a)):
+    if _differ_in_ending(a, b) and "a" in (a[-1], b[-1]):
+        return d.ENDING, min(tally.rarity(a), tally.rarity(b))
+    if slips == 2 or (tally.is_established(a, b) and tally.is_established(b, a)):
         return d.SIMILAR, min(tally.rarity(a), tally.rarity(b)) / LOOKALIKES**slips
     return d.SLIP, SLIP_RARITY[min(len(b), len(SLIP_RARITY) - 1)]
 

@@ -3,6 +3,7 @@
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.forms import Form, Shape
 from disambig.engine.linking.likeness import Match
+from disambig.engine.linking.nicknames import is_masculine
 
 MARK_RARITY = 8.0
 DATE_RARITY = 40.0
@@ -35,11 +36,18 @@ def _generation(a: Form, b: Form, differences: int) -> int:
 
 
 def _titles(a: Form, b: Form) -> int:
+    if is_wife(a) != is_wife(b) and a.shape is Shape.FULL:
+        return d.TITLE_ALONE
     if a.marks.ranks & b.marks.ranks or not a.marks.ranks:
         return 0
     if b.marks.ranks:
         return d.TITLE if a.shape is Shape.FULL else d.TITLE_ALONE
     return 0 if a.shape is Shape.FULL else d.NO_TITLE
+
+
+def is_wife(form: Form) -> bool:
+    """Mrs John Smith."""
+    return form.marks.sex == "f" and bool(form.given) and is_masculine(form.given[0])
 
 
 def _as_ruler(a: Form, b: Form, differences: int) -> int:

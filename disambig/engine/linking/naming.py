@@ -8,6 +8,7 @@ from disambig.engine.linking import differences as d
 from disambig.engine.linking.compare import Comparer
 from disambig.engine.linking.entries import Entry
 from disambig.engine.linking.forms import PARTICLES, Form, FormReader
+from disambig.engine.linking.marks import is_wife
 from disambig.engine.linking.words import words
 from disambig.engine.names import Name, Spelling
 from disambig.engine.proposal import Person
@@ -28,7 +29,10 @@ class Namer:
     def person(self, entries: Sequence[Entry]) -> Person:
         best = min([entry.shape for entry in entries])
         fullest = [entry for entry in entries if entry.shape is best]
-        name = proper(self._best_written(self._fullest(self._by_form(fullest))))
+        written = self._best_written(self._fullest(self._by_form(fullest)))
+        name = proper(written)
+        if is_wife(fullest[0].forms[0]):
+            name = name._replace(title=written.title)
         shown = display(name)
         aliased = [one for entry in entries for at in entry.spellings if (one := self._spellings[at]).other_names]
         others = [other for one in aliased for other in one.other_names]
@@ -78,7 +82,7 @@ class Namer:
 
 
 def _extent(form: Form) -> tuple[int, ...]:
-    return *form.fullness, len(form.particles), len(form.given[0]) if form.given else 0
+    return -form.shape, len("".join(form.given + form.particles + form.last)), sum(map(bool, form.marks))
 
 
 def _care(name: Name) -> tuple[bool, bool]:
@@ -95,6 +99,7 @@ def _is_flat(part: str) -> bool:
 
 
 def proper(name: Name) -> Name:
+    """With its title only where that is needed to make it a name."""
     first, middle, last, suffix, title = name
     if not (first and last):  # a lone word may be a handle, whose case is its own
         if any(map(str.isdigit, first + last)):
@@ -120,7 +125,7 @@ def display(name: Name) -> str:
     first, middle, last, suffix, title = name
     if _UNSPACED.fullmatch(last + first):
         return last + first
-    parts = [title if not (first and last) else "", first, middle, last, suffix]
+    parts = [title, first, middle, last, suffix]
     if suffix and _NUMBER.fullmatch(suffix) and " " in last and words(last)[0] in ("von", "of", "zu"):
         parts[3:] = suffix, last  # Joachim II. von Brandenburg
     return " ".join(" ".join(parts).split())

@@ -18,8 +18,10 @@ _ALPHABETIC = re.compile(r"[\0-\u052f\u1e00-\u1fff]*")
 _NO_LETTER = re.compile(r"[^a-z]+")
 _TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _SOUNDS = {"ae": "a", "oe": "o", "ue": "u", "ph": "f", "th": "t", "dt": "t", "tz": "z", "ai": "ei", "ay": "ei"}
-_SOUNDS |= {"c": "k", "y": "i", "j": "i", "w": "v", "x": "ks", "d": "t", "h": ""}
-_SOUND = re.compile(r"[aou]e|[pt]h|dt|tz|a[iy](?=.)|c(?![heiy])|[ywx]|(?<=.)j|(?<=[lnr])d$|(?<=[aeiou])h(?![aeiouy])")
+_SOUNDS |= {"mac": "mk", "c": "k", "y": "i", "j": "i", "w": "v", "x": "ks", "d": "t", "h": ""}
+_SOUND = re.compile(
+    r"^mac(?=[^ehi]...)|[aou]e|[pt]h|dt|tz|a[iy](?=.)|c(?![heiy])|[ywx]|(?<=.)j|(?<=[lnr])d$|(?<=[aeiou])h(?![aeiouy])"
+)
 _DOUBLE = re.compile(r"(.)(?=\1)")
 
 
