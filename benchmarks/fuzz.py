@@ -5,6 +5,7 @@ python benchmarks/fuzz.py --seconds 60 [--seed N] [--length 1000000]
 
 import argparse
 import csv
+import gc
 import io
 import sys
 import time
@@ -79,8 +80,11 @@ def failures(fuzz: Callable[[Random], None], first_seed: int, seconds: float) ->
 
 
 def seconds_for(cell: str) -> float:
+    gc.collect()
+    gc.disable()  # as the command does; its pauses come at random
     start = time.process_time()
     find_mentions([table_of(cell)], Constraints())
+    gc.enable()
     return time.process_time() - start
 
 

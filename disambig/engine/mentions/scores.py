@@ -11,6 +11,8 @@ _PLAIN = frozenset({"note", "function", "nobody", "cue", "capitals", "doubt", "t
 def scores_of(kind: Kind, dotted: bool, mixed: bool, habits: Habits) -> Scores:
     """`dotted`: a dot follows the word. `mixed`: the text around it has both capitals and small letters."""
     tags = kind.tags
+    if "given_too" in tags and kind.case is Case.TITLE:
+        kind = kind._replace(name=max(kind.name, 4), lean=max(kind.lean, 2))
     if "code" in tags or (habits.codes and _may_be_code(kind)):
         return {"code": 0} | ({"comma_initial": 2} if kind.initials else {})
     telling = mixed and not habits.any_case
@@ -79,8 +81,6 @@ def _name_word(kind: Kind, telling: bool, habits: Habits) -> Scores:
 
 def _as_name(kind: Kind, telling: bool, habits: Habits) -> float:
     name: float = min(kind.name, 3) if "particle" in kind.tags else kind.name
-    if "given_too" in kind.tags and kind.case is Case.TITLE:
-        name = 3
     if habits.sure:
         name = max(name, 0)
     elif kind.case is Case.LOWER:
@@ -139,7 +139,8 @@ def _affix(kind: Kind, dotted: bool, telling: bool) -> Scores:
     letter, small = len(kind.initials) == 1, kind.case is Case.LOWER
     if "particle" in tags and ((small and telling) or not kind.initials or "capitals" in tags):
         scores |= dict.fromkeys(("particle", "link", "peerage_of"), 3.5 if small else 3)
-        scores["lone_particle"] = 3.5 if small else 3 - 3 * (kind.lean > 0 or "given_too" in tags)
+        scores["lone_particle"] = 3.5 if small else 3 - 3 * (kind.lean > 0)
+        scores["trailing_particle"] = 3.5 if small else 3 - 2 * telling
     if "irish" in tags and not dotted:
         scores["particle"] = 1
     if small or not telling:

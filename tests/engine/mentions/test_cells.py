@@ -94,6 +94,7 @@ def test_it_keeps_a_surname_whole(cell, expected):
     Hz. Johann Friedrich d. Ä.           => Johann/Friedrich//d. Ä.
     Henry VIII                           => Henry///VIII
     Don Murray                           => Don//Murray
+    Bin Zhao                             => Bin//Zhao
     Al Jolson                            => Al//Jolson
 """)
 def test_it_tells_titles_and_generations_from_the_name(cell, expected):
