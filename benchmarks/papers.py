@@ -19,6 +19,7 @@ from scipy import sparse
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from disambig.engine.baseline import Switches, baseline
+from disambig.engine.constraints import Namesakes
 from disambig.engine.finders import capitalised_runs, ner_finder
 from disambig.engine.ids import with_ids
 from disambig.engine.namesakes.art1 import art1
@@ -149,9 +150,11 @@ STAGES = {
     "two stages, vigilance 0.3": partial(two_stages, vigilance=0.3),
     "two stages, vigilance 0.1": partial(two_stages, vigilance=0.1),
 }
+CLUSTERINGS = {str(method): {"method": method} for method in reversed(Clustering)}
+CLUSTERINGS["default, `--namesakes split`"] = {"method": Clustering.DEFAULT, "namesakes": Namesakes.SPLIT}
 
 
-class Namesakes:
+class NamesakeSet:
     """A set in which each labelled row is a document about one name."""
 
     def __init__(self, folder):
@@ -172,19 +175,19 @@ class Namesakes:
     def staged(self, stage, name):
         return stage(features((document(self.table, row) for row in self.rows[name]), name))
 
-    def clustered(self, method, name):
+    def clustered(self, options, name):
         def only(cells):
             return [cells[row] for row in self.rows[name]]
 
         columns = tuple(replace(column, cells=only(column.cells)) for column in self.table.columns)
         table = replace(self.table, columns=columns, row_numbers=only(self.table.row_numbers))
-        return [assignment.cluster for assignment in cluster(table, self.column, name, method)]
+        return [assignment.cluster for assignment in cluster(table, self.column, name, **options)]
 
 
 def art(arguments):
     if not arguments.data:
         return
-    sets = {f"`{path.name}`": Namesakes(path) for path in sorted((arguments.data / "namesakes").iterdir())}
+    sets = {f"`{path.name}`": NamesakeSet(path) for path in sorted((arguments.data / "namesakes").iterdir())}
     results = {name: [s.scores(partial(s.staged, stage)) for s in sets.values()] for name, stage in STAGES.items()}
     rows = [[name, *(scores["overall"]["b3_f"] for scores, _ in result)] for name, result in results.items()]
     pairs = zip(results["single link"], results["two stages"], strict=True)
@@ -192,8 +195,8 @@ def art(arguments):
     print_table("The stages, given each row's true name: B-cubed F", ["method", *sets], rows)
     rows = []
     for title, data in sets.items():
-        for method in reversed(Clustering):
-            scores, found = data.scores(partial(data.clustered, method))
+        for method, options in CLUSTERINGS.items():
+            scores, found = data.scores(partial(data.clustered, options))
             overall = scores.pop("overall")
             mean = fmean(each["b3_f"] for each in scores.values())
             discarded = sum(group == DISCARDED for _, group in found)

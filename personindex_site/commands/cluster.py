@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from disambig.engine.constraints import Namesakes
 from disambig.engine.paper.cluster import DISCARDED, Assignment, Clustering, cluster
 from disambig.errors import InputError
 from disambig.evaluation.measures import by_name
@@ -17,6 +18,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--column", required=True, metavar="HEADER", help="the column that holds the name")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the CSV file to write")
     parser.add_argument("--method", choices=[*map(str, Clustering)], default="default")
+    parser.add_argument(
+        "--namesakes",
+        choices=["auto", "split"],
+        default="auto",
+        help="split: the default method splits even on weak evidence",
+    )
     parser.add_argument("--encoding", metavar="NAME", help="of a text file, where it is not found rightly")
     parser.add_argument(
         "--corrections",
@@ -40,7 +47,8 @@ def run(arguments: Namespace) -> None:
     columns = (replace(column, role=Role.IGNORED) if at == truth else column for at, column in enumerate(table.columns))
     table = replace(table, columns=tuple(columns))
     corrections = _corrections(arguments.corrections, table) if arguments.corrections else {}
-    found = cluster(table, _position(table, arguments.column), query, Clustering(arguments.method), corrections)
+    method, namesakes = Clustering(arguments.method), Namesakes(arguments.namesakes)
+    found = cluster(table, _position(table, arguments.column), query, method, corrections, namesakes)
     holders = [assignment for assignment in found if assignment.name]
     if not holders:
         raise InputError(f"{table.file}: no cell of {arguments.column!r} holds {query!r}")

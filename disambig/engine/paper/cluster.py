@@ -32,7 +32,12 @@ class Assignment(NamedTuple):
 
 
 def cluster(
-    table: Table, column: int, query: str, method: Clustering, corrections: Mapping[int, str] | None = None
+    table: Table,
+    column: int,
+    query: str,
+    method: Clustering,
+    corrections: Mapping[int, str] | None = None,
+    namesakes: Namesakes = Namesakes.AUTO,
 ) -> list[Assignment]:
     """`corrections` gives the full name by row number, or "" for no person."""
     hits = _hits(table, column, query, corrections or {})
@@ -43,7 +48,8 @@ def cluster(
     groups: dict[int, Hashable] = {}
     for name, rows in by_name.items():
         groups |= {
-            row: (name, group) for row, group in zip(rows, _groups(table, column, name, rows, method), strict=True)
+            row: (name, group)
+            for row, group in zip(rows, _groups(table, column, name, rows, method, namesakes), strict=True)
         }
     numbers = {group: str(n) for n, group in enumerate(dict.fromkeys(groups[row] for row in sorted(groups)), 1)}
     return [
@@ -67,14 +73,18 @@ def _hits(table: Table, column: int, query: str, corrections: Mapping[int, str])
     return hits
 
 
-def _groups(table: Table, column: int, name: str, hits: Mapping[int, Hit], method: Clustering) -> Sequence[Hashable]:
+def _groups(
+    table: Table, column: int, name: str, hits: Mapping[int, Hit], method: Clustering, namesakes: Namesakes
+) -> Sequence[Hashable]:
     if method is Clustering.DEFAULT:
-        return _by_default_engine(table, column, name, hits)
+        return _by_default_engine(table, column, name, hits, namesakes)
     rows = features((document(table, row) for row in hits), name)
     return list(two_stages(rows) if method is Clustering.PAPER else single_link(rows))
 
 
-def _by_default_engine(table: Table, column: int, name: str, hits: Mapping[int, Hit]) -> Sequence[Hashable]:
+def _by_default_engine(
+    table: Table, column: int, name: str, hits: Mapping[int, Hit], namesakes: Namesakes
+) -> Sequence[Hashable]:
     columns = tuple(
         replace(old, cells=[old.cells[row] for row in hits], role=Role.PEOPLE if at == column else old.role)
         for at, old in enumerate(table.columns)
@@ -83,7 +93,7 @@ def _by_default_engine(table: Table, column: int, name: str, hits: Mapping[int, 
     proposal = propose(
         [replace(table, columns=columns, row_numbers=[table.row_numbers[row] for row in hits])],
         Constraints(readings=dict.fromkeys(spans, read_name(name))),
-        Settings(namesakes=Namesakes.SPLIT),
+        Settings(namesakes=namesakes),
     )
     mentions = proposal.mentions
     groups: list[Hashable] = list(spans)  # a mention with no candidate stands alone
