@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from disambig import models
+from disambig.intake.matching import is_alike
 from disambig.intake.overlaps import Overlap
 from disambig.runs.tables import Keys
 from disambig.table import Column, Table
@@ -66,7 +67,8 @@ def appended(overlap: Overlap, table: Table) -> Version:
 
 def appending(overlap: Overlap) -> tuple[list[int], dict[int, int]]:
     """The rows that appending adds, and those that it updates. Only a key column shows that a row is an update."""
-    updated = overlap.changed if overlap.match.key is not None else {}
+    keyed = overlap.changed if overlap.match.key is not None else {}
+    updated = {old: new for old, new in keyed.items() if is_alike(overlap.earlier.rows[old], overlap.rows[new])}
     updates = set(updated.values())
     spare = Counter(row for old, row in enumerate(overlap.earlier.rows[: overlap.earlier.size]) if old not in updated)
     added = []

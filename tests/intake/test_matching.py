@@ -46,6 +46,10 @@ def test_running_numbers_are_no_key():
     assert match(old, new, stakes=[98]).sources[98:] == [None, 98, 99]
 
 
+def test_ages_that_happen_to_differ_are_no_key():
+    assert match(["actor,61,Ann", "poet,47,Bob"], ["actor,61,Ann", "poet,47,Bob", "cook,52,Cy"]).key is None
+
+
 def test_the_day_of_the_export_hides_no_row():
     assert match([f"May,{name}" for name in "ABC"], [f"June,{name}" for name in "CAB"]).sources == [2, 0, 1]
 

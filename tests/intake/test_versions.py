@@ -96,6 +96,12 @@ def test_appending_without_a_key_loses_no_row_that_only_resembles_another(upload
     assert uploader.rows() == [*rows, ["keys", "done", "Mary Jones"]]
 
 
+def test_appending_overwrites_no_row_whose_key_went_to_quite_another(uploader):
+    uploader.take()
+    uploader.take([ROWS[0], ["T-4", "roof", "Ann Lee"], ROWS[5]], way="append")
+    assert uploader.rows() == [*ROWS, ["T-4", "roof", "Ann Lee"]]
+
+
 def test_it_can_be_kept_separate(uploader, decided):
     uploader.take(name="copy.csv", way="separate")
     assert ([table.file for table in uploader.tables()], confirmed_rows(decided)) == (["letters.csv", "copy.csv"], [4])

@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from disambig.intake.matching.pairing import Cells, Pairing, agreement, grouped, singles
+from disambig.intake.matching.pairing import Cells, Pairing, grouped, is_alike, singles
 
 CODE = re.compile(r"(?=.*\d)\S{1,200}|(?=.*\d)\S{1,12}( \S{1,12}){1,2}")
 DATE_OR_AMOUNT = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{2,4}.*|\d\d? \w+ \d{4}|\D?[-\d,. ]+[.,]\d\d?")
 NUMBERED = re.compile(r"\D*(\d{1,18})\D*")
 SAMPLE = 50
+SHORT = 200  # rows
 MOST_KEYS = 4
 
 
@@ -20,7 +21,7 @@ def find_key(
     columns = list(enumerate(zip(zip(*old, strict=True), zip(*new, strict=True), strict=True)))
     columns = [(at, pair) for at, pair in columns if at not in person_columns]
     unsteady = {at for at, (before, now) in columns if _is_stamp(before, now)}
-    codes = [(at, pair) for at, pair in columns if all(map(_is_codes, pair))][:MOST_KEYS]
+    codes = [(at, pair) for at, pair in columns if all(_is_codes(cells, leading=at == 0) for cells in pair)][:MOST_KEYS]
     common = {at: len({*before} & {*now}) for at, (before, now) in codes}
     key = None
     for at, (before, now) in sorted(codes, key=lambda one: -common[one[0]]):
@@ -38,7 +39,7 @@ def pair_by_key(pairing: Pairing, key: int) -> None:
         news = arrived.get(value, [])
         olds = [old for old in olds if old < pairing.size] or olds
         plain = len(olds) == len(news) == 1 and olds[0] not in pairing.match.doubts
-        if plain and (olds[0] not in pairing.stakes or _is_alike(pairing.old[olds[0]], pairing.new[news[0]])):
+        if plain and (olds[0] not in pairing.stakes or is_alike(pairing.old[olds[0]], pairing.new[news[0]])):
             pairing.pair(olds[0], news[0])
             continue
         for old in olds:
@@ -60,19 +61,17 @@ def without(rows: Sequence[Cells], columns: Collection[int]) -> Sequence[Cells]:
     return list(zip(*kept, strict=True))
 
 
-def _is_alike(one: Cells, other: Cells) -> bool:
-    """Not so unlike that the key may have been given to another row."""
-    shared, filled = agreement(one, other)
-    return 2 * shared >= filled
-
-
 def _is_stamp(before: Cells, now: Cells) -> bool:
     """One value in each version, such as the day of the export."""
     return min(len(before), len(now)) > 2 and before[0] != now[0] and len({*before}) == len({*now}) == 1
 
 
-def _is_codes(cells: Cells) -> bool:
+def _is_codes(cells: Cells, leading: bool) -> bool:
+    """In a short table, ages and years are distinct by chance. There a bare number must lead the row, or count up."""
     sample = [cell for cell in cells[:: len(cells) // SAMPLE + 1] if cell]
+    bare = 2 * sum(not any(map(str.isalpha, cell)) for cell in sample) > len(sample)
+    if bare and len(cells) < SHORT and not leading and not _is_running(cells):
+        return False
     codes = sum(bool(CODE.fullmatch(cell[:201])) and not DATE_OR_AMOUNT.fullmatch(cell) for cell in sample)
     return 0 < 0.9 * len(sample) <= codes and len({*cells} - {""}) >= min(0.9 * len(cells), len(cells) - 1)
 

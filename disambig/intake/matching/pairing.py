@@ -65,3 +65,9 @@ def agreement(one: Cells, other: Cells) -> tuple[int, int]:
     """How many filled cells two rows share, and how many are filled in either."""
     filled = [a == b for a, b in zip(one, other, strict=True) if a or b]
     return sum(filled), len(filled)
+
+
+def is_alike(one: Cells, other: Cells) -> bool:
+    """Not so unlike that a key which they share may have been given to another row."""
+    shared, filled = agreement(one, other)
+    return 2 * shared >= filled
