@@ -43,7 +43,7 @@ class Contexts:
     seen: Matrix  # contexts by features, Boolean
     name: Index
     weights: Floats  # for each feature
-    average: Floats  # the direction of the file's average context, of length one
+    average: Floats  # the direction of the file's average context, of length one at most
 
     @cached_property
     def own(self) -> tuple[Matrix, Index]:

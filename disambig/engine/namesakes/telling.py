@@ -11,7 +11,7 @@ from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, merge
 from disambig.engine.namesakes.suspects import suspects
 from disambig.engine.namesakes.verdicts import Partition, verdicts
 
-LEAST = 0.215
+LEAST = 0.1
 TIGHT = 4  # times the least score
 
 
@@ -34,8 +34,7 @@ def tell_apart(
     outside, wanted = suspects(contexts, known != FREE, expected, share)
     examined = np.flatnonzero(wanted[contexts.name])
     chosen = Contexts(contexts.seen[examined], contexts.name[examined], contexts.weights, contexts.average)
-    breadth = _breadth(chosen)
-    least = _least_scores(np.bincount(contexts.name, minlength=len(expected)), expected, breadth)
+    least = _least_scores(np.bincount(contexts.name, minlength=len(expected)), expected)
     # The tight groups ignore the answers, so that a known person can still be asked about.
     tight = context_groups(chosen, least * TIGHT, vigilance)
     group = absorbed(chosen, merge(chosen, tight, known[examined], least), known[examined])
@@ -44,7 +43,7 @@ def tell_apart(
     rough = np.where(outside, len(expected) + np.arange(len(outside)), contexts.name) + len(examined)
     rough[examined] = group
     groups = _partition(renumbered(rough), contexts.name, known != FREE)
-    several, another = verdicts(groups, expected, breadth)
+    several, another = verdicts(groups, expected, _breadth(chosen))
     count = group.max(initial=-1) + 1
     groups = Partition(groups.name[:count], groups.size[:count], groups.is_main[:count])
     return Told(
@@ -52,10 +51,10 @@ def tell_apart(
     )
 
 
-def _least_scores(sizes: Index, expected: Floats, breadth: float) -> Floats:
-    """A join needs more where chance gives more, in narrow contexts and small files, and for a crowded name."""
+def _least_scores(sizes: Index, expected: Floats) -> Floats:
+    """A join needs more for a crowded name, and in a small file, where even the rarest feature is not very rare."""
     crowding = expected.clip(0.015, 0.6) / sizes.clip(1, 100)
-    return np.asarray(LEAST * (crowding / breadth) ** 0.3 * np.sqrt(np.clip(1000 / sizes.sum(), 1, 9)))
+    return np.asarray(LEAST * crowding**0.3 * np.sqrt(np.clip(1000 / sizes.sum(), 1, 9)))
 
 
 def _breadth(contexts: Contexts) -> float:

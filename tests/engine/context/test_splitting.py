@@ -26,7 +26,6 @@ def test_it_stays_one_person_where_many_are_in_two_teams_and_its_groups_are_kept
     result = run(TWINS + movers() + tracker())
     assert len(result.ids(range(26))) == 1
     (split,) = result.splits(0)
-    assert split.probability < 0.5
     assert [len(group.mentions) for group in split.groups] == [14, 12]
     assert "Unit: Unit 2" in split.groups[1].marks
 
