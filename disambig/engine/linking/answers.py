@@ -51,6 +51,7 @@ def vouch(
 
 def lend(entries: Sequence[Entry], known: Sequence[Entry]) -> None:
     """Let each known person be found by the names, marks and address that are vouched for as theirs alone."""
+    users = Counter(entry.address for entry in entries)
     lent: dict[int, list[Form]] = defaultdict(list)
     for entry in entries:
         for person, count in (entry.answers or {}).items():
@@ -58,7 +59,8 @@ def lend(entries: Sequence[Entry], known: Sequence[Entry]) -> None:
         for person in entry.vouched:
             if entry.shape <= known[person].shape and len(entry.vouched) == 1:
                 lent[person] += entry.forms
-                known[person].address = known[person].address or entry.address
+                if users[entry.address] == 1:
+                    known[person].address = known[person].address or entry.address
     for person, forms in lent.items():
         bare = {form._replace(marks=UNMARKED) for form in forms}
         known[person].forms = fullest_first([*forms, *(form for form in known[person].forms if form not in bare)])

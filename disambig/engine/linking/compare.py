@@ -34,7 +34,11 @@ class Comparer:
         """Whether they are two people's, though a third form may fit both."""
         if a.marks is not b.marks and a.marks.contradict(b.marks):
             return True
-        if a.given == b.given or not (a.given and b.given) or a.last != b.last:
+        if a.last != b.last:
+            last = a.last and b.last and self._surnames(a, b, compared=1)
+            if not last or last[0] & d.OTHER_SURNAME:
+                return bool(last)
+        if a.given == b.given or not (a.given and b.given):
             return False
         if (given := self._given(a.given, b.given)) is None:
             return a.given[0][0] == b.given[0][0] or bool(a.given[1:] and b.given[1:])

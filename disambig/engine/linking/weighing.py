@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.entries import Entry
-from disambig.engine.linking.forms import Shape
+from disambig.engine.linking.forms import UNMARKED, Shape
 from disambig.engine.linking.groups import Group
 from disambig.engine.linking.offers import CERTAIN_ODDS, Offer, Offers, candidates
 
@@ -31,6 +31,9 @@ def _with_claims(entry: Entry, offers: Offers, same: list[int], groups: Sequence
         person: Offer(CERTAIN_ODDS * (groups[person].mentions + 1), 0, () if person in same else VOUCHED)
         for person in (*same, *entry.vouched)
     }
+    particular = entry.address or (entry.shape is Shape.GIVEN and entry.forms[0].marks != UNMARKED)
+    if particular and len(entry.vouched) == 1 and not entry.answers:
+        return {person: claims[person] for person in entry.vouched}
     others = _unless_too_frequent(entry, {p: offer for p, offer in offers.items() if p not in claims}, groups)
     if (same and entry.shape is Shape.FULL) or not candidates(others, entry.shape):
         return claims

@@ -49,6 +49,11 @@ def test_confirming_a_person_does_not_draw_a_namesake_of_another_title_or_time(l
     assert linked(*texts, persons=(known,)).ids == ["a", ""]
 
 
+def test_a_known_person_does_not_bridge_two_second_surnames(linked):
+    known = KnownPerson("a", Name("Ana", "", "García"))
+    assert linked("García López, Ana", "García Ruiz, Ana", persons=(known,)).groups == [0, 1]
+
+
 def test_two_known_persons_are_never_joined(linked):
     known = KnownPerson("a", Name("William", "", "Garside")), KnownPerson("b", Name("Bill", "", "Garside"))
     assert linked("William Garside", "Bill Garside", persons=known).ids == ["a", "b"]
