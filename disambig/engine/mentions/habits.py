@@ -32,7 +32,9 @@ class Habits(NamedTuple):
             return self.comma * (target == "inverted_first") - 5 * prose
         if target == "last_initial":
             return -self.initials_last - 3 * prose
-        if target in ("second_surname", "third_given", "numeral", "of", "suffix", "degree"):
+        if target == "second_surname":
+            return -4 * prose
+        if target in ("third_given", "numeral", "of", "suffix", "degree"):
             return -2 * prose
         if source == "lone_particle" and target == "lone_surname":
             return -2 * self.only_names
@@ -42,8 +44,8 @@ class Habits(NamedTuple):
 
     def opening(self, source: str, target: str, join: Join) -> float:
         """What is added to opening a segment after another."""
-        if target not in ("name", "lone"):
-            return 0
+        if target not in ("name", "lone"):  # in prose, a capitalised word after a name is nothing unusual
+            return 1.5 * (self.prose and source == "name" and target == "capitalised" and join is Join.SPACE)
         if self.sure:
             return -20 * (source != "edge")
         # Prose holds lists that have lost their separators, and it pays its price for a name only once for them.

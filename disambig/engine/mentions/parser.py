@@ -2,10 +2,10 @@
 
 from itertools import accumulate
 
-from disambig.engine.mentions.found import Form, Found, make
+from disambig.engine.mentions.found import DOUBTED, Form, Found, make
 from disambig.engine.mentions.grammar import grammar_for
 from disambig.engine.mentions.habits import Habits
-from disambig.engine.mentions.kinds import JOINED, Case, FileWords, Kind, kind_of
+from disambig.engine.mentions.kinds import JOINED, KNOWN, Case, FileWords, Kind, kind_of
 from disambig.engine.mentions.layouts import BETWEEN_PARTS, Layout, layouts_of
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.tokens import Gap, camel_words, gap_of, is_word, split_words
@@ -63,7 +63,16 @@ class Parser:
         if len(kinds) > _PROSE_WORDS and not habits.sure and sum(map(_is_ordinary, kinds)) >= _PROSE_WORDS:
             habits = habits._replace(prose=True)
         layouts = layouts_of(grammar_for(habits).best_path(kinds, gaps), kinds, gaps)
-        return tuple(layout for layout in layouts if layout.form is not Form.LEFTOVER or not habits.prose)
+        if habits.prose:
+            return tuple(_in_prose(layout, kinds) for layout in layouts if layout.form is not Form.LEFTOVER)
+        return tuple(layouts)
+
+
+def _in_prose(layout: Layout, kinds: list[Kind]) -> Layout:
+    """Two capitalised words are as often a firm or a place, unless the first is a given name or follows a title."""
+    first = kinds[layout.start // 2]
+    vouched = first.name == KNOWN or first.initials or (first.name >= 4 and first.lean > 0) or layout.low < layout.start
+    return layout if vouched else layout._replace(certainty=DOUBTED)
 
 
 def _filled(layouts: tuple[Layout, ...], items: list[str]) -> list[Found]:

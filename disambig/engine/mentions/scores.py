@@ -69,8 +69,8 @@ def _name_word(kind: Kind, telling: bool, habits: Habits) -> Scores:
         "surname": surname + frequent * (kind.lean <= 0),
         "second_surname": max(surname, name - 1) + 2 if "paired" in tags else surname,
         "noble_surname": max(surname, min(name, 2), -1 if kind.case and kind.name > NEVER else NEVER),
-        "middle": max(given, surname - 1) + patronymic - frequent / 2,
-        "given_middle": given + 1.5 * patronymic - (kind.name < 4) - frequent / 2,
+        "middle": max(given, surname - 1) + patronymic - frequent,
+        "given_middle": given + 1.5 * patronymic - (kind.name < 4) - frequent,
         "lone_given" if kind.lean > 0 else "lone_surname": name - unproven - _stands_out(kind, habits) / 2,
     }
     scores |= {"vietnamese_surname": surname - 4 * ("particle" in tags)} if "vietnamese" in tags else {}

@@ -16,7 +16,7 @@ from disambig.engine.mentions.pieces import Pieces
 from disambig.engine.mentions.reader import Reader
 from disambig.engine.names import Name
 
-_WELL_KNOWN = 3e-6  # in prose, only such a given name vouches for the word after it
+_WELL_KNOWN = 1e-6  # in prose, only such a given name vouches for the word after it
 _SHOUTED = 5  # "BAKER Susan"
 
 

@@ -213,3 +213,8 @@ def test_accents_are_not_garbling(cell):
 )
 def test_read_name_takes_its_text_for_one_name(text, name):
     assert read_name(text) == name
+
+
+def test_in_prose_a_name_that_nothing_vouches_for_is_doubted():
+    found = spellings("It was a gift from Susan Baker, who had been at the head of Hewlitt Packard for a year")
+    assert [(one.text, one.certainty < 1) for one in found] == [("Susan Baker", False), ("Hewlitt Packard", True)]
