@@ -1,5 +1,6 @@
 """Places each entry, from the fullest names to the shortest: with a person, among candidates, or as a new person."""
 
+import math
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -117,8 +118,14 @@ class Grouping:
 
     def _note_duplicates(self, person: int, offers: Offers) -> None:
         for other, probability, reasons in ranked(offers)[:MOST_DUPLICATES]:
-            if other != person and probability >= LEAST_DUPLICATE:
-                self.duplicates.append(Duplicate(other, person, probability, reasons))
+            if other != person and probability >= LEAST_DUPLICATE / 2:
+                self.duplicates.append(Duplicate(other, person, _tempered(probability), reasons))
+
+
+def _tempered(probability: float) -> float:
+    """The odds treat each difference as independent, but someone whose name varies in one way varies in others."""
+    odds = 1.3 * math.pow(probability / (1 - min(probability, 0.999)), 0.6)
+    return odds / (1 + odds)
 
 
 def _turn(entry: Entry) -> tuple[int, ...]:
