@@ -1,7 +1,7 @@
 """The questions that a proposal leaves, each with the gain in B-cubed that its answer is expected to bring.
 
 A gain is the mean of precision and recall, summed over all mentions. Joining groups of `a` and `b` mentions that are
-one person gains `ab / (a + b)`, and so does parting two that are not. Moving one mention to its right person gains 2.
+one person gains `ab / (a + b)`, and so does parting two that are not.
 """
 
 from collections import Counter, defaultdict
@@ -15,7 +15,7 @@ import numpy as np
 
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.names import Span
-from disambig.engine.proposal import AMBIGUOUS, Duplicate, Proposal
+from disambig.engine.proposal import AMBIGUOUS, Candidate, Duplicate, Proposal
 from disambig.models import Question
 from disambig.models.search import searchable
 from disambig.runs.tables import Source
@@ -23,10 +23,9 @@ from disambig.runs.trust import Trust
 
 Queue = Question.Queue
 DOUBTFUL = 0.75
-WORTH_ASKING = 0.2
+WORTH_ASKING, LONG_SHOT = 0.2, 0.05
 ALSO = 7  # further matches beside a pair: the digits that "same" and "different" leave
-ONE_MENTION = 2
-UNREAD, GARBLED = 0.1, 0.5  # the gains of questions that the engine puts no odds on
+UNREAD, UNPLACED, GARBLED = 0.1, 0.3, 0.5  # the gains of questions that the engine puts no odds on
 SAME_IDENTIFIER = 0.95
 
 
@@ -83,7 +82,7 @@ class Asker:
         for at in np.flatnonzero(proposal.person == AMBIGUOUS).tolist():
             alike[proposal.mentions.spellings[proposal.mentions.spelling[at]].text].append(at)
         for mentions in alike.values():
-            gains = ONE_MENTION * (1 - proposal.confidence[mentions])
+            gains = np.array([self._moving(proposal.candidates.get(at, ())) for at in mentions])
             gains[gains.argmax()] += self._agreement(mentions) * (gains.sum() - gains.max())
             for at, gain in zip(mentions, gains.tolist(), strict=True):
                 candidates = [(proposal.persons[one].id, *odds) for one, *odds in proposal.candidates.get(at, ())]
@@ -109,13 +108,14 @@ class Asker:
                     yield self._on_match(match, [])
 
     def namesakes(self) -> Iterator[Asked]:
+        """An unlikely split is asked about only where much is at stake."""
         for one, groups, probability in self.proposal.splits:
-            if probability >= WORTH_ASKING and len(groups) > 1:
+            if len(groups) > 1:
                 leaving = len(groups[1].mentions)
-                gain = self.trust.probability(Queue.NAMESAKES, probability) * _joining(
-                    leaving, self._sizes[one] - leaving
-                )
-                yield self._on_persons(Queue.NAMESAKES, [one], gain, probability=probability)
+                stake = _joining(leaving, self._sizes[one] - leaving)
+                if probability >= WORTH_ASKING or (probability >= LONG_SHOT and probability * stake >= 0.5):
+                    gain = self.trust.probability(Queue.NAMESAKES, probability) * stake
+                    yield self._on_persons(Queue.NAMESAKES, [one], gain, probability=probability)
 
     def leftovers(self) -> Iterator[Asked]:
         """A doubtful or garbled spelling is asked about once, at its first mention.
@@ -137,6 +137,13 @@ class Asker:
                 gain = self.trust.probability(Queue.LEFTOVERS, doubt) * count / 2  # it costs precision alone
                 asked = self._on_mention(Queue.LEFTOVERS, at, gain, kind="doubtful", probability=doubt)
                 yield self._about(asked, [person] if person != AMBIGUOUS else [])
+
+    def _moving(self, candidates: Sequence[Candidate]) -> float:
+        """An ambiguous mention counts for its first candidate: it may have to leave that one, and join another."""
+        odds = [
+            (1 - one.probability if at == 0 else one.probability, one.person) for at, one in enumerate(candidates[:9])
+        ]
+        return sum(chance * _joining(1, self._sizes[person]) for chance, person in odds) if odds else UNPLACED
 
     def _on_match(self, match: Duplicate, rest: list[Duplicate]) -> Asked:
         also = [(self.proposal.persons[one.person].id, one.probability, one.reasons) for one in rest]
