@@ -16,8 +16,8 @@ from disambig.engine.namesakes.telling import Told
 from disambig.engine.proposal import Duplicate, Split
 
 DISTINCT = 3  # contexts that make a group worth drawing
-MOST_DOUBTS = 3
-LEAST_DOUBT = 0.03
+MOST_DOUBTS = 8
+LEAST_DOUBT = 0.005
 
 
 def doubtful_joins(told: Told, tight: Described, persons: Mapping[int, int]) -> Iterator[Split]:
@@ -59,6 +59,13 @@ def doubtful_partings(told: Told, described: Described, persons: Mapping[int, in
                     f"in common: {mark.removeprefix('with ')}" for mark in described.in_common(group[at], other[at])
                 )
                 yield Duplicate(two, one, float(chance[at]), ("same name", *common))
+    # Even a namesake with nothing in common is offered once, so that no split is beyond question.
+    largest = {groups.name[at]: persons[at] for at in sorted(persons, key=lambda at: (size[at], -at))}
+    for at, person in persons.items():
+        if not asked[person] and person != (main := largest[groups.name[at]]):
+            asked[person] += 1
+            doubt = share[at] * (1 - told.several[groups.name[at]] * told.another[at])
+            yield Duplicate(main, person, max(LEAST_DOUBT, float(doubt)), ("same name",))
 
 
 def _logistic(log_odds: Floats) -> Floats:

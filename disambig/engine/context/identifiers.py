@@ -26,7 +26,7 @@ _CODE = re.compile(r"(?=.*\d)(?!\d+[.,]\d+$)\S{3,}")
 _DATE = re.compile(r"\d{4}([-/.]\d\d?){2}|(\d\d?[-/.]){2}\d{4}|.*\d.*[^\W\d].*\d{4}|[^\W\d]+\W+\d\d?\W+\d{4}")
 _NO_VALUE = re.compile(r"[\W0]*|n/?a|none|null|unknown|tb[acd]")
 MOST_NAMES = 3  # a value with more different names is a shared mailbox or a placeholder
-SAMPLE = 5000
+SAMPLE = 500
 
 
 class Claim(Enum):

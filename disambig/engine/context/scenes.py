@@ -87,9 +87,10 @@ class Scenes:
                 if column.role != Role.PEOPLE or max(map(len, column.cells), default=0) < PROSE:
                     continue
                 here = (found.table[at] == t) & (found.column[at] == c)
-                places = (part.tolist() for part in (found.row[at], found.start[at], self.of[at], named))
-                for (row, start, scene, names), wanted in zip(zip(*places, strict=True), here.tolist(), strict=True):
-                    if wanted and len(text := _passage(column.cells[row], start)) - names >= max(PROSE, names):
+                here &= np.array(list(map(len, column.cells)))[found.row[at] * here] - named >= PROSE
+                places = (part[here].tolist() for part in (found.row[at], found.start[at], self.of[at], named))
+                for row, start, scene, names in zip(*places, strict=True):
+                    if len(text := _passage(column.cells[row], start)) - names >= max(PROSE, names):
                         texts[scene] += f" {text}"
         return Field.of("", texts)
 

@@ -19,7 +19,7 @@ def weigh_variants(draft: Draft, judge: Judge, answers: Answers, decided: Mask) 
     """Re-weigh the possible duplicates, and join the rare spellings that their rows leave in no doubt."""
     own = members(draft.person + 1, len(draft.persons) + 1)[1:]
     pairs = {
-        at: sorted(pair[:2], key=lambda person: len(own[person]))
+        at: pair[:2] if len(own[pair.person]) <= len(own[pair.other]) else (pair.other, pair.person)
         for at, pair in enumerate(draft.duplicates)
         if all(len(own[person]) and not decided[person] for person in pair[:2])
     }
@@ -35,17 +35,29 @@ def weigh_variants(draft: Draft, judge: Judge, answers: Answers, decided: Mask) 
     reasons = judge.reasons(mentions[best], person[best])
     for at, log, reason in zip(pairs, np.where(meet, np.minimum(evidence, 0), evidence).tolist(), reasons, strict=True):
         draft.duplicates[at] = _weighed(draft.duplicates[at], log, reason)
+    _join_sure(draft, answers, own, [(*pairs[at], draft.duplicates[at]) for at in pairs])
 
+
+def _join_sure(draft: Draft, answers: Answers, own: list[Index], pairs: list[tuple[int, int, Duplicate]]) -> None:
     heirs: dict[int, dict[int, float]] = {}
-    joined = set()
-    for at in sorted(pairs, key=lambda at: -draft.duplicates[at].probability):
-        (smaller, larger), found = pairs[at], draft.duplicates[at]
-        is_slip = len(own[smaller]) <= SLIP and not answers.are_known(smaller)
-        if found.probability >= SURE and is_slip and smaller not in joined and larger not in heirs:
-            joined |= {smaller, larger}
-            _join(draft, own[smaller], larger, found)
+    touched = set()
+    for smaller, larger, pair in sorted(pairs, key=lambda entry: -entry[2].probability):
+        rare, usual = draft.persons[smaller], draft.persons[larger]
+        is_slip = len(own[smaller]) <= SLIP and not answers.are_known(smaller) and rare.name.suffix == usual.name.suffix
+        # One `Jiawei Han` may name a few `J. Han`, but not hundreds.
+        is_fuller = _is_initials(usual.name.first) and not _is_initials(rare.name.first)
+        may_name = len(own[larger]) <= SAMPLE and not answers.are_known(larger)
+        is_free = smaller not in touched and larger not in heirs
+        if pair.probability >= SURE and is_slip and is_free and (may_name or not is_fuller):
+            draft.persons[larger] = rare if is_fuller else usual
+            _join(draft, own[smaller], larger, pair)
             heirs[smaller] = {larger: 1.0}
+            touched |= {smaller, larger}
     draft.hand_on(heirs)
+
+
+def _is_initials(given: str) -> bool:
+    return not any(map(str.islower, given))
 
 
 def _weighed(pair: Duplicate, log_ratio: float, reason: str) -> Duplicate:

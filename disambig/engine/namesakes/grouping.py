@@ -7,16 +7,23 @@ import numpy as np
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.art1 import Categories, feature_lists
 from disambig.engine.namesakes.matrices import Index, paired, renumbered, with_values
-from disambig.engine.namesakes.merging import FREE, Contexts, merge
+from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, gathered, merge, owners
 
 VIGILANCE = 0.6
 TELLING = 0.5  # ART1 knows no weights, so it sees only features with this share of the usual weight
+TIGHT = 4  # times the least score
 
 
-def context_groups(contexts: Contexts, least: Floats, vigilance: float | None = VIGILANCE) -> Index:
-    """Each context's group. No vigilance means no ART1 stage."""
-    small = np.arange(len(contexts.name)) if vigilance is None else _categories(contexts, vigilance)
-    return merge(contexts, small, np.full(len(small), FREE), least)
+def context_groups(contexts: Contexts, known: Index, least: Floats, vigilance: float | None) -> tuple[Index, Index]:
+    """Each context's group, and its tighter group within that. No vigilance means no ART1 stage.
+
+    The answers are laid over groups that were formed without them, so that one answer leaves the others as they were.
+    """
+    free = np.full(len(known), FREE)
+    small = np.arange(len(known)) if vigilance is None else _categories(contexts, vigilance)
+    tight = merge(contexts, small, free, least * TIGHT)
+    group = _obeying(contexts, absorbed(contexts, merge(contexts, tight, free, least)), tight, known)
+    return group, renumbered(paired(group, tight))
 
 
 def _categories(contexts: Contexts, vigilance: float) -> Index:
@@ -27,3 +34,15 @@ def _categories(contexts: Contexts, vigilance: float) -> Index:
         learn = Categories(vigilance).learn
         labels += [learn(features) for _, features in rows]
     return renumbered(paired(contexts.name, np.array(labels, dtype=np.int64)))
+
+
+def _obeying(contexts: Contexts, group: Index, tight: Index, known: Index) -> Index:
+    """A group with several known persons is merged anew between them. Then each person's groups become one."""
+    mixed = np.flatnonzero(np.isin(group, group[(known != FREE) & (owners(group, known)[group] != known)]))
+    if len(mixed):
+        within = Contexts(contexts.seen[mixed], group[mixed], contexts.weights, contexts.average)
+        seeds = np.where(known[mixed] == FREE, FREE, renumbered(paired(group[mixed], known[mixed] + 1)))
+        anew = merge(within, tight[mixed], seeds, np.zeros(group.max() + 1))
+        group = group.copy()
+        group[mixed] = group.max() + 1 + anew
+    return gathered(group, owners(group, known)[group])

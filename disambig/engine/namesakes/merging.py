@@ -108,7 +108,7 @@ def merge(contexts: Contexts, group: Index, known: Index, least: Floats) -> Inde
     `known` gives a context's known person or FREE: one person's contexts end in one group, and two persons' never do.
     `least` gives each name the score that a join needs.
     """
-    group = _gathered(group, known)
+    group = gathered(group, known)
     level = FIRST_LEVEL
     while len(group):
         groups, owner = contexts.groups(group), owners(group, known)
@@ -123,7 +123,7 @@ def merge(contexts: Contexts, group: Index, known: Index, least: Floats) -> Inde
     return group
 
 
-def absorbed(contexts: Contexts, group: Index, known: Index) -> Index:
+def absorbed(contexts: Contexts, group: Index) -> Index:
     """Join each group to the largest that usually has what holds it together: it is no circle of its own."""
     sizes = np.bincount(group)
     own, feature = contexts.own
@@ -137,7 +137,7 @@ def absorbed(contexts: Contexts, group: Index, known: Index) -> Index:
     largest[counts.indices[usual]] = row[usual]
     partner = np.arange(len(sizes))
     partner[row[bond]] = np.where(largest[counts.indices[bond]] < 0, row[bond], largest[counts.indices[bond]])
-    return _joined(np.flatnonzero(sizes[partner] > sizes), partner, owners(group, known))[group]
+    return _joined(np.flatnonzero(sizes[partner] > sizes), partner, np.full(len(sizes), FREE))[group]
 
 
 def owners(group: Index, known: Index) -> Index:
@@ -147,7 +147,8 @@ def owners(group: Index, known: Index) -> Index:
     return owner
 
 
-def _gathered(group: Index, known: Index) -> Index:
+def gathered(group: Index, known: Index) -> Index:
+    """The groups, with each known person's contexts in one of their own."""
     return renumbered(np.where(known == FREE, group, group.max(initial=0) + 1 + known))
 
 

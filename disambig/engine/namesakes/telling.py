@@ -6,13 +6,12 @@ import numpy as np
 
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.grouping import VIGILANCE, context_groups
-from disambig.engine.namesakes.matrices import Index, Mask, best_of, paired, renumbered, row_of, totals
-from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, merge
+from disambig.engine.namesakes.matrices import Index, Mask, best_of, renumbered, row_of, totals
+from disambig.engine.namesakes.merging import FREE, Contexts
 from disambig.engine.namesakes.suspects import suspects
 from disambig.engine.namesakes.verdicts import Partition, verdicts
 
 LEAST = 0.1
-TIGHT = 4  # times the least score
 
 
 @dataclass(frozen=True)
@@ -35,9 +34,7 @@ def tell_apart(
     examined = np.flatnonzero(wanted[contexts.name])
     chosen = Contexts(contexts.seen[examined], contexts.name[examined], contexts.weights, contexts.average)
     least = _least_scores(np.bincount(contexts.name, minlength=len(expected)), expected)
-    # The tight groups ignore the answers, so that a known person can still be asked about.
-    tight = context_groups(chosen, least * TIGHT, vigilance)
-    group = absorbed(chosen, merge(chosen, tight, known[examined], least), known[examined])
+    group, tight = context_groups(chosen, known[examined], least, vigilance)
 
     # The other names count towards the file's habits, each as its main circle and single strays.
     rough = np.where(outside, len(expected) + np.arange(len(outside)), contexts.name) + len(examined)
@@ -46,9 +43,7 @@ def tell_apart(
     several, another = verdicts(groups, expected, _breadth(chosen))
     count = group.max(initial=-1) + 1
     groups = Partition(groups.name[:count], groups.size[:count], groups.is_main[:count])
-    return Told(
-        examined, chosen, least, renumbered(paired(group, tight)), group, groups, several * wanted, another[:count]
-    )
+    return Told(examined, chosen, least, tight, group, groups, several * wanted, another[:count])
 
 
 def _least_scores(sizes: Index, expected: Floats) -> Floats:

@@ -24,6 +24,7 @@ RARE = 0.01  # expected namesakes
 ANY_NAME = 0.04  # expected namesakes of even the rarest name: relatives, and what the word lists do not know
 NAMESAKES, NAMESAKES_SPREAD = np.geomspace(0.005, 150, 12), 1.25
 VERSATILITY, VERSATILITY_PRIOR = np.array([0.5, 1, 2, 4, 10, 30]), np.array([0.11, 0.78, 0.11, 4e-4, 1e-4, 1e-4])
+FEW = 4  # namesakes that any name can have
 MOST_NAMES = 3000  # at once, and to measure on
 
 
@@ -72,6 +73,9 @@ class _Model:
         self.expected = (
             (expected + ANY_NAME) * np.minimum(self.contexts, 100) / 10
         )  # a name that is written more is more
+        # In a file where nearly everyone recurs there are not many more people than it shows.
+        openness = np.mean(self.contexts[self.contexts > 0] == 1)
+        self.most = FEW + 3000 * expected * max(openness, 0.03) ** 2
         possible = self.contexts[:, None] >= 2 * SMALLEST
         persons = totals(self.kind, groups.size**0.6 * groups.is_main, classes) + 1
         self.usual = possible * persons / persons.sum()
@@ -104,4 +108,6 @@ class _Model:
         mean = others + VERSATILITY[:, None] * self.strays[names, None, None, :] + 1e-12
         log = (self.side[names, None, None, :] * np.log(mean) - mean).sum(axis=3)
         log -= (np.log(NAMESAKES / self.expected[names, None])[:, :, None] / NAMESAKES_SPREAD) ** 2 / 2
-        return np.exp(log - log.max(axis=(1, 2), keepdims=True)), others / mean
+        # More bearers than the name can have are one person who is everywhere.
+        credible = self.most[names, None] >= NAMESAKES
+        return np.exp(log - log.max(axis=(1, 2), keepdims=True)), others / mean * credible[:, :, None, None]

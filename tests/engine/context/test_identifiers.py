@@ -85,3 +85,8 @@ def test_a_known_persons_identifier_finds_its_rows():
     rows = [("Ann Lee", "18"), ("Ann Lee", "18"), ("Ann Lee", "17")]
     result = listed("Staff no", rows, known("ann", "Ann Lee", identifiers=("staff:17",)))
     assert result.person(2).id == "ann" != result.person(0).id
+
+
+def test_one_date_of_birth_that_is_a_few_years_off_does_not_split():
+    rows = [(name, f"{1930 + at}-03-04") for at, name in enumerate(PEOPLE)] * 2
+    assert len(listed("Born", [(PEOPLE[0], "1926-03-04"), *rows]).ids([0, 1])) == 1

@@ -91,3 +91,20 @@ def test_the_same_input_gives_the_same_proposal():
     assert one.persons == other.persons
     assert np.array_equal(one.confidence, other.confidence)
     assert list(one.reasons) == [other.reasons[at] for at in range(len(other.reasons))]
+
+
+def test_a_name_in_every_team_is_one_versatile_person():
+    rows = [row for team in range(30) for row in team_rows(team, NAME, rows=10)]
+    assert len(run(rows + tracker(200)).ids(range(len(rows)))) == 1
+
+
+def test_namesakes_that_were_told_apart_are_offered_as_unlikely_duplicates():
+    result = run(TWINS + tracker())
+    (pair,) = result.proposal.duplicates
+    assert {result.proposal.persons[at].id for at in pair[:2]} == result.ids([0, 14])
+    assert 0 < pair.probability < 0.2
+
+
+def test_a_namesake_does_not_get_a_middle_name_that_only_the_other_has():
+    result = run([*TWINS, *team_rows(1, "Maud E. Halloran", rows=2), *tracker()])
+    assert (result.person(0).display, result.person(14).display) == ("Maud E. Halloran", NAME)

@@ -43,4 +43,4 @@ def test_a_context_between_two_known_persons_does_not_chain_them():
 
 def test_a_group_held_together_by_what_a_larger_one_usually_has_is_absorbed():
     rows = contexts(["ab", "ab", "ab", "ac", "ad", "ej", "fj"])
-    assert letters(absorbed(rows, np.array([0, 0, 0, 1, 1, 2, 2]), np.full(7, FREE))) == "AAAAABB"
+    assert letters(absorbed(rows, np.array([0, 0, 0, 1, 1, 2, 2]))) == "AAAAABB"
