@@ -35,7 +35,7 @@ class Expert:
     def look_around(self):
         self.get("projects", "/")
         self.get("overview", self.root)
-        for name in ("files", "exports", "history", "settings"):
+        for name in ("files", "exports", "history", "evaluation", "settings"):
             self.get(name, f"{self.root}{name}/")
         for show in SHOWN:
             self.get(f"persons {show}".strip(), f"{self.root}persons/?show={show}")

@@ -35,7 +35,7 @@ SENTENCES = (
 
 def write_sheet(rows, shape, seed):
     """The tracker, with one more person who is in 10,000 rows, or in every other row of a small one."""
-    sheet, rng = tracker(shape, rows, seed), Random(seed)
+    sheet, rng = tracker(shape, rows, seed, questions=20), Random(seed)
     with sheet.open(encoding="utf-8", newline="") as file:
         header, *body = csv.reader(file)
     for at, row in enumerate(rng.sample(body, min(10_000, rows // 2))):

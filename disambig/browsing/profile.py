@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from disambig.decisions.scopes import cell_text
 from disambig.models import Column, Generation, Group, Mention, Person, Question
 from disambig.models.index import MentionQuerySet
+from disambig.models.queries import cell_at
 
 VALUES = 40
 
@@ -38,7 +38,9 @@ class Narrowing:
             by = columns.filter(key=self.by).first()
             if by is None:
                 return mentions.none()
-            mentions = mentions.filter(row__table=by.table_id).alias(value=cell_text(by)).filter(value=self.value)
+            mentions = (
+                mentions.filter(row__table=by.table_id).alias(value=cell_at(by.position)).filter(value=self.value)
+            )
         return mentions
 
 
@@ -55,7 +57,7 @@ def spellings(person_ids: Iterable[int]) -> list[tuple[int | None, str, int]]:
 def values(person: Person, column: Column) -> list[tuple[str, int]]:
     """The commonest values that a column has in the person's rows."""
     mentions = Mention.objects.filter(group__person=person, row__table=column.table_id).annotate(
-        value=cell_text(column)
+        value=cell_at(column.position)
     )
     return list(mentions.values_list("value").annotate(count=Count("*")).order_by("-count", "value")[:VALUES])
 

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from disambig.decisions.errors import Refused
 from disambig.engine.names import Name
-from disambig.models import Column, Generation, Mention, Row, Status, ref
-from disambig.models.bulk import chunks
+from disambig.models import Column, Generation, Group, Mention, Row, Status, ref
+from disambig.models.queries import among, cell_at
 
 CHANGED = "That cell has changed or gone since this page was shown."
+REF = re.compile(r"([0-9]{1,18})-([0-9]{1,18})-([0-9]{1,9})-[0-9]+")
 
 
 class Anchor(NamedTuple):
@@ -65,6 +66,9 @@ class Found(NamedTuple):
     text: str
     name: Name
 
+    def given(self, status: str, person: int | None) -> "Found":
+        return Found(self.id, self.start, self.end, self.decision, status, person, self.text, self.name)
+
 
 class Cell(NamedTuple):
     row_id: int
@@ -75,6 +79,9 @@ class Cell(NamedTuple):
     def find(self, anchor: Anchor) -> Found | None:
         """By overlap in an unchanged cell. In an edited one only by the same spelling, and only if that is unique."""
         if self.text == anchor.cell:
+            for mention in self.mentions:
+                if mention.start == anchor.start and mention.end == anchor.end:
+                    return mention
             best = max(self.mentions, key=lambda mention: overlap(mention, anchor), default=None)
             return best if best and overlap(best, anchor) > 0 else None
         starts = anchor.starts_in(self.text)
@@ -97,36 +104,40 @@ def anchors_of(stored: Iterable[Sequence[Any]]) -> list[Anchor]:
 
 def read_cells(generation: Generation, keys: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Cell]:
     """The cells that the generation holds of these row and column keys."""
-    wanted: dict[int, set[int]] = defaultdict(set)
-    for row_key, column_key in keys:
-        wanted[row_key].add(column_key)
-    columns = {(column.table_id, column.key): column for column in Column.objects.filter(table__in=generation.tables)}
-    cells = {}
-    for chunk in chunks(wanted):
-        rows = list(
-            Row.objects.filter(key__in=chunk, table__in=generation.tables).values_list("id", "key", "table", "cells")
-        )
-        mentions = _mentions_in(generation, [row[0] for row in rows])
-        for row_id, row_key, table_id, texts in rows:
-            for column in filter(None, (columns.get((table_id, key)) for key in wanted[row_key])):
-                cells[row_key, column.key] = Cell(
-                    row_id, column.pk, texts[column.position], mentions[row_id, column.pk]
-                )
+    wanted = set(keys)
+    columns = defaultdict(list)
+    for column in Column.objects.filter(table__in=generation.tables, key__in={key for _, key in wanted}):
+        columns[column.table_id].append(column)
+    positions = sorted({column.position for alike in columns.values() for column in alike})
+    rows = Row.objects.filter(among("key", {key for key, _ in wanted}), table__in=columns)
+    cells = {
+        (row[1], column.key): Cell(row[0], column.pk, row[3 + positions.index(column.position)], [])
+        for row in rows.values_list("id", "key", "table", *(cell_at(at, "cells") for at in positions))
+        for column in columns[row[2]]
+        if (row[1], column.key) in wanted
+    }
+    _fill(generation, {(cell.row_id, cell.column_id): cell.mentions for cell in cells.values()})
     return cells
 
 
-def _mentions_in(generation: Generation, row_ids: list[int]) -> dict[tuple[int, int], list[Found]]:
-    of_group = (f"group__{field}" for field in ("status", "person", "text", *Name._fields))
-    stored = Mention.objects.filter(row__in=row_ids, generation=generation).exclude(group__status=Status.ABSENT)
-    found = defaultdict(list)
-    for values in stored.values_list("row", "column", "id", "start", "end", "decision", *of_group):
-        found[values[:2]].append(Found._make((*values[2:9], Name(*values[9:]))))
-    return found
+def _fill(generation: Generation, cells: dict[tuple[int, int], list[Found]]) -> None:
+    """Put their mentions into the cells with these row and column ids."""
+    stored = Mention.objects.filter(among("row", {row for row, _ in cells}), generation=generation)
+    fields = ("row", "column", "group", "id", "start", "end", "decision")
+    mentions = list(stored.filter(column__in={column for _, column in cells}).values_list(*fields))
+    groups = Group.objects.filter(among("id", {one[2] for one in mentions})).exclude(status=Status.ABSENT)
+    of_group = {
+        id: (status, person, text, Name._make(name))
+        for id, status, person, text, *name in groups.values_list("id", "status", "person", "text", *Name._fields)
+    }
+    for one in mentions:
+        if (found := cells.get(one[:2])) is not None and one[2] in of_group:
+            found.append(Found._make(one[3:] + of_group[one[2]]))
 
 
 def parse_ref(text: str) -> tuple[int, int, int]:
     """The row's key, the column's key and the start that a ref holds."""
-    if not (parts := re.fullmatch(r"([0-9]{1,18})-([0-9]{1,18})-([0-9]{1,9})-[0-9]+", text)):
+    if not (parts := REF.fullmatch(text)):
         raise Refused(CHANGED)
     return int(parts[1]), int(parts[2]), int(parts[3])
 

@@ -12,12 +12,22 @@ from disambig.decisions.anchors import Anchor, Cell, Found
 from disambig.engine.names import Name
 from disambig.models import Generation, Group, Mention, Person, Question, Status, bulk
 from disambig.models.index import Stored
+from disambig.models.queries import among
 from disambig.models.search import searchable, sortable
 
 MODELS: dict[str, Any] = {model.__name__: model for model in (Person, Group, Mention, Question)}
 DERIVED = ("mentions", "search", "sort")
 PERSON_FIELDS = ("id", "generation_id", "key", *Person.IDENTITY, "successor", "proposed", "contexts", *DERIVED)
 GROUP_FIELDS = ("id", "generation_id", "person_id", "proposed_person_id", "status", "size", "text", *Name._fields)
+
+
+@dataclass
+class AtHand:
+    """What the checks of a decision have read, so that its effect need not read it again."""
+
+    identities: dict[str, list[Any]] = field(default_factory=dict)  # of its subjects
+    persons: dict[str, Person] = field(default_factory=dict)
+    cells: dict[tuple[int, int], Cell] = field(default_factory=dict)
 
 
 @dataclass
@@ -28,6 +38,7 @@ class Change:
     decision_id: int | None = None
     subjects: dict[str, Person] = field(default_factory=dict)  # the persons that the decision names, in its order
     identities: dict[str, list[Any]] = field(default_factory=dict)  # as they were when it was made
+    cells: dict[tuple[int, int], Cell] = field(default_factory=dict)  # those that have been read already
     before: list[Any] = field(default_factory=list)
     missing: int = 0
     groups: set[int] = field(default_factory=set)  # to count again
@@ -38,8 +49,7 @@ class Change:
         if not rows:
             return
         stored: QuerySet[Any] = model._default_manager.all()
-        ids = bulk.chunks(row[0] for row in rows)
-        old = [row for chunk in ids for row in stored.filter(id__in=chunk).values_list("id", *fields)]
+        old = list(stored.filter(among("id", (row[0] for row in rows))).values_list("id", *fields))
         bulk.update(model, fields, rows)
         self.before.append([model.__name__, fields, old])
         for name, touched in (("group_id", self.groups), ("person_id", self.persons)):
@@ -63,6 +73,8 @@ class Change:
 
     def move(self, mentions: Sequence[Found]) -> None:
         """Put stored mentions into new groups with the status, person and spelling that these have."""
+        if not mentions:
+            return
         groups = self._new_groups(mentions)
         rows = [(one.id, groups[one[4:]], self.decision_id) for one in mentions]
         self.write(Mention, ("group_id", "decision_id"), rows)
@@ -99,12 +111,12 @@ class Change:
     def finish(self) -> None:
         """Bring the counts and search texts up to date."""
         sizes = Mention.objects.filter(group=OuterRef("pk")).values("group").annotate(size=Count("*")).values("size")
-        for chunk in bulk.chunks(self.groups):
-            groups = Group.objects.filter(id__in=chunk)
+        if self.groups:
+            groups = Group.objects.filter(among("id", self.groups))
             groups.update(size=Coalesce(Subquery(sizes), 0))
             self.persons.update(filter(None, groups.values_list("person", flat=True)))
-        for chunk in bulk.chunks(self.persons):
-            _describe(chunk)
+        if self.persons:
+            _describe(self.persons)
 
     def _new_groups(self, mentions: Iterable[Found]) -> dict[tuple[Any, ...], int]:
         kinds = dict.fromkeys(one[4:] for one in mentions)
@@ -122,10 +134,12 @@ class Change:
         return ids.start if last is None else int(last) + 1
 
 
-def _describe(ids: list[int]) -> None:
+def _describe(ids: set[int]) -> None:
     sizes: dict[int, int] = defaultdict(int)
     spellings = defaultdict(list)
-    for person, text, size in Group.objects.filter(person__in=ids, size__gt=0).values_list("person", "text", "size"):
+    for person, text, size in Group.objects.filter(among("person", ids), size__gt=0).values_list(
+        "person", "text", "size"
+    ):
         sizes[person] += size
         spellings[person].append(text)
     rows = [
@@ -135,6 +149,6 @@ def _describe(ids: list[int]) -> None:
             searchable([one.key, one.name, *one.other_names, *one.identifiers, *spellings[one.pk]]),
             sortable(one.first, one.middle, one.last),
         )
-        for one in Person.objects.filter(id__in=ids).defer("proposed", "contexts")
+        for one in Person.objects.filter(among("id", ids)).defer("proposed", "contexts")
     ]
     bulk.update(Person, DERIVED, rows)

@@ -14,7 +14,10 @@ GONE = "That person is no longer in the index."
 
 def mentions(desk: Desk, refs: Iterable[str]) -> list[tuple[Anchor, Found]]:
     """Mentions that nobody has answered for, or whose answer the expert had before them."""
-    found = [(anchor, found) for anchor, _, found in resolve(desk.generation, refs)]
+    found = []
+    for anchor, cell, mention in resolve(desk.generation, refs):
+        desk.at_hand.cells[anchor[:2]] = cell
+        found.append((anchor, mention))
     if not found:
         raise Refused("Choose at least one mention.")
     answers = {one.decision or 0 for _, one in found if one.status in ANSWERED}
@@ -34,6 +37,7 @@ def persons(desk: Desk, keys: Iterable[str], unless: Sequence[Kind] = ()) -> lis
     """The very persons that the expert saw, `unless` a decision of these kinds has changed them since."""
     keys = list(dict.fromkeys(keys))
     found = by_key(desk.generation, keys)
+    desk.at_hand.persons |= found
     if not keys:
         raise Refused("Choose at least one person.")
     if len(found) < len(keys):

@@ -11,8 +11,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from disambig.decisions.anchors import Anchor
+from disambig.decisions.change import AtHand
 from disambig.decisions.overlay import lay_over
 from disambig.models import Decision, Generation, Group, Kind, Person, Project, Run, Subject, bulk
+from disambig.models.queries import among
 
 P = ParamSpec("P")
 
@@ -53,6 +55,7 @@ class Desk(NamedTuple):
 
     generation: Generation
     seen: int | None
+    at_hand: AtHand
 
 
 def recorded(draft: Callable[Concatenate[Desk, P], Draft]) -> Callable[Concatenate[Origin, P], Decision]:
@@ -65,8 +68,11 @@ def recorded(draft: Callable[Concatenate[Desk, P], Draft]) -> Callable[Concatena
         if origin.token and (repeated := project.decisions.filter(token=origin.token).first()):
             return repeated
         generation = project.generation or Generation.objects.create(project=project, live=True)
-        decision = _append(origin, draft(Desk(generation, origin.seen), *arguments, **named))
-        lay_over(generation, decision)
+        desk = Desk(generation, origin.seen, AtHand())
+        drafted = draft(desk, *arguments, **named)
+        decision = _append(origin, drafted)
+        desk.at_hand.identities = {one.key: list(one.identity) for one in drafted.subjects}
+        lay_over(generation, decision, desk.at_hand)
         if decision.kind != Kind.DEFER:
             Run.objects.get_or_create(project=project, state=Run.State.QUEUED, defaults={"learning": True})
         return decision
@@ -97,9 +103,8 @@ def named(persons: Iterable[Person]) -> list[Named]:
     """Persons as they stand now."""
     by_id = {person.pk: person for person in persons}
     spellings = defaultdict(set)
-    for chunk in bulk.chunks(by_id):
-        for person, text in Group.objects.filter(person__in=chunk, size__gt=0).values_list("person", "text"):
-            spellings[person].add(text)
+    for person, text in Group.objects.filter(among("person", by_id), size__gt=0).values_list("person", "text"):
+        spellings[person].add(text)
     return [Named(person.key, person.identity, spellings[id]) for id, person in by_id.items()]
 
 

@@ -9,7 +9,7 @@ from disambig.decisions.persons import standing
 from disambig.decisions.scopes import Scope
 from disambig.engine.names import Name
 from disambig.models import Decision, Mention, Question, Status
-from disambig.models.bulk import chunks
+from disambig.models.queries import among
 
 Located = list[tuple[Cell, Found]]
 
@@ -59,7 +59,7 @@ def correct(change: Change, decision: Decision) -> None:
 def located(change: Change, decision: Decision) -> Located:
     """The decision's mentions. One that the engine no longer finds is put back, as long as its text is there."""
     anchors = anchors_of(decision.anchors)
-    cells = read_cells(change.generation, (anchor[:2] for anchor in anchors))
+    cells = change.cells or (read_cells(change.generation, (anchor[:2] for anchor in anchors)) if anchors else {})
     mentions = []
     for anchor in anchors:
         cell = cells.get(anchor[:2])
@@ -73,24 +73,26 @@ def located(change: Change, decision: Decision) -> Located:
 
 
 def close_questions(change: Change, mentions: Located, *queues: str) -> None:
-    change.close(Question.objects.filter(id__in=list(_questions_on(change, mentions)), queue__in=queues))
+    if mentions and (ids := list(_questions_on(change, mentions))):
+        change.close(Question.objects.filter(among("id", ids), queue__in=queues))
 
 
 def _questions_on(change: Change, mentions: Located) -> Iterator[int]:
     in_cell = defaultdict(list)
     for cell, found in mentions:
         in_cell[cell.row_id, cell.column_id].append(found)
-    for chunk in chunks({row for row, _ in in_cell}):
-        # Without the generation in the query, the database cannot prefer its index to that of the rows.
-        stored = Question.objects.filter(row__in=chunk).values_list("id", "generation", "row", "column", "start", "end")
-        for id, generation, row, column, start, end in stored:
-            there = in_cell.get((row, column), []) if generation == change.generation.pk else []
-            if any(start < found.end and found.start < end for found in there):
-                yield id
+    # Without the generation in the query, the database cannot prefer its index to that of the rows.
+    stored = Question.objects.filter(among("row", {row for row, _ in in_cell}))
+    for id, generation, row, column, start, end in stored.values_list(
+        "id", "generation", "row", "column", "start", "end"
+    ):
+        there = in_cell.get((row, column), []) if generation == change.generation.pk else []
+        if any(start < found.end and found.start < end for found in there):
+            yield id
 
 
 def _answer(change: Change, mentions: Located, status: Status, person: int | None = None) -> None:
-    change.move([found._replace(status=status, person=person) for _, found in mentions])
+    change.move([found.given(status, person) for _, found in mentions])
     close_questions(change, mentions, Question.Queue.AMBIGUOUS, Question.Queue.LEFTOVERS)
 
 

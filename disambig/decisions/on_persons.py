@@ -55,7 +55,7 @@ def split(change: Change, decision: Decision) -> None:
     spelt = Group.objects.filter(person=source, text__in=decision.details["spellings"])
     change.set_all(spelt, person_id=new.pk)
     picked = located(change, decision)
-    change.move([found._replace(person=new.pk, status=_once_split(found.status)) for _, found in picked])
+    change.move([found.given(_once_split(found.status), new.pk) for _, found in picked])
     close_questions(change, picked, Question.Queue.AMBIGUOUS)
     close_duplicates(change, decision)
     if decision.pk > change.generation.through:  # a run that knew of this split can only have proposed a further one

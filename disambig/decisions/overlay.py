@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import F
 
 from disambig.decisions import on_mentions, on_persons
-from disambig.decisions.change import Change
+from disambig.decisions.change import AtHand, Change
 from disambig.decisions.persons import by_key
 from disambig.models import Decision, Effect, Generation, Group, Kind, Mention, Person, Question, bulk
 
@@ -47,10 +47,12 @@ EFFECTS: dict[str, Callable[[Change, Decision], None]] = {
 
 
 @transaction.atomic(savepoint=False)
-def lay_over(generation: Generation, decision: Decision) -> None:
-    identities = dict(decision.subjects.values_list("key", "identity"))
-    change = Change(generation, decision.pk, identities=identities)
-    change.subjects = by_key(generation, identities)
+def lay_over(generation: Generation, decision: Decision, at_hand: AtHand | None = None) -> None:
+    at_hand = at_hand or AtHand(dict(decision.subjects.values_list("key", "identity")))
+    identities = at_hand.identities
+    change = Change(generation, decision.pk, identities=identities, cells=at_hand.cells, subjects=at_hand.persons)
+    if unread := identities.keys() - change.subjects.keys():
+        change.subjects |= by_key(generation, unread)
     if absent := {key: identity for key, identity in identities.items() if key not in change.subjects}:
         change.add_persons(absent)
         change.subjects |= by_key(generation, absent)

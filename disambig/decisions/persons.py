@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from disambig.models import Decision, Generation, Kind, Person, Subject
-from disambig.models.bulk import chunks
+from disambig.models.queries import among
 
 
 def redirects(generation: Generation) -> dict[str, str]:
@@ -19,8 +19,8 @@ def redirects(generation: Generation) -> dict[str, str]:
 
 
 def by_key(generation: Generation, keys: Iterable[str]) -> dict[str, Person]:
-    stored = Person.objects.filter(generation=generation)
-    return {person.key: person for chunk in chunks(keys) for person in stored.filter(key__in=chunk)}
+    stored = Person.objects.filter(among("key", keys), generation=generation)
+    return {person.key: person for person in stored.defer("proposed", "contexts", "search")}
 
 
 def standing(generation: Generation, keys: Iterable[str]) -> dict[str, Person]:

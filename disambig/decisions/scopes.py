@@ -1,11 +1,8 @@
 from dataclasses import dataclass
 
-from django.db.models import TextField
-from django.db.models.fields.json import KeyTextTransform
-from django.db.models.functions import Cast
-
 from disambig.models import ANSWERED, Column, Generation, Group, Mention, Status
 from disambig.models.index import MentionQuerySet
+from disambig.models.queries import cell_at
 
 
 @dataclass(frozen=True)
@@ -26,10 +23,4 @@ class Scope:
         if column is None:
             return mentions.none()
         in_table = mentions.filter(row__table=column.table_id)
-        return in_table.alias(value=cell_text(column)).filter(value=self.value)
-
-
-def cell_text(column: Column) -> Cast:
-    """For a query on mentions: the text that their row has in a column."""
-    text = KeyTextTransform(str(column.position), "row__cells")
-    return Cast(text, TextField())  # uncast, SQLite would take "4058" for a number
+        return in_table.alias(value=cell_at(column.position)).filter(value=self.value)

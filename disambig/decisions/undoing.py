@@ -6,7 +6,7 @@ from disambig.decisions.change import MODELS
 from disambig.decisions.errors import Refused
 from disambig.decisions.log import Desk, Draft, recorded
 from disambig.models import Decision, Effect, Generation, Kind, Subject
-from disambig.models.bulk import chunks
+from disambig.models.queries import among
 
 # For each kind, the later kinds that rest on it if they name one of its persons.
 RESTING: dict[str, list[str]] = {
@@ -58,6 +58,6 @@ def _on_its_rows(generation: Generation, decision: Decision) -> Iterator[int]:
     """Those that have since moved its mentions, or closed the question that it deferred."""
     for effect in Effect.objects.filter(generation=generation, decision=decision):
         for model, fields, rows in effect.before:
-            for chunk in chunks(row[0] for row in rows if "decision_id" in fields):
-                stored = MODELS[model].objects.filter(id__in=chunk)
+            if "decision_id" in fields:
+                stored = MODELS[model].objects.filter(among("id", (row[0] for row in rows)))
                 yield from filter(None, stored.values_list("decision", flat=True).distinct())

@@ -6,19 +6,20 @@ from django.db.models import Count, Min
 
 from disambig.decisions.anchors import Anchor
 from disambig.models import Group, Mention, Person, Status
-from disambig.models.bulk import chunks
+from disambig.models.queries import among
 
 CONTEXTS = 3
 
 
 def witnesses(person_ids: Iterable[int]) -> dict[int, Anchor]:
     """For each person who has mentions, the first of their commonest full spelling."""
-    chosen: dict[int, int] = {}
-    for chunk in chunks(person_ids):
-        groups = Group.objects.filter(person__in=chunk, size__gt=0).only("person", "status", "size", "first", "last")
-        best = {group.person_id: group.pk for group in sorted(groups, key=_telling)}
-        firsts = Mention.objects.filter(group__in=best.values()).values_list("group__person").annotate(Min("id"))
-        chosen |= dict(firsts)
+    groups = Group.objects.filter(among("person", person_ids), size__gt=0).only(
+        "person", "status", "size", "first", "last"
+    )
+    best = {group.person_id: group.pk for group in sorted(groups, key=_telling)}
+    chosen = dict(
+        Mention.objects.filter(among("group", best.values())).values_list("group__person").annotate(Min("id"))
+    )
     anchors = _anchors(chosen.values())
     return {person: anchors[mention] for person, mention in chosen.items()}
 
@@ -40,6 +41,5 @@ def _anchors(mention_ids: Iterable[int]) -> dict[int, Anchor]:
     mentions = Mention.objects.select_related("row", "column").order_by("id")
     return {
         one.pk: Anchor(one.row.key, one.column.key, one.cell, one.start, one.end)
-        for chunk in chunks(mention_ids)
-        for one in mentions.filter(id__in=chunk)
+        for one in mentions.filter(among("id", mention_ids))
     }

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
 
+from disambig.models.queries import among_sql
+
 T = TypeVar("T")
 Values = Sequence[Any]
 BLOCK = 1 << 32
@@ -28,7 +30,8 @@ def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
 def insert(model: type[models.Model], fields: Sequence[str], rows: Iterable[Values]) -> None:
     """Insert rows. Outside a transaction each chunk has its own, so that no click waits long for the lock."""
     target = f"{model._meta.db_table} ({', '.join(_columns(fields))})"
-    for chunk in chunks(_prepared(model, fields, rows)):
+    prepared = _prepared(model, fields, rows)
+    for chunk in [list(prepared)] if connection.in_atomic_block else chunks(prepared):
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             if connection.vendor == "postgresql":
                 with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
@@ -45,10 +48,10 @@ def update(model: type[models.Model], fields: Sequence[str], rows: Iterable[Valu
     for row in _prepared(model, ["id", *fields], rows):
         ids.setdefault(tuple(row[1:]), []).append(row[0])
     start = f"UPDATE {model._meta.db_table} SET {', '.join(f'{column} = %s' for column in _columns(fields))}"
-    with connection.cursor() as cursor:
-        for values, alike in ids.items():
-            for chunk in chunks(alike):
-                cursor.execute(f"{start} WHERE id IN ({', '.join(['%s'] * len(chunk))})", [*values, *chunk])
+    if ids:
+        parameters = [(*values, among_sql("id", alike)[1]) for values, alike in ids.items()]
+        with connection.cursor() as cursor:
+            cursor.executemany(f"{start} WHERE {among_sql('id', [])[0]}", parameters)
 
 
 def delete_block(model: type[models.Model], owner_id: int) -> None:
@@ -69,13 +72,15 @@ def _columns(fields: Sequence[str]) -> list[str]:
 
 def _prepared(model: type[models.Model], fields: Sequence[str], rows: Iterable[Values]) -> Iterator[Values]:
     as_json = [at for at, field in enumerate(fields) if isinstance(model._meta.get_field(field), models.JSONField)]
-    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    for row in rows:
-        if as_json:
-            row = list(row)
-            for at in as_json:
-                row[at] = encode(row[at])
-        yield row
+    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+    def encoded(row: Values) -> Values:
+        values = list(row)
+        for at in as_json:
+            values[at] = encode(values[at])
+        return values
+
+    return map(encoded, rows) if as_json else iter(rows)
 
 
 def _let_others_write() -> None:

@@ -4,6 +4,7 @@ Ids differ from one generation to the next. What leaves a request is a person's 
 question's `key`.
 """
 
+from operator import attrgetter
 from typing import Any
 from zlib import crc32
 
@@ -88,7 +89,7 @@ class Person(Stored):
 
     @property
     def identity(self) -> list[Any]:
-        return [getattr(self, field) for field in self.IDENTITY]
+        return list(attrgetter(*self.IDENTITY)(self))
 
     @property
     def precedence(self) -> tuple[int, ...]:
