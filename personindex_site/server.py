@@ -15,9 +15,11 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import Error, connection
+from django.urls import reverse
 from waitress import create_server
 
 from disambig import accounts
+from disambig.engine.mentions import read_name
 from disambig.errors import InputError
 from personindex_site import database
 from personindex_site.supervisor import supervised_worker
@@ -31,9 +33,19 @@ def serve(listener: socket.socket, host: str, *, with_worker: bool) -> None:
         server = create_server(get_wsgi_application(), sockets=[listener], threads=8, **_proxy_options())
         print(_greeting(_admit(listener, host)), flush=True)
         connection.close()
-        gc.freeze()  # the collector need not walk all of Django in the middle of a click
+        _limber_up()
         threading.Thread(target=_keep_house, daemon=True).start()
         server.run()
+
+
+def _limber_up() -> None:
+    """Keep the interpreter's own work out of the clicks."""
+    read_name("Ann Lee")  # loads the word lists
+    reverse("projects")  # loads the views
+    gc.freeze()
+    gc.set_threshold(50_000)
+    # A thread gives up the interpreter at each row that it reads, and by default waits 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
 
 
 def _proxy_options() -> dict[str, Any]:

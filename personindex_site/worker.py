@@ -1,18 +1,19 @@
 """The process that carries out runs."""
 
-import gc
 import logging
 import threading
 import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import Error, connection
 from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
 from disambig import intake, labels, runs
+from personindex_site.collector import without_cycle_collection
 from personindex_site.logs import describe
 
 logger = logging.getLogger(__name__)
@@ -22,9 +23,15 @@ TIDY_SECONDS = 0.5
 RETRY_SECONDS = 3
 
 
+class _Worker(Worker):
+    def run_task(self, db_task_result: "DBTaskResult[Any, Any]") -> None:
+        with without_cycle_collection():
+            super().run_task(db_task_result)
+
+
 def work() -> None:
     """Until a signal, which lets the task in hand finish."""
-    worker = Worker(
+    worker = _Worker(
         queue_names=["*"],
         excluded_queue_names=[],
         backend_name="default",
@@ -34,7 +41,6 @@ def work() -> None:
         startup_delay=False,
         max_tasks=None,
     )
-    gc.set_threshold(100_000, 50, 50)  # jobs make millions of lasting objects, which the collector would keep walking
     worker.configure_signals()
     threading.Thread(target=_tidy, daemon=True).start()
     logger.info("Waiting for runs.")

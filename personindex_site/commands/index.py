@@ -14,6 +14,7 @@ from disambig.indexing.index import EXTRAS, build_index
 from disambig.indexing.people import read_people_file
 from disambig.indexing.summary import no_people, summary
 from disambig.sheets import SEPARATORS, ReadOptions
+from personindex_site.collector import without_cycle_collection
 
 SEPARATOR_BY_NAME = {name: separator for separator, name in SEPARATORS.items()} | {"\\t": "\t"}
 CLEAR_LINE = "\r" + " " * 60 + "\r"
@@ -55,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
     settings = Settings(Method(arguments.method), Namesakes(arguments.namesakes))
     if arguments.out.is_file():
         raise InputError(f"--out must be a folder, but {arguments.out} is a file.")
-    with _progress_line() as progress, _without_cycle_collection():
+    with _progress_line() as progress, without_cycle_collection():
         progress("Reading")
         readings = read_files(arguments.files, options)
         tables = [table for reading in readings for table in reading.tables]
@@ -64,6 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
             raise InputError(no_people(index))
         progress("Writing")
         written = index.write(arguments.out, arguments.export, keep=filter(None, [*arguments.files, arguments.people]))
+        gc.freeze()  # or the collector's next look would go through them all
     for line in (*summary(readings, index, arguments.export), f"Wrote {', '.join(written)} to {arguments.out}"):
         print(_printable(line))
 
@@ -78,17 +80,6 @@ def _progress_line() -> Iterator[Callable[[str], None]]:
         yield show
     finally:
         show("")
-
-
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """A run makes millions of objects and next to no cycles, so looking for them only costs time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()  # or the next look would go through them all
-        gc.enable()
 
 
 def _printable(line: str) -> str:
