@@ -39,7 +39,8 @@ def full_disk():
     if shutil.disk_usage(settings.DATA).total > SMALL_DISK * MEGABYTE:
         sys.exit("This would fill a real disk. Run it through .ci/with-small-disk.")
     with connection.cursor() as cursor:
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or the log's spare room would hide the full disk
+        # Spare room in the database's log would hide the full disk.
+        until(lambda: not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0], pause=0.01)
     ballast = settings.DATA / "ballast"
     with suppress(OSError), ballast.open("wb", buffering=0) as file:
         for _ in range(SMALL_DISK):

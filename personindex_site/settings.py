@@ -73,12 +73,11 @@ TEMPLATES = [
 # Data
 
 SQLITE: dict[str, Any] = {
-    "ENGINE": "django.db.backends.sqlite3",
+    "ENGINE": "personindex_site.sqlite",
     "NAME": DATA / DATABASE,
     "CONN_MAX_AGE": None,
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",  # a transaction that reads and then writes waits its turn instead of failing
-        "timeout": 30,
         # FULL keeps an acknowledged decision through a power cut; secure_delete leaves no trace of a deleted project.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
         " PRAGMA cache_size=-64000; PRAGMA journal_size_limit=67108864",

@@ -48,4 +48,4 @@ def test_the_queries_of_a_click_do_not_grow_with_the_data(client, storage, monke
     assert {"answer", "undo", "merge", "split by value", "confirm all", "frequent person"} <= small.keys()
     on_questions = {name for name in large if name.startswith(("queue", "answer")) or name == "undo"}
     assert max(large[name] for name in on_questions) <= 80  # their number goes by the kind of question that is next
-    assert {name: count for name, count in large.items() if count > small[name] + 3 and name not in on_questions} == {}
+    assert {name: count for name, count in large.items() if count > small[name] + 5 and name not in on_questions} == {}

@@ -67,12 +67,14 @@ def replay(generation: Generation) -> None:
     """Lay over a bare proposal the decisions that were in force when its run began. Rules take what is left."""
     for decision in sorted(known_to(generation), key=lambda decision: decision.kind == Kind.RULE):
         lay_over(generation, decision)
+        bulk.let_others_write()
 
 
 def catch_up(generation: Generation, after: int) -> int:
     """Lay over it whatever the log holds after a decision, and return the last."""
     for decision in list(Decision.objects.filter(project=generation.project_id, id__gt=after)):
         lay_over(generation, decision)
+        bulk.let_others_write()
         after = decision.pk
     return after
 

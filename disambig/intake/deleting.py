@@ -1,5 +1,6 @@
 """Really removing tables and projects. Rows have no cascade in the database, so they go first, a chunk at a time."""
 
+import time
 from collections.abc import Iterable
 
 from django.db import connection, transaction
@@ -34,7 +35,10 @@ def purge(project: Project) -> None:
     Project.objects.filter(pk=project.pk).delete()
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log holds copies of the deleted pages
+            for _ in range(600):  # the log holds copies of the deleted pages, and cannot be emptied while it is read
+                if not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    break
+                time.sleep(0.05)
 
 
 def delete_tables(tables: Iterable[Table]) -> None:

@@ -39,7 +39,7 @@ def insert(model: type[models.Model], fields: Sequence[str], rows: Iterable[Valu
                         copy.write_row(row)
             else:
                 cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", chunk)
-        _let_others_write()
+        let_others_write()
 
 
 def update(model: type[models.Model], fields: Sequence[str], rows: Iterable[Values]) -> None:
@@ -63,7 +63,7 @@ def delete_block(model: type[models.Model], owner_id: int) -> None:
             cursor.execute(f"DELETE FROM {table} WHERE id IN ({chunk})", [ids.start, ids.stop])
             if not cursor.rowcount:
                 return
-            _let_others_write()
+            let_others_write()
 
 
 def _columns(fields: Sequence[str]) -> list[str]:
@@ -83,7 +83,7 @@ def _prepared(model: type[models.Model], fields: Sequence[str], rows: Iterable[V
     return map(encoded, rows) if as_json else iter(rows)
 
 
-def _let_others_write() -> None:
-    # SQLite has one lock and no queue for it: a waiting writer gets its turn only if it finds the lock free.
+def let_others_write() -> None:
+    """SQLite has one lock and no queue for it: a waiting writer gets its turn only if it finds the lock free."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(0.003)
+        time.sleep(0.002)

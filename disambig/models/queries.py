@@ -20,7 +20,7 @@ def among_sql(column: str, values: list[Any]) -> tuple[str, Any]:
     return f"{column} IN (SELECT value FROM json_each(%s))", json.dumps(values, ensure_ascii=False)
 
 
-class _Among(Lookup):  # type: ignore[type-arg]
+class _Among(Lookup):
     prepare_rhs = False
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:

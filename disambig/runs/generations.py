@@ -24,6 +24,7 @@ from disambig.table import Role
 
 READING, STORING = "Reading the tables", "Storing the index"
 STAGES = (READING, *engine.STAGES, STORING)
+LAPS = 5
 FOR_A_PAGE = timedelta(seconds=20)
 FOR_AN_EXPORT = timedelta(minutes=30)
 
@@ -63,7 +64,9 @@ def prepare(project: Project, settings: Settings, progress: Callable[[str], None
 def take_over(generation: Generation, finish: Callable[[int], None]) -> None:
     """Lay the decisions made meanwhile over it and make it live. `finish` is told how many questions that settled."""
     _check_subjects(generation)
-    seen = catch_up(generation, generation.through)
+    seen = generation.through
+    for _ in range(LAPS):  # each is shorter than the last, and leaves less to do while experts have to wait
+        seen = catch_up(generation, seen)
     with transaction.atomic():
         project = generation.project.locked()
         _check_subjects(generation)
