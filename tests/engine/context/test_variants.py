@@ -9,10 +9,10 @@ from tests.teams import Result, table, team_rows, tracker
 
 
 def weighed(variant, team, rows=1):
-    """Names alone make it one to four that the variant, in the first rows, is Maud Halloran, in the next."""
+    """Names alone make it an even chance that the variant, in the first rows, is Maud Halloran, in the next."""
     tables = [table([*team_rows(team, variant, rows), *team_rows(1, "Maud Halloran"), *tracker()])]
     by_name = Result(link(tables, find_mentions(tables, Constraints()), Constraints()))
-    pair = Duplicate(*(int(by_name.proposal.person[by_name.at(row)]) for row in (0, rows)), 0.2)
+    pair = Duplicate(*(int(by_name.proposal.person[by_name.at(row)]) for row in (0, rows)), 0.5)
     return Result(use_context(tables, replace(by_name.proposal, duplicates=[pair]), Constraints(), Settings()))
 
 
@@ -30,4 +30,4 @@ def test_an_established_variant_in_the_same_company_is_a_likelier_question():
 
 def test_a_variant_in_other_company_is_a_less_likely_question():
     (pair,) = weighed("Maud Holloway", team=2).proposal.duplicates
-    assert pair.probability < 0.2
+    assert pair.probability < 0.3
