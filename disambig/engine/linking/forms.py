@@ -48,8 +48,11 @@ class Marks(NamedTuple):
     sex: str = ""
     born: int = 0
     died: int = 0
+    kin: str = ""  # of someone named through a relative: 王質女 is the daughter of 王質
 
     def contradict(self, other: "Marks") -> bool:
+        if self.kin != other.kin:
+            return True
         if any(a and b and a != b for a, b in ((self.generation, other.generation), (self.sex, other.sex))):
             return True
         if any(a and b and abs(a - b) > DATE_TOLERANCE for a, b in ((self.born, other.born), (self.died, other.died))):
@@ -131,7 +134,8 @@ def _marks(suffix: str, title: str, life_dates: str) -> Marks:
     titles = [_titles()[word] for word in words(title.replace(".in", "in")) if word in _titles()]
     ranks = frozenset(rank for rank, _ in titles if rank != "-")
     sexes = {sex for _, sex in titles if sex != "-"}
-    return Marks(_generation(suffix), ranks, sexes.pop() if len(sexes) == 1 else "", *_years(life_dates))
+    kin = "".join(word for word in words(suffix) if not word.isascii())
+    return Marks(_generation(suffix), ranks, sexes.pop() if len(sexes) == 1 else "", *_years(life_dates), kin)
 
 
 @cache

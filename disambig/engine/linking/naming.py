@@ -124,7 +124,7 @@ def _cased(part: str, small: frozenset[str] = frozenset()) -> str:
 def display(name: Name) -> str:
     first, middle, last, suffix, title = name
     if _UNSPACED.fullmatch(last + first):
-        return last + first
+        return last + first + suffix
     parts = [title, first, middle, last, suffix]
     if suffix and _NUMBER.fullmatch(suffix) and " " in last and words(last)[0] in ("von", "of", "zu"):
         parts[3:] = suffix, last  # Joachim II. von Brandenburg
