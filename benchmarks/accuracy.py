@@ -7,6 +7,7 @@ the engine reads the whole sheet, and those rows are scored apart.
 """
 
 import argparse
+import csv
 import json
 import sys
 import tempfile
@@ -22,7 +23,7 @@ from papers import dataset, print_table
 from disambig.engine.propose import propose
 from disambig.evaluation.catalogues import Catalogue
 from disambig.evaluation.comparison import compare
-from disambig.evaluation.folders import evaluate, read_rows
+from disambig.evaluation.folders import read_mentions, read_persons, read_rows
 from disambig.evaluation.generator import Recipe, generate
 from disambig.evaluation.measures import majorities
 from disambig.evaluation.scores import score
@@ -46,7 +47,7 @@ BANDS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95)
 
 class Result:
     def __init__(self, table, truth):
-        self.truth = truth
+        self.table, self.truth = table, truth
         self.proposal = propose([table])
         self.mentions = list(mention_records([table], self.proposal))
         self.persons = list(person_records(self.proposal))
@@ -69,11 +70,22 @@ class Result:
                 yield "duplicate", duplicate.probability, one[0] == other[0]
 
 
-def peer_scores(names, folder):
-    with tempfile.TemporaryDirectory() as out:
-        for name in names:
-            peers.run(peers.FINDERS[name](), folder, Path(out))
-            yield evaluate(folder, Path(out))
+def peer_scores(name, table, truth):
+    """The peers read a sheet and write an export, as they do for a user."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "meta.json").write_text(json.dumps({"columns": truth.columns}))
+        columns = [column for column in table.columns if column.header in truth.columns]
+        rows = dict(zip(table.row_numbers, zip(*(column.cells for column in columns), strict=True), strict=True))
+        with (folder / "sheet.csv").open("w", encoding="utf-8", newline="") as file:
+            lines = (rows.get(number, [""] * len(columns)) for number in range(2, max(rows) + 1))
+            csv.writer(file).writerows([[column.header for column in columns], *lines])
+        peers.run(peers.FINDERS[name](), folder, folder)
+        return score(truth, read_mentions(folder), read_persons(folder))
+
+
+def f_scores(scores):
+    return " / ".join(f"{fmean(each[key] for each in scores):.2f}" for key in F if key in scores[0])
 
 
 def cells(scores, keys):
@@ -83,26 +95,28 @@ def cells(scores, keys):
 def challenge(data, names):
     rows = []
     for folder in sorted(path.parent for path in data.glob("challenge/*/gold.csv")):
-        ours = cells(Result(*dataset(folder)).scores, (*F, "silent_wrong"))
-        theirs = [" / ".join(f"{s[key]:.2f}" for key in F if key in s) for s in peer_scores(names, folder)]
+        table, truth = dataset(folder)
+        ours = cells(Result(table, truth).scores, (*F, "silent_wrong"))
+        theirs = [f_scores([peer_scores(name, table, truth)]) for name in names]
         rows.append([folder.name, *ours, *theirs])
     print_table("The challenge (target 0.98)", ["set", *F, "silent_wrong", *names], rows)
 
 
-def generated():
+def generated(names):
     rows, keys = [], (*F, "silent_wrong")
     for catalogue in Catalogue:
         for case in (Case.PROPER, Case.RANDOM):
             made = [generate(Recipe(seed, first_names=catalogue, last_names=catalogue, case=case)) for seed in SEEDS]
             scores = [Result(each.table, each.truth).scores for each in made]
-            rows.append([catalogue, case, *(fmean(each[key] for each in scores) for key in keys)])
-    print_table(f"Generated sets, mean of {len(SEEDS)} seeds (target 0.96)", ["names", "case", *keys], rows)
+            theirs = [f_scores([peer_scores(name, each.table, each.truth) for each in made]) for name in names]
+            rows.append([catalogue, case, *(fmean(each[key] for each in scores) for key in keys), *theirs])
+    print_table(f"Generated sets, mean of {len(SEEDS)} seeds (target 0.96)", ["names", "case", *keys, *names], rows)
 
 
-def real(data, results, names):
+def real(results, names):
     rows = []
     for name, result in results.items():
-        theirs, fifth = list(peer_scores(names, data / "real" / name)), result.score(result.held_out)
+        theirs, fifth = [peer_scores(peer, result.table, result.truth) for peer in names], result.score(result.held_out)
         limits = {"silent_wrong": "≤ 0.02", "flagged": "≤ 0.12"} if result.truth.has_identity else {}
         for key, target in (TARGETS[name] | limits).items():
             rows.append([name, key, target, result.scores[key], fifth[key], *(each[key] for each in theirs)])
@@ -147,9 +161,9 @@ def main():
     parser.add_argument("--peers", nargs="*", choices=peers.FINDERS, default=["nameparser", "probablepeople"])
     arguments = parser.parse_args()
     challenge(arguments.data, arguments.peers)
-    generated()
+    generated(arguments.peers)
     results = {name: Result(*dataset(arguments.data / "real" / name)) for name in TARGETS}
-    real(arguments.data, results, arguments.peers)
+    real(results, arguments.peers)
     calibration(results)
     reported(arguments.data)
 

@@ -52,8 +52,7 @@ def _short_names() -> frozenset[str]:
 
 @cache
 def _masculine() -> frozenset[str]:
-    first_forms = (forms[0] for sex, *forms in listed("equivalents.txt") if sex == "m")
-    return frozenset(name for forms in first_forms for name in forms.split("/"))
+    return frozenset(forms[0].partition("/")[0] for sex, *forms in listed("equivalents.txt") if sex == "m")
 
 
 @cache
