@@ -18,6 +18,7 @@ _PIECE = re.compile(
       | \ (?![-–—]++\s(?!\d)) | (?<=[\d])\ (?=[-–—]\ \d)
       | (?<=[\w.\]]\ )\([^()\n]{{0,200}}+\)  # what is said of a name stays with it
       | ://[^\s;|]*+
+      | (?<=\[)/(?=\w{{1,12}}\])  # a closing tag
       | [(:]
     )*+)
     ((?:[{_SEPARATORS}]|\ [-–—]++\s)[{_SEPARATORS}\ ]*+|\Z)""",

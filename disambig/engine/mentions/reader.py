@@ -23,8 +23,9 @@ _UNPLAIN = re.compile(
 _WRAPPED = re.compile(r"""[(\[{<"']([^()\[\]{}<>"]*)[)\]}>"']""")
 _NOTED = re.compile(r"([^(@\d]{1,80}\S) (\([a-z]++\)|[a-z]++\.? \d++)")  # "Ann Lee (deputy)", "Ann Lee ext. 4417"
 _OPENING = re.compile(r"\(([^\W\d][\w ]{2,40})\)(?= \w)")  # "(Johann) Karl Morgenstern"
-_LINK = re.compile(
+_MARKUP = re.compile(
     r"\b(?:https?://|ftp://|www\.)\S*+|(?<![\w@.-])[\w-]++\.(?:com|org|net|edu|gov|html?|pdf|jpe?g|png)\b"
+    r"|\[(\w{1,12})\]\w{0,12}\[/\1\]"  # the code of a sign that a font lacked
 )
 _MOST_OTHER_NAMES = 8
 
@@ -102,7 +103,7 @@ class Reader:
     def _names(self, text: str) -> list[Found]:
         if not _UNPLAIN.search(text):
             return list(self._parse(text))
-        text = _blanked(_LINK, text)
+        text = _blanked(_MARKUP, text)
         if text.isascii() or not RUN.search(text):
             found = self._parse(text)
         else:

@@ -109,6 +109,7 @@ def test_it_tells_titles_and_generations_from_the_name(cell, expected):
     김민준, 남궁민수   => 민준//김 + 민수//남궁
     王安石女          => 安石//王/女
     会议由王建国主持   => 建国//王
+    王小明[Font]AB12[/Font] => 小明//王
     北京大学          =>
 """)
 def test_it_divides_east_asian_names(cell, expected):
