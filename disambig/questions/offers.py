@@ -33,8 +33,8 @@ def offers(generation: Generation, mention: Mention, columns: list[Column]) -> l
         (Scope(spelling, column.key, value), column.header, alike)
         for column in columns
         if column.role != Role.IGNORED and 0 < len(value := own[column.position]) <= LONGEST_VALUE
+        if value != spelling
         if (alike := [one for one in in_table if one[3][column.position] == value])
-        if value != spelling or len(alike) < len(others)
         if len({one[1] for one in alike} - {None}) < 2  # or the value plainly does not tell who is meant
     ]
     found = [*sorted(found, key=lambda one: len(one[2]))[:NARROWER], (Scope(spelling), "", others)]
