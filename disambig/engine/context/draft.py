@@ -95,7 +95,7 @@ class Draft:
             self.confidence,
             self.reasons,
             candidates,
-            self.duplicates,
+            list({frozenset(pair[:2]): pair for pair in self.duplicates}.values()),  # the later step knows more
             self._likeliest_splits(),
         )
         had, has = (

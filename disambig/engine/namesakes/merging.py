@@ -30,7 +30,7 @@ from disambig.engine.namesakes.matrices import (
 )
 
 FREE = -1
-PULL, PROOF = 0.1, 0.25
+PULL, PROOF = 0.1, 0.18
 FIRST_LEVEL, STEP = 0.5, 0.8
 USUAL = 0.5
 PAIRS = 2_000_000  # about the most that are held at once

@@ -11,7 +11,7 @@ from disambig.engine.namesakes.merging import FREE, Contexts
 from disambig.engine.namesakes.suspects import suspects
 from disambig.engine.namesakes.verdicts import Partition, verdicts
 
-LEAST = 0.1
+LEAST = 0.12
 
 
 @dataclass(frozen=True)
