@@ -14,9 +14,13 @@ class Sheet:
     def upload(self, cells, row_keys=(), **context):
         """Make `cells` the project's one table, in a column "Names" beside any `context` columns, and run."""
         columns = (Column("Names", cells, Role.PEOPLE), *(Column(header, texts) for header, texts in context.items()))
+        return self.upload_columns(columns, row_keys)
+
+    def upload_columns(self, columns, row_keys=()):
         earlier = self.project.tables.filter(live=True).first()
         keys = [*(earlier.columns.values_list("key", flat=True) if earlier else ()), *[None] * len(columns)]
-        table = save_table(self.project, Table("letters.csv", "", columns, range(2, len(cells) + 2)), row_keys, keys)
+        numbers = range(2, len(columns[0].cells) + 2)
+        table = save_table(self.project, Table("letters.csv", "", columns, numbers), row_keys, keys)
         self.project.tables.update(live=False)
         self.project.tables.filter(pk=table.pk).update(live=True)
         return self.run()

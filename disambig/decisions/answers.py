@@ -47,7 +47,7 @@ def keep_rule(desk: Desk, scope: Scope, key: str) -> Draft:
     person = checks.person(desk, key)
     column = Column.objects.filter(table__in=desk.generation.tables, key=scope.column or 0).first()
     where = f" where {column} is “{scope.value}”" if column else ""
-    return Draft(Kind.RULE, f"Rule: “{scope.spelling}”{where} is {person}", (), named([person]), asdict(scope))
+    return Draft(Kind.RULE, f"Rule: “{scope}”{where} is {person}", (), named([person]), asdict(scope))
 
 
 @recorded

@@ -72,7 +72,7 @@ def split(desk: Desk, key: str, refs: Collection[str] = (), spellings: Collectio
         Kind.SPLIT,
         f"Split {new.identity[0]} from {source}, with {size:,} of {source.mentions:,} mentions",
         [anchor for anchor, _ in picked],
-        [new, rest._replace(spellings={*rest.spellings} - {*spellings})],
+        [new, rest._replace(spellings={*rest.spellings} - {group.whole for group in groups})],
         {"spellings": sorted(spellings)},
         size,
     )

@@ -8,7 +8,7 @@ from disambig.decisions.errors import Refused
 from disambig.decisions.log import Desk, Named, last_decision
 from disambig.engine.ids import free_id
 from disambig.engine.mentions import read_name
-from disambig.engine.names import Name
+from disambig.engine.names import Name, whole
 from disambig.models import Person
 
 PARTS = ("first", "middle", "last", "suffix")
@@ -22,7 +22,7 @@ def founded(desk: Desk, readings: Sequence[tuple[str, Name]], name: str) -> Name
     generation = desk.generation
     taken = set(Person.objects.filter(generation=generation).values_list("key", flat=True))
     key = free_id(f"{readings[0][0]} {last_decision(generation.project)}", taken)
-    return Named(key, [values["name"], *(values[part] for part in PARTS), []], {text for text, _ in readings})
+    return Named(key, [values["name"], *(values[part] for part in PARTS), []], {whole(*one) for one in readings})
 
 
 def with_parts(values: Mapping[str, Any]) -> dict[str, Any]:

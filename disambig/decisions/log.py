@@ -13,6 +13,7 @@ from django.db import transaction
 from disambig.decisions.anchors import Anchor
 from disambig.decisions.change import AtHand
 from disambig.decisions.overlay import lay_over
+from disambig.engine.names import Name, whole
 from disambig.models import Decision, Generation, Group, Kind, Person, Project, Run, Subject, bulk
 from disambig.models.queries import among
 
@@ -103,8 +104,9 @@ def named(persons: Iterable[Person]) -> list[Named]:
     """Persons as they stand now."""
     by_id = {person.pk: person for person in persons}
     spellings = defaultdict(set)
-    for person, text in Group.objects.filter(among("person", by_id), size__gt=0).values_list("person", "text"):
-        spellings[person].add(text)
+    groups = Group.objects.filter(among("person", by_id), size__gt=0)
+    for person, text, *name in groups.values_list("person", "text", *Name._fields):
+        spellings[person].add(whole(text, Name(*name)))
     return [Named(person.key, person.identity, spellings[id]) for id, person in by_id.items()]
 
 

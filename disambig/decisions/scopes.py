@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from disambig.models import ANSWERED, Column, Generation, Group, Mention, Status
 from disambig.models.index import MentionQuerySet
-from disambig.models.queries import cell_at
+from disambig.models.queries import among, cell_at
 
 
 @dataclass(frozen=True)
@@ -12,11 +12,20 @@ class Scope:
     spelling: str
     column: int | None = None  # key
     value: str = ""
+    whole: str = ""  # the whole name, where it is spread over columns and the spelling is only its last name
+
+    @classmethod
+    def of(cls, group: Group, column: int | None = None, value: str = "") -> "Scope":
+        return cls(group.text, column, value, group.whole if group.whole != group.text else "")
+
+    def __str__(self) -> str:
+        return self.whole or self.spelling
 
     def mentions(self, generation: Generation) -> MentionQuerySet:
         """Those that no expert has answered for."""
         groups = Group.objects.filter(generation=generation, text=self.spelling)
-        mentions = Mention.objects.filter(group__in=groups.exclude(status__in=[*ANSWERED, Status.ABSENT]))
+        unanswered = groups.exclude(status__in=[*ANSWERED, Status.ABSENT])
+        mentions = Mention.objects.filter(among("group", (one.pk for one in unanswered if one.whole == str(self))))
         if self.column is None:
             return mentions
         column = Column.objects.filter(table__in=generation.tables, key=self.column).first()

@@ -18,6 +18,14 @@ class Name(NamedTuple):
     title: str = ""
 
 
+def whole(text: str, name: Name) -> str:
+    """What makes two mentions the same spelling: their text, or all the parts of a name that is spread over columns.
+
+    The text of such a name is only its last name, which John Smith shares with Jane.
+    """
+    return " ".join(filter(None, name[:4])) if " ".join(text.split()) == name.last != "".join(name[:4]) else text
+
+
 class Span(NamedTuple):
     """Characters `start` to `end` of `tables[table].columns[column].cells[row]`."""
 
@@ -39,6 +47,10 @@ class Spelling:
     life_dates: str = ""
     certainty: float = 1.0  # that this is a person; lower with a mark of doubt
     garbled: bool = False
+
+    @property
+    def whole(self) -> str:
+        return whole(self.text, self.name)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from django.db import models
 
-from disambig.engine.names import Name
+from disambig.engine.names import Name, whole
 from disambig.models.bulk import block
 from disambig.models.log import Decision
 from disambig.models.projects import Project
@@ -133,6 +133,10 @@ class Group(Stored):
     @property
     def name(self) -> Name:
         return Name(*(getattr(self, part) for part in Name._fields))
+
+    @property
+    def whole(self) -> str:
+        return whole(self.text, self.name)
 
 
 class MentionQuerySet(models.QuerySet["Mention"]):

@@ -24,20 +24,20 @@ class Offer:
 def offers(generation: Generation, mention: Mention, columns: list[Column]) -> list[Offer]:
     """The narrowest first, and last the spelling everywhere."""
     spelling, own = mention.group.text, mention.row.cells
-    unanswered = Scope(spelling).mentions(generation).exclude(id=mention.pk)
+    unanswered = Scope.of(mention.group).mentions(generation).exclude(id=mention.pk)
     others = sorted(unanswered.values_list("id", "group__person", "row__table", "row__cells"))
     if not others:
         return []
     in_table = [one for one in others if one[2] == mention.row.table_id]
     found = [
-        (Scope(spelling, column.key, value), column.header, alike)
+        (Scope.of(mention.group, column.key, value), column.header, alike)
         for column in columns
         if column.role != Role.IGNORED and 0 < len(value := own[column.position]) <= LONGEST_VALUE
         if value != spelling
         if (alike := [one for one in in_table if one[3][column.position] == value])
         if len({one[1] for one in alike} - {None}) < 2  # or the value plainly does not tell who is meant
     ]
-    found = [*sorted(found, key=lambda one: len(one[2]))[:NARROWER], (Scope(spelling), "", others)]
+    found = [*sorted(found, key=lambda one: len(one[2]))[:NARROWER], (Scope.of(mention.group), "", others)]
     shown = with_rows(one[0] for _, _, alike in found for one in spread(alike, PREVIEW))
     return [
         Offer(

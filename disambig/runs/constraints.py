@@ -74,7 +74,7 @@ def _vouched(decisions: Sequence[Decision], previous: Previous) -> tuple[frozens
                 key = successor
             spellings[key].update(texts)
             if decision.kind == Kind.SPLIT and at:
-                spellings[key].difference_update(decision.details["spellings"])
+                spellings[key] -= {*subjects[decision.pk][0][1]} - {*texts}  # those that left it altogether
             if decision.kind in WHOLE:
                 whole.add(key)
     return frozenset(named), spellings, whole

@@ -37,11 +37,11 @@ def vouch(
     for at, person in enumerate(persons):
         for text in person.spellings:
             writers[text].add(at)
-    variants = Counter(text for entry in entries for text in {spellings[at].text for at in entry.spellings})
+    variants = Counter(text for entry in entries for text in {spellings[at].whole for at in entry.spellings})
     for entry in entries:
         if given := [answers[at] for at in entry.spellings if at in answers]:
             entry.answers = sum(given, Counter())
-        texts = {text for at in entry.spellings if (text := spellings[at].text) in writers}
+        texts = {text for at in entry.spellings if (text := spellings[at].whole) in writers}
         vouched = {person for text in texts for person in writers[text]}
         # King Ferdinand and Archduke Ferdinand have one text, so the text alone vouches for neither.
         if (entry.address or entry.forms[0].marks != UNMARKED) and any(variants[text] > 1 for text in texts):

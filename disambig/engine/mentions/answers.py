@@ -48,12 +48,12 @@ class Answers:
     def like_text(self, spelling: Spelling) -> Spelling | None:
         """The spelling in the light of what was said of the same text elsewhere."""
         if self._refused or self._contested:
-            key = fold(spelling.text)
+            key = fold(spelling.whole)
             if key in self._refused:
                 return None
             if key in self._contested:
                 spelling = replace(spelling, certainty=min(spelling.certainty, _CONTESTED))
-        name = self._readings.get(spelling.text)
+        name = self._readings.get(spelling.whole) if self._readings else None
         return spelling if name is None else replace(spelling, name=name, garbled=False)
 
     def enforced(self, found: Ints, spellings: list[Spelling], reader: Reader) -> Ints:

@@ -1,0 +1,45 @@
+"""The text of a name that is spread over columns is only its last name. No decision may take it for the whole."""
+
+import pytest
+
+from disambig import decisions
+from disambig.decisions import Scope
+from disambig.engine.names import Name
+from disambig.table import Column, Role
+
+FIRST = ["John", "Jane", "J.", "John", "Mark", "J."]
+
+
+def upload(sheet, first):
+    columns = (Column("First", first, Role.FIRST), Column("Last", ["Smith"] * len(first), Role.LAST))
+    return sheet.upload_columns(columns, range(1, len(first) + 1))
+
+
+@pytest.fixture
+def sheet(sheet):
+    return upload(sheet, FIRST)
+
+
+def names(sheet):
+    return [sheet.who("Smith", nth)[0] for nth in range(len(FIRST))]
+
+
+def test_confirming_a_person_takes_in_no_other_bearer_of_the_last_name(sheet):
+    before = names(sheet)
+    decisions.confirm(sheet.origin(), [sheet.person("John Smith").key])
+    assert names(sheet.run()) == before
+
+
+def test_a_rule_covers_the_same_whole_name_only(sheet):
+    decisions.keep_rule(sheet.origin(), Scope.of(sheet.mention("Smith", 2).group), sheet.person("Jane Smith").key)
+    assert names(sheet.run()) == ["John Smith", "Jane Smith", "Jane Smith", "John Smith", "Mark Smith", "Jane Smith"]
+
+
+def test_not_a_person_raises_no_doubt_about_the_others(sheet):
+    decisions.not_a_person(sheet.origin(), [sheet.mention("Smith", 4).ref])
+    assert not sheet.run().questions("leftovers")
+
+
+def test_a_correction_does_not_spread_to_the_others(sheet):
+    decisions.correct(sheet.origin(), sheet.mention("Smith", 4).ref, Name(last="Smith"))
+    assert names(sheet.run())[:2] == ["John Smith", "Jane Smith"]
