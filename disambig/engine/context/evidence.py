@@ -39,22 +39,25 @@ class Profiles:
     def sizes(self) -> Index:
         return np.diff(np.asarray(self.appearances.indptr))
 
+    def includes(self, person: Index, scene: Index) -> Floats:
+        return values_at(self.appearances, person, scene)
+
     def scores(self, scene: Index, person: Index, hidden: Index) -> Floats:
         """For each scene and person: s_k for each kind, and last how much of a profile there is to disagree with."""
-        kinds = len(self.features.kinds)
+        kinds, own = len(self.features.kinds), self.includes(person, scene)
         scores = np.zeros((len(scene), kinds + 1))
         for part in batches(np.diff(self.features.seen.indptr)[scene], 1_000_000):
-            pair, feature, _, strength = self._matches(scene[part], person[part], hidden[part])
-            cell, cells = pair * kinds + self.features.kind[feature], len(scores[part]) * kinds
-            breadth = np.sqrt(np.maximum(np.bincount(cell, minlength=cells), 1))
-            scores[part, :kinds] = (totals(cell, strength, cells) / breadth).reshape(-1, kinds)
-        others = self.sizes[person] - values_at(self.appearances, person, scene)
+            pair, feature, _, strength = self._matches(scene[part], person[part], hidden[part], own[part])
+            kind = self.features.kind[feature]
+            strength /= np.sqrt(self._breadth[scene[part][pair], kind])
+            scores[part, :kinds] = totals(pair * kinds + kind, strength, len(own[part]) * kinds).reshape(-1, kinds)
+        others = self.sizes[person] - own
         scores[:, kinds] = -others / (others + 1)
         return scores
 
     def strongest(self, scene: Index, person: Index, hidden: Index, weights: Floats) -> list[str]:
         """For each scene and person, what speaks most for them in plain words, or nothing."""
-        pair, feature, count, strength = self._matches(scene, person, hidden)
+        pair, feature, count, strength = self._matches(scene, person, hidden, self.includes(person, scene))
         strength = strength * weights[self.features.kind[feature]]
         best = best_of(pair, strength)
         best = best[strength[best] > 0]
@@ -63,15 +66,23 @@ class Profiles:
             reasons[at] = f"{self.features.describe(seen)} in {times:,.0f} other row{'s' * (times > 1)}"
         return reasons
 
-    def _matches(self, scene: Index, person: Index, hidden: Index) -> tuple[Index, Index, Floats, Floats]:
-        """Each feature of each scene, but for the hidden one, which is the mention itself."""
+    @cached_property
+    def _breadth(self) -> Index:
+        """Scenes by kinds: how many features each has, not counting the mention itself among the people."""
+        counts = np.column_stack([np.diff(kind.seen.indptr) for kind in self.features.kinds])
+        counts[:, 0] -= 1
+        return counts.clip(1)
+
+    def _matches(self, scene: Index, person: Index, hidden: Index, own: Floats) -> tuple[Index, Index, Floats, Floats]:
+        """What each scene shares with its person's other scenes. The hidden feature is the mention itself."""
         rows = self.features.seen[scene]
-        pair, feature = row_of(rows), rows.indices
-        shown = (feature != hidden[pair]) & (feature != person[pair])
-        pair, feature = pair[shown], feature[shown]
-        own = values_at(self.appearances, person, scene)
-        count = values_at(self.counts, person[pair], feature) - own[pair]
-        share = np.maximum(count - DISCOUNT, 0) / (self.sizes[person] - own + 1)[pair]
+        pair = row_of(rows)
+        count = values_at(self.counts, person[pair], rows.indices)
+        at = np.flatnonzero(count)
+        pair, feature, count = pair[at], rows.indices[at], count[at] - own[pair[at]]
+        at = np.flatnonzero((count > 0) & (feature != hidden[pair]) & (feature != person[pair]))
+        pair, feature, count = pair[at], feature[at], count[at]
+        share = (count - DISCOUNT) / (self.sizes[person[pair]] - own[pair] + 1)
         usual = np.maximum(self.features.scenes_with[feature] - 1, 1) / self.appearances.shape[1]
         return pair, feature, count, np.log1p(share / usual)
 
@@ -92,7 +103,7 @@ class Trials:
         # A small file's few mentions each meet several rivals.
         rivals = person[random.choice(usable, TRIALS)] if len(usable) else usable
         at = np.resize(random.choice(usable, min(len(usable), TRIALS), replace=False), len(rivals))
-        absent = values_at(profiles.appearances, rivals, scene[at]) == 0
+        absent = profiles.includes(rivals, scene[at]) == 0
         at, rivals = at[absent], rivals[absent]
         right, wrong = (profiles.scores(scene[at], whose, person[at]) for whose in (person[at], rivals))
         return cls(right, wrong, len(np.unique(at)))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -27,8 +28,8 @@ class Field:
 
     @classmethod
     def of(cls, header: str, cells: Sequence[str]) -> "Field":
-        positions = {"": 0}
-        value = np.array([positions.setdefault(cell, len(positions)) for cell in cells], dtype=np.int32)
+        positions: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
+        value = np.fromiter(map(positions.__getitem__, cells), np.int32, len(cells))
         return cls(header, list(positions), value)
 
     @cached_property

@@ -8,7 +8,7 @@ import numpy as np
 from disambig.engine.context.draft import Draft
 from disambig.engine.context.evidence import Profiles
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.matrices import Index, Mask, batches, best_of, totals, values_at
+from disambig.engine.namesakes.matrices import Index, Mask, batches, best_of, totals
 from disambig.engine.proposal import Candidate
 
 SURE = 0.95
@@ -28,8 +28,10 @@ class Judge:
         """The likelihood ratios, and whether anything speaks for the person."""
         scene = self.scene[mentions]
         scores = self.profiles.scores(scene, person, self.hidden[mentions])
-        again = np.where(values_at(self.profiles.appearances, person, scene) > 0, self.repeating, 1)
-        return np.exp(np.minimum(scores @ self.weights, 30)) * again, scores[:, :-1] @ self.weights[:-1] > 0
+        ratio, supported = np.exp(np.minimum(scores @ self.weights, 30)), scores[:, :-1] @ self.weights[:-1] > 0
+        at = np.flatnonzero(supported)
+        ratio[at[self.profiles.includes(person[at], scene[at]) > 0]] *= self.repeating
+        return ratio, supported
 
     def reasons(self, mentions: Index, person: Index) -> list[str]:
         return self.profiles.strongest(self.scene[mentions], person, self.hidden[mentions], self.weights)

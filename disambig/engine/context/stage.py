@@ -49,12 +49,11 @@ def use_context(
     stage = _Stage(draft, scenes, answers, insist=settings.namesakes == Namesakes.SPLIT)
     if stage.lift.any():
         contested = contested_mentions(draft, answers)
-        stage.settle_short_forms(np.setdiff1d(draft.ambiguous, contested, assume_unique=True), rank=False)
-        stage.weigh_variants(decided)
+        stage.settle_the_clear(np.setdiff1d(draft.ambiguous, contested, assume_unique=True), decided)
         if may_split:
             stage.ask_about_eras(decided)
             stage.tell_namesakes_apart(contested, decided, vigilance)
-        stage.settle_short_forms(draft.ambiguous, rank=True)
+        stage.settle_the_rest()
     return draft.finished()
 
 
@@ -82,13 +81,16 @@ class _Stage:
         self.kinds, self.lift = [self.kinds[at - 1] for at in kept], lift[[0, *kept]]
         self.weights = trials.weights[[0, *kept, -1]] if trials.lift.any() else np.zeros(0)
 
-    def settle_short_forms(self, mentions: Index, rank: bool) -> None:
-        if self.weights.any() and len(mentions):
-            settle(self.draft, self._judge(), mentions, self.answers.unknowable, rank)
+    def settle_the_clear(self, mentions: Index, decided: Mask) -> None:
+        """What is settled here is context for the later steps."""
+        if self.weights.any():
+            judge = self._judge()
+            settle(self.draft, judge, mentions, self.answers.unknowable, rank=False)
+            weigh_variants(self.draft, judge, self.answers, decided)
 
-    def weigh_variants(self, decided: Mask) -> None:
-        if self.weights.any() and self.draft.duplicates:
-            weigh_variants(self.draft, self._judge(), self.answers, decided)
+    def settle_the_rest(self) -> None:
+        if self.weights.any():
+            settle(self.draft, self._judge(), self.draft.ambiguous, self.answers.unknowable, rank=True)
 
     def ask_about_eras(self, decided: Mask) -> None:
         for years in (field.years for field in self.scenes.fields if field.years is not None):

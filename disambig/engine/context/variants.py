@@ -5,12 +5,13 @@ import numpy as np
 from disambig.engine.context.answers import Answers
 from disambig.engine.context.draft import Draft
 from disambig.engine.context.short_forms import Judge
-from disambig.engine.namesakes.matrices import Index, Mask, best_of, members, totals, values_at
+from disambig.engine.namesakes.matrices import Index, Mask, best_of, members, totals
 from disambig.engine.proposal import Duplicate
 
 TRUST = 0.8  # relatives have similar names and similar rows
 WEAKEST, STRONGEST = -1.5, 6.0  # log likelihood ratios
 SURE = 0.9
+MOST = 0.75  # for a pair that is left to an expert: those that rows alone make likelier are often relatives
 SLIP = 2  # a spelling with more mentions is established, and is only asked about
 SAMPLE = 20
 
@@ -30,12 +31,14 @@ def weigh_variants(draft: Draft, judge: Judge, answers: Answers, decided: Mask) 
     person = np.array([larger for _, larger in pairs.values()])[pair]
     logs = np.log(judge.ratios(mentions, person)[0])
     evidence = TRUST * (totals(pair, logs, 0) / np.bincount(pair)).clip(WEAKEST, STRONGEST)
-    meet = totals(pair, values_at(judge.profiles.appearances, person, judge.scene[mentions]), 0) > 0
+    meet = totals(pair, judge.profiles.includes(person, judge.scene[mentions]), 0) > 0
     best = best_of(pair, logs)
     reasons = judge.reasons(mentions[best], person[best])
     for at, log, reason in zip(pairs, np.where(meet, np.minimum(evidence, 0), evidence).tolist(), reasons, strict=True):
         draft.duplicates[at] = _weighed(draft.duplicates[at], log, reason)
     _join_sure(draft, answers, own, [(*pairs[at], draft.duplicates[at]) for at in pairs])
+    for at in pairs:
+        draft.duplicates[at] = draft.duplicates[at]._replace(probability=min(draft.duplicates[at].probability, MOST))
 
 
 def _join_sure(draft: Draft, answers: Answers, own: list[Index], pairs: list[tuple[int, int, Duplicate]]) -> None:
@@ -67,4 +70,4 @@ def _weighed(pair: Duplicate, log_ratio: float, reason: str) -> Duplicate:
 
 
 def _join(draft: Draft, mentions: Index, person: int, pair: Duplicate) -> None:
-    draft.link(mentions, person, pair.probability, lambda: ["; ".join(pair.reasons)] * len(mentions))
+    draft.link(mentions, person, SURE, lambda: ["; ".join(pair.reasons)] * len(mentions))

@@ -13,7 +13,7 @@ A category that shares nothing with a row never resonates, so an inverted index 
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -34,7 +34,7 @@ class Categories:
         self._sizes = array("i")
         self._holders: defaultdict[int, array[int]] = defaultdict(_no_holders)
 
-    def resonating(self, features: list[int]) -> int:
+    def resonating(self, features: Sequence[int]) -> int:
         """The search of choice, test and reset ends at the best choice among those that pass the test."""
         overlap = np.bincount(np.frombuffer(b"".join([self._holders[f] for f in features]), dtype=np.intc))
         passing = np.flatnonzero(overlap >= max(1, self.vigilance * len(features) - 1e-9))
@@ -43,7 +43,7 @@ class Categories:
         sizes = np.frombuffer(self._sizes, dtype=np.intc)[passing]
         return int(passing[np.argmax(overlap[passing] / (self.beta + sizes))])
 
-    def learn(self, features: list[int]) -> int:
+    def learn(self, features: Sequence[int]) -> int:
         category = self.resonating(features)
         if category == NO_CATEGORY:
             return self._found(features)
@@ -54,7 +54,7 @@ class Categories:
         self._sizes[category] = len(prototype)
         return category
 
-    def _found(self, features: list[int]) -> int:
+    def _found(self, features: Sequence[int]) -> int:
         category = len(self.prototypes)
         self.prototypes.append(set(features))
         self._sizes.append(len(features))

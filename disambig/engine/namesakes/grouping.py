@@ -1,5 +1,6 @@
 """Both stages: ART1 gathers the contexts that nearly repeat one another, and merging joins its small pure groups."""
 
+from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -31,8 +32,8 @@ def _categories(contexts: Contexts, vigilance: float) -> Index:
     telling = with_values(seen, weights >= TELLING * weights.sum() / max(1, len(weights)))
     labels: list[int] = []
     for _, rows in groupby(zip(contexts.name.tolist(), feature_lists(telling), strict=True), key=lambda row: row[0]):
-        learn = Categories(vigilance).learn
-        labels += [learn(features) for _, features in rows]
+        learn = cache(Categories(vigilance).learn)  # a row that is repeated exactly has nothing to teach
+        labels += [learn(tuple(features)) for _, features in rows]
     return renumbered(paired(contexts.name, np.array(labels, dtype=np.int64)))
 
 

@@ -24,7 +24,7 @@ def test_a_rare_variant_in_the_same_company_is_joined():
 
 def test_an_established_variant_in_the_same_company_is_a_likelier_question():
     (pair,) = weighed("Maud Holloway", team=1, rows=4).proposal.duplicates
-    assert pair.probability > 0.8
+    assert pair.probability > 0.7
     assert "other row" in pair.reasons[-1]
 
 
