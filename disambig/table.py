@@ -1,6 +1,6 @@
 """A table: what `sheets` makes of a file, and what the engine reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -16,6 +16,20 @@ class Role(StrEnum):
     SUFFIX = "suffix"
     CONTEXT = "context"
     IGNORED = "ignored"
+
+
+PART_ROLES = (Role.FIRST, Role.MIDDLE, Role.LAST, Role.SUFFIX)
+
+
+def spread_columns(roles: Iterable[str]) -> list[dict[Role, int]]:
+    """The positions of the columns of each spread name. A part that comes again begins the next name."""
+    names: list[dict[Role, int]] = []
+    for at, role in enumerate(map(Role, roles)):
+        if role in PART_ROLES:
+            if not names or role in names[-1]:
+                names.append({})
+            names[-1][role] = at
+    return names
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import Q
+
 from disambig.decisions.errors import Refused
 from disambig.engine.names import Name
 from disambig.models import Column, Generation, Group, Mention, Row, Status, ref
 from disambig.models.queries import among, cell_at
+from disambig.models.tables import with_first_names
+from disambig.table import PART_ROLES
 
 CHANGED = "That cell has changed or gone since this page was shown."
 REF = re.compile(r"([0-9]{1,18})-([0-9]{1,18})-([0-9]{1,9})-[0-9]+")
@@ -21,6 +25,7 @@ class Anchor(NamedTuple):
     start: int
     end: int
     name: Sequence[str] = Name()  # its parts at the time
+    first: str | None = None  # the cell of its first name, where the name is spread over columns
 
     @property
     def text(self) -> str:
@@ -29,6 +34,10 @@ class Anchor(NamedTuple):
     @property
     def ref(self) -> str:
         return ref(self.row, self.column, self.start, self.text)
+
+    def fits(self, first: str | None) -> bool:
+        """With another first name beside it, the same last name is another mention."""
+        return self.first is None or first is None or self.first.strip().casefold() == first.strip().casefold()
 
     def starts_in(self, cell: str) -> list[int]:
         """Where it may stand in a later version of its cell."""
@@ -75,9 +84,12 @@ class Cell(NamedTuple):
     column_id: int
     text: str
     mentions: list[Found]
+    first: str | None = None  # as in `Anchor`
 
     def find(self, anchor: Anchor) -> Found | None:
         """By overlap in an unchanged cell. In an edited one only by the same spelling, and only if that is unique."""
+        if not anchor.fits(self.first):
+            return None
         if self.text == anchor.cell:
             for mention in self.mentions:
                 if mention.start == anchor.start and mention.end == anchor.end:
@@ -90,7 +102,7 @@ class Cell(NamedTuple):
 
     def room_for(self, anchor: Anchor) -> Anchor | None:
         """The anchor in this version of the cell, if it stands there outside every mention."""
-        moved = anchor.in_cell(self.text)
+        moved = anchor.in_cell(self.text) if anchor.fits(self.first) else None
         return None if moved and self.find(moved) else moved
 
 
@@ -105,19 +117,41 @@ def anchors_of(stored: Iterable[Sequence[Any]]) -> list[Anchor]:
 def read_cells(generation: Generation, keys: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Cell]:
     """The cells that the generation holds of these row and column keys."""
     wanted = set(keys)
-    columns = defaultdict(list)
-    for column in Column.objects.filter(table__in=generation.tables, key__in={key for _, key in wanted}):
-        columns[column.table_id].append(column)
-    positions = sorted({column.position for alike in columns.values() for column in alike})
+    columns = _columns(generation, {key for _, key in wanted})
+    positions = list(
+        {
+            at
+            for alike in columns.values()
+            for column, first in alike
+            for at in (column.position, first)
+            if at is not None
+        }
+    )
     rows = Row.objects.filter(among("key", {key for key, _ in wanted}), table__in=columns)
-    cells = {
-        (row[1], column.key): Cell(row[0], column.pk, row[3 + positions.index(column.position)], [])
-        for row in rows.values_list("id", "key", "table", *(cell_at(at, "cells") for at in positions))
-        for column in columns[row[2]]
-        if (row[1], column.key) in wanted
-    }
+    cells = {}
+    for id, key, table, *values in rows.values_list("id", "key", "table", *(cell_at(at, "cells") for at in positions)):
+        texts: dict[int | None, str] = dict(zip(positions, values, strict=True))
+        for column, first in columns[table]:
+            if (key, column.key) in wanted:
+                cells[key, column.key] = Cell(id, column.pk, texts[column.position], [], texts.get(first))
     _fill(generation, {(cell.row_id, cell.column_id): cell.mentions for cell in cells.values()})
     return cells
+
+
+def _columns(generation: Generation, keys: set[int]) -> dict[int, list[tuple[Column, int | None]]]:
+    """For each table, its columns with these keys, each with the position of its first name's column."""
+    tables = defaultdict(list)
+    stored = Column.objects.filter(Q(key__in=keys) | Q(role__in=PART_ROLES), table__in=generation.tables)
+    for column in stored.order_by("key"):  # as a run reads them
+        tables[column.table_id].append(column)
+    return {
+        table: [
+            (column, first.position if first else None)
+            for column, first in with_first_names(columns)
+            if column.key in keys
+        ]
+        for table, columns in tables.items()
+    }
 
 
 def _fill(generation: Generation, cells: dict[tuple[int, int], list[Found]]) -> None:
@@ -151,7 +185,7 @@ def anchor_at(generation: Generation, row: int, column: int, start: int, end: in
     if not text.strip():
         raise Refused("Select the text of the name first.")
     start += len(text) - len(text.lstrip())
-    return Anchor(row, column, cell.text, start, start + len(text.strip())), cell
+    return Anchor(row, column, cell.text, start, start + len(text.strip()), first=cell.first), cell
 
 
 def resolve(generation: Generation, refs: Iterable[str]) -> Iterator[tuple[Anchor, Cell, Found]]:
@@ -164,4 +198,4 @@ def resolve(generation: Generation, refs: Iterable[str]) -> Iterator[tuple[Ancho
         found = next((one for one in there if one.start == start and ref(row, column, start, one.text) == text), None)
         if not cell or not found:
             raise Refused(CHANGED)
-        yield Anchor(row, column, cell.text, start, found.end, found.name), cell, found
+        yield Anchor(row, column, cell.text, start, found.end, found.name, cell.first), cell, found

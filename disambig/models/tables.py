@@ -1,8 +1,11 @@
 """Uploaded tables. Their text never changes: a new version is a new table whose rows keep their keys."""
 
+from collections.abc import Sequence
+
 from django.db import models
 
 from disambig.models.projects import Project
+from disambig.table import Role, spread_columns
 
 
 class Table(models.Model):
@@ -36,6 +39,13 @@ class Column(models.Model):
 
     def __str__(self) -> str:
         return self.header
+
+
+def with_first_names(columns: Sequence[Column]) -> list[tuple[Column, Column | None]]:
+    """Each of a table's columns, and for a last name's column that of its first name."""
+    names = spread_columns(column.role for column in columns)
+    firsts = {name.get(Role.LAST): columns[name[Role.FIRST]] for name in names if Role.FIRST in name}
+    return [(column, firsts.get(at)) for at, column in enumerate(columns)]
 
 
 class Row(models.Model):

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from disambig.engine.ids import free_id
-from disambig.engine.names import Mentions, Name, Span, Spelling
+from disambig.engine.names import Mentions, Name, Span, Spelling, whole
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Duplicate, Person, Proposal
 from disambig.models import Status
 from disambig.runs.constraints import Lessons
@@ -92,7 +92,7 @@ def _shared_mentions(proposal: Proposal, source: Source, previous: Previous) -> 
     """How many mentions each new person has of each earlier one."""
     before = previous.source.loaded
     owners = {
-        (before[table].row_keys[row], before[table].columns[column].key, one.text): one.link.person
+        (before[table].row_keys[row], before[table].columns[column].key, whole(one.text, one.name)): one.link.person
         for one in previous.mentions
         for table, row, column, _, _ in [one.span]
     }
@@ -104,7 +104,7 @@ def _shared_mentions(proposal: Proposal, source: Source, previous: Previous) -> 
         if person != AMBIGUOUS
         and (
             key := owners.get(
-                (now[table].row_keys[row], now[table].columns[column].key, mentions.spellings[spelling].text)
+                (now[table].row_keys[row], now[table].columns[column].key, mentions.spellings[spelling].whole)
             )
         )
     )

@@ -9,6 +9,7 @@ from disambig import models
 from disambig.decisions.anchors import Anchor
 from disambig.engine.names import Span
 from disambig.models import bulk
+from disambig.models.tables import with_first_names
 from disambig.table import Column, Role, Table
 
 Keys = Sequence[int | None]
@@ -79,18 +80,40 @@ class Source:
 
     def anchor(self, span: Span) -> Anchor:
         one = self.loaded[span.table]
-        return Anchor(one.row_keys[span.row], one.columns[span.column].key, self.cell(span), span.start, span.end)
+        keys = one.row_keys[span.row], one.columns[span.column].key
+        return Anchor(*keys, self.cell(span), span.start, span.end, first=self._first(*span[:3]))
 
     def cell(self, span: Span) -> str:
         return self.tables[span.table].columns[span.column].cells[span.row]
 
     def span(self, anchor: Anchor) -> Span | None:
         """Where an anchor stands in these tables, if it is there and only once."""
-        table, row = self._rows.get(anchor.row, (-1, -1))
-        if (column := self._columns.get((table, anchor.column))) is None:
+        if not (place := self.place(anchor.row, anchor.column)) or not anchor.fits(self._first(*place)):
             return None
+        table, row, column = place
         moved = anchor.in_cell(self.tables[table].columns[column].cells[row])
         return Span(table, row, column, moved.start, moved.end) if moved else None
+
+    def place(self, row_key: int, column_key: int) -> tuple[int, int, int] | None:
+        """The table, row and column of a cell, if it is there."""
+        table, row = self._rows.get(row_key, (-1, -1))
+        column = self._columns.get((table, column_key))
+        return None if column is None else (table, row, column)
+
+    def _first(self, table: int, row: int, column: int) -> str | None:
+        first = self._first_names[table][column]
+        return None if first is None else first[row]
+
+    @cached_property
+    def _first_names(self) -> list[list[Sequence[str] | None]]:
+        """For each column of each table, the cells of its first name's column."""
+        return [
+            [
+                one.table.columns[one.columns.index(first)].cells if first else None
+                for _, first in with_first_names(one.columns)
+            ]
+            for one in self.loaded
+        ]
 
     @cached_property
     def _rows(self) -> dict[int, tuple[int, int]]:

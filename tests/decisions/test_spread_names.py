@@ -43,3 +43,12 @@ def test_not_a_person_raises_no_doubt_about_the_others(sheet):
 def test_a_correction_does_not_spread_to_the_others(sheet):
     decisions.correct(sheet.origin(), sheet.mention("Smith", 4).ref, Name(last="Smith"))
     assert names(sheet.run())[:2] == ["John Smith", "Jane Smith"]
+
+
+def test_neither_an_answer_nor_an_id_passes_to_another_first_name_typed_into_the_row(sheet):
+    mark = sheet.person("Mark Smith").key
+    decisions.assign(sheet.origin(), [sheet.mention("Smith", 2).ref], sheet.person("John Smith").key)
+    upload(sheet.run(), ["Ida", "Jane", "Oscar", "John", "Paul", "J."])
+    assert names(sheet)[:5] == ["Ida Smith", "Jane Smith", "Oscar Smith", "John Smith", "Paul Smith"]
+    assert sheet.person("Paul Smith").key != mark
+    assert upload(sheet, FIRST).who("Smith", 2) == ("John Smith", "confirmed")

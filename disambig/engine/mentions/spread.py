@@ -7,32 +7,19 @@ from disambig.engine.mentions.lexicon import fold, is_surname, vocabulary
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Name, Spelling
-from disambig.table import Role, Table
-
-PART_ROLES = (Role.FIRST, Role.MIDDLE, Role.LAST, Role.SUFFIX)
+from disambig.table import PART_ROLES, Role, Table, spread_columns
 
 
 def spread_names(table: Table) -> Iterator[tuple[int, int, int, Spelling]]:
     """Row, column, start and spelling. A name without a surname stands under its first name's column."""
     read = Memo(_read)
-    for group in _groups(table):
+    for group in spread_columns(column.role for column in table.columns):
         blank = [""] * len(table.row_numbers)
         cells = (table.columns[group[role]].cells if role in group else blank for role in PART_ROLES)
         for row, parts in enumerate(zip(*cells, strict=True)):
             if reading := read[parts]:
                 role, start, spelling = reading
                 yield row, group[role], start, spelling
-
-
-def _groups(table: Table) -> list[dict[Role, int]]:
-    """The columns of each name. A part that comes again begins the next name."""
-    groups: list[dict[Role, int]] = []
-    for at, column in enumerate(table.columns):
-        if column.role in PART_ROLES:
-            if not groups or column.role in groups[-1]:
-                groups.append({})
-            groups[-1][column.role] = at
-    return groups
 
 
 def _read(cells: tuple[str, ...]) -> tuple[Role, int, Spelling] | None:
