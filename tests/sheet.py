@@ -16,11 +16,11 @@ class Sheet:
         columns = (Column("Names", cells, Role.PEOPLE), *(Column(header, texts) for header, texts in context.items()))
         return self.upload_columns(columns, row_keys)
 
-    def upload_columns(self, columns, row_keys=()):
+    def upload_columns(self, columns, row_keys=(), column_keys=()):
         earlier = self.project.tables.filter(live=True).first()
         keys = [*(earlier.columns.values_list("key", flat=True) if earlier else ()), *[None] * len(columns)]
         numbers = range(2, len(columns[0].cells) + 2)
-        table = save_table(self.project, Table("letters.csv", "", columns, numbers), row_keys, keys)
+        table = save_table(self.project, Table("letters.csv", "", columns, numbers), row_keys, column_keys or keys)
         self.project.tables.update(live=False)
         self.project.tables.filter(pk=table.pk).update(live=True)
         return self.run()

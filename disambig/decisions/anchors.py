@@ -142,7 +142,7 @@ def _columns(generation: Generation, keys: set[int]) -> dict[int, list[tuple[Col
     """For each table, its columns with these keys, each with the position of its first name's column."""
     tables = defaultdict(list)
     stored = Column.objects.filter(Q(key__in=keys) | Q(role__in=PART_ROLES), table__in=generation.tables)
-    for column in stored.order_by("key"):  # as a run reads them
+    for column in stored:
         tables[column.table_id].append(column)
     return {
         table: [

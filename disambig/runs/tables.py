@@ -10,7 +10,7 @@ from disambig.decisions.anchors import Anchor
 from disambig.engine.names import Span
 from disambig.models import bulk
 from disambig.models.tables import with_first_names
-from disambig.table import Column, Role, Table
+from disambig.table import Column, Role, Table, spread_columns
 
 Keys = Sequence[int | None]
 
@@ -56,7 +56,10 @@ def load_table(stored: models.Table, by_key: bool = False) -> Loaded:
     row_keys, row_ids, numbers, cells = (
         zip(*(sorted(values) if by_key else values), strict=True) if values else [()] * 4
     )
-    stored_columns = list(stored.columns.order_by("key" if by_key else "position"))
+    stored_columns = list(stored.columns.all())
+    # Where a row spreads several names over its columns, only their order tells which part is whose.
+    if by_key and len(spread_columns(one.role for one in stored_columns)) < 2:
+        stored_columns.sort(key=lambda one: one.key)
     columns = (Column(one.header, [row[one.position] for row in cells], Role(one.role)) for one in stored_columns)
     return Loaded(
         stored.pk, Table(stored.file, stored.sheet, tuple(columns), numbers), stored_columns, row_ids, row_keys

@@ -52,3 +52,9 @@ def test_neither_an_answer_nor_an_id_passes_to_another_first_name_typed_into_the
     assert names(sheet)[:5] == ["Ida Smith", "Jane Smith", "Oscar Smith", "John Smith", "Paul Smith"]
     assert sheet.person("Paul Smith").key != mark
     assert upload(sheet, FIRST).who("Smith", 2) == ("John Smith", "confirmed")
+
+
+def test_a_column_that_a_new_version_adds_belongs_to_the_name_beside_it(sheet):
+    parts = [("Peter", "first"), ("Hugo", "middle"), ("Novak", "last"), ("Helen", "first"), ("Ward", "last")]
+    sheet.upload_columns([Column(text, [text], Role(role)) for text, role in parts], column_keys=[1, 5, 2, 3, 4])
+    assert [sheet.who(last)[0] for last in ("Novak", "Ward")] == ["Peter Hugo Novak", "Helen Ward"]
