@@ -8,7 +8,7 @@ from disambig.decisions.change import Change
 from disambig.decisions.persons import standing
 from disambig.decisions.scopes import Scope
 from disambig.engine.names import Name
-from disambig.models import Decision, Mention, Question, Status
+from disambig.models import Decision, Kind, Mention, Question, Status
 from disambig.models.queries import among
 
 Located = list[tuple[Cell, Found]]
@@ -28,11 +28,12 @@ def leave_unknown(change: Change, decision: Decision) -> None:
 
 
 def follow_rule(change: Change, decision: Decision) -> None:
+    """It takes over from the engine and from earlier rules, but leaves what an expert has picked for a split."""
     (person,) = standing(change.generation, change.subjects).values()
-    untouched = (
-        Scope(**decision.details).mentions(change.generation).filter(decision=None).exclude(group__person=person)
+    in_scope = Scope(**decision.details).mentions(change.generation)
+    mentions = resolve(
+        change.generation, in_scope.exclude(group__person=person).exclude(decision__kind=Kind.SPLIT).refs()
     )
-    mentions = resolve(change.generation, untouched.refs())
     _answer(change, [(cell, found) for _, cell, found in mentions], Status.LINKED, person.pk)
 
 

@@ -64,8 +64,8 @@ def lay_over(generation: Generation, decision: Decision, at_hand: AtHand | None 
 
 
 def replay(generation: Generation) -> None:
-    """Lay over a bare proposal the decisions that were in force when its run began. Rules take what is left."""
-    for decision in sorted(known_to(generation), key=lambda decision: decision.kind == Kind.RULE):
+    """Lay over a bare proposal the decisions that were in force when its run began."""
+    for decision in known_to(generation):
         lay_over(generation, decision)
         bulk.let_others_write()
 

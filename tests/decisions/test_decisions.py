@@ -211,3 +211,23 @@ def test_an_answer_does_not_pass_to_another_name_typed_over_its_mention(sheet):
     keys = list(Row.objects.order_by("id").values_list("key", flat=True))
     sheet.upload([*CELLS[:2], "Arthur Sullivan"], keys[:3])
     assert sheet.who("Arthur Sullivan", 1) == ("Arthur Sullivan", "linked")
+
+
+def test_a_split_of_what_a_rule_has_linked_outlasts_a_run(sheet):
+    ACTIONS["rule"](sheet)
+    decisions.split(sheet.origin(), key(sheet, "Logan Sullivan"), (), ["Sullivan"], "Ida Sullivan")
+    assert sheet.run().who("Sullivan") == ("Ida Sullivan", "linked")
+
+
+def test_a_later_rule_takes_over_from_an_earlier_one_until_it_is_undone(sheet):
+    ACTIONS["rule"](sheet)
+    later = decisions.keep_rule(sheet.origin(), desk(sheet, "north"), key(sheet, "Arthur Sullivan"))
+    assert [sheet.run().who("Sullivan", nth)[0] for nth in (0, 1)] == ["Arthur Sullivan", "Logan Sullivan"]
+    decisions.undo(sheet.origin(), later.pk)
+    assert sheet.who("Sullivan")[0] == "Logan Sullivan"
+
+
+def test_a_rule_covers_a_mention_whose_parts_were_corrected(sheet):
+    decisions.correct(sheet.origin(), *short(sheet), Name(last="Sullivan", title="Dr"))
+    ACTIONS["rule"](sheet)
+    assert sheet.who("Sullivan") == ("Logan Sullivan", "linked")
