@@ -45,6 +45,7 @@ def vouch(
         vouched = {person for text in texts for person in writers[text]}
         # King Ferdinand and Archduke Ferdinand have one text, so the text alone vouches for neither.
         if (entry.address or entry.forms[0].marks != UNMARKED) and any(variants[text] > 1 for text in texts):
+            entry.hinted = () if entry.address else tuple(sorted(vouched))
             vouched &= {person for at in entry.spellings for person in holders.get(at, ())}
         entry.vouched = tuple(sorted(vouched))
 

@@ -22,6 +22,7 @@ class Entry:
     mentions: int = 0
     known: int | None = None  # the position of the known person for whom this entry stands
     vouched: tuple[int, ...] = ()  # the known persons who are written this way
+    hinted: tuple[int, ...] = ()  # those who are written with its text, but perhaps under another title
     answers: Counter[int] | None = None  # how often an expert has given it to each of them
 
     @property

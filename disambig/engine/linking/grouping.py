@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from itertools import groupby
+from operator import or_
 from typing import NamedTuple
 
 from disambig.engine.linking import differences as d
@@ -22,6 +24,7 @@ LEAST_DUPLICATE = 0.02
 MOST_DUPLICATES = 4  # for each new person
 UNSEEN_STRANGERS = {Shape.FULL: 4.0, Shape.GIVEN: 1.0, Shape.INITIALS: 0.5, Shape.LONE: 1.5}
 MOST_ANCHORS = 8  # to check for a clash; the fullest come first
+CERTAIN_EVIDENCE = 1e15
 FOUNDING = 0.99  # that the mentions of one name are one person's
 
 
@@ -70,7 +73,16 @@ class Grouping:
             for fits in all_fits
         ]
         mentions = [1 if shape is Shape.FULL else entry.mentions for entry in entries]
+        settled = [[(found, CERTAIN_EVIDENCE)] for entry in entries for found in self._variations(entry)]
+        matches, mentions = matches + settled, mentions + [1] * len(settled)
         return learn(matches, mentions, self._opportunities, UNSEEN_STRANGERS[shape] * novelty, earlier)
+
+    def _variations(self, entry: Entry) -> list[int]:
+        """How a known person's forms differ. Answers must not make the file look tidier than it is."""
+        if entry.known is None:
+            return []
+        matches = (self.index.comparer.match(form, entry.forms[0]) for form in entry.forms[1:])
+        return [match[0] for match in matches if match]
 
     def _offers(self, entry: Entry, fits: Fits, habits: Habits) -> Offers:
         """The best that each person's anchors offer."""
@@ -82,7 +94,8 @@ class Grouping:
                 if person not in offers or not match[0] or (offers[person].differences and odds > offers[person].odds):
                     offers[person] = Offer(odds, match[0])
         for person, offer in offers.items():
-            if len(anchors := self.groups[person].anchors) > 1 and self._clashes(entry, anchors):
+            anchors = self.groups[person].anchors
+            if len(anchors) > 1 and not offer.differences & d.DOUBTFUL and self._clashes(entry, anchors):
                 odds = min(offer.odds * d.usual_rate(d.CONFLICT), d.ceiling(d.CONFLICT))
                 offers[person] = Offer(odds, offer.differences | d.CONFLICT)
         return offers
@@ -93,7 +106,7 @@ class Grouping:
     def _place(self, entry: Entry, offers: Offers) -> None:
         if entry.known is not None:
             self._note_duplicates(entry.known, {p: offer for p, offer in offers.items() if offer.differences})
-            self._join(entry, entry.known)
+            self._join(entry, entry.known, reduce(or_, self._variations(entry), 0))
             return
         offers = weighed(entry, offers, self.groups) if offers or entry.vouched or entry.answers else offers
         found = candidates(offers, entry.shape) if offers else ()

@@ -114,6 +114,8 @@ def _queries(form: Form) -> list[Key]:
     if shape is Shape.GIVEN:
         return [(ANY, spoken) for spoken in dict.fromkeys((sound(given[0]), sound("".join(given))))]
     initials = given[0][0] if shape is not Shape.FULL else _initials(given[0])
+    if shape is Shape.FULL and len(given) > 1:  # a known person comes first, though known only by a middle name
+        initials = "".join(dict.fromkeys(initials + "".join(word[0] for word in given if not is_initial(word))))
     return [(surname, initial) for surname in _surname_sounds(form) for initial in initials]
 
 

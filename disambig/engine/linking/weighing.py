@@ -9,11 +9,15 @@ from disambig.engine.linking.groups import Group
 from disambig.engine.linking.offers import CERTAIN_ODDS, Offer, Offers, candidates
 
 ANSWER_ODDS = 1.5  # that a spelling means someone whom it does not fit, after one answer that says so
+HINT = 20.0
 SWAMPED_ODDS = 0.9  # just too low for a link
 VOUCHED = ("an expert has given this spelling to this person",)
 
 
 def weighed(entry: Entry, offers: Offers, groups: Sequence[Group]) -> Offers:
+    for person in entry.hinted:
+        if (offer := offers.get(person)) and not offer.differences & d.DOUBTFUL:
+            offers[person] = offer._replace(odds=min(offer.odds * HINT, d.ceiling(offer.differences)))
     same = [person for person, offer in offers.items() if not offer.differences]
     if same or entry.vouched:
         offers = _with_claims(entry, offers, same, groups)

@@ -54,6 +54,12 @@ def test_a_known_person_does_not_bridge_two_second_surnames(linked):
     assert linked("García López, Ana", "García Ruiz, Ana", persons=(known,)).groups == [0, 1]
 
 
+def test_a_person_known_by_a_middle_name_still_meets_the_full_name(linked):
+    known = KnownPerson("a", Name("Harriet", "", "Maybury"))
+    result = linked("Lucia Harriet Maybury", persons=(known,))
+    assert result.ids == ["a"] or result.duplicates
+
+
 def test_two_known_persons_are_never_joined(linked):
     known = KnownPerson("a", Name("William", "", "Garside")), KnownPerson("b", Name("Bill", "", "Garside"))
     assert linked("William Garside", "Bill Garside", persons=known).ids == ["a", "b"]
