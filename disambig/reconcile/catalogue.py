@@ -39,7 +39,8 @@ class Hit(NamedTuple):
 class Catalogue:
     def __init__(self, entities: Sequence[Entity], redirects: dict[str, str]) -> None:
         self._entities = entities
-        self._directory = Directory([entity.known for entity in entities])
+        self._places = sorted(range(len(entities)), key=lambda at: entities[at].key)  # in the directory's order
+        self._directory = _directory(tuple(entities[at].known for at in self._places))
         self.by_key = {entity.key: entity for entity in entities}
         self.by_key |= {old: self.by_key[new] for old, new in redirects.items() if new in self.by_key}
         self._by_identifier = defaultdict(list)
@@ -55,7 +56,8 @@ class Catalogue:
             return []
         name = read_name(text)
         candidates, sure = self._directory.look_up(name)
-        hits = [Hit(self._entities[one.person], one.probability, False) for one in candidates]
+        best = sorted((-one.probability, self._places[one.person]) for one in candidates)
+        hits = [Hit(self._entities[at], -probability, False) for probability, at in best]
         if sure and _leaves_no_doubt(text, name, hits[0].entity):
             hits[0] = hits[0]._replace(sure=True)
         return hits
@@ -70,6 +72,12 @@ class Catalogue:
 
     def _holding(self, text: str) -> list[Entity]:
         return [self.by_key[text]] if text in self.by_key else self._by_identifier.get(text, [])
+
+
+@lru_cache(maxsize=4)
+def _directory(persons: tuple[KnownPerson, ...]) -> Directory:
+    """Most decisions change no name, and so leave this as it is."""
+    return Directory(persons)
 
 
 def _leaves_no_doubt(text: str, name: Name, entity: Entity) -> bool:
