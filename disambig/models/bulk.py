@@ -31,7 +31,7 @@ def insert(model: type[models.Model], fields: Sequence[str], rows: Iterable[Valu
     """Insert rows. Outside a transaction each chunk has its own, so that no click waits long for the lock."""
     target = f"{model._meta.db_table} ({', '.join(_columns(fields))})"
     prepared = _prepared(model, fields, rows)
-    for chunk in [list(prepared)] if connection.in_atomic_block else chunks(prepared):
+    for chunk in chunks(prepared, BLOCK if connection.in_atomic_block else CHUNK):
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             if connection.vendor == "postgresql":
                 with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
@@ -64,6 +64,15 @@ def delete_block(model: type[models.Model], owner_id: int) -> None:
             if not cursor.rowcount:
                 return
             let_others_write()
+
+
+def analyse(*stored: type[models.Model]) -> None:
+    """Tell PostgreSQL of a new block of rows. It would take it for a single row, and plan joins that take seconds."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            for model in stored:
+                keys = [str(field.column) for field in model._meta.fields if field.is_relation or field.primary_key]
+                cursor.execute(f"ANALYZE {model._meta.db_table} ({', '.join(_columns(keys))})")
 
 
 def _columns(fields: Sequence[str]) -> list[str]:

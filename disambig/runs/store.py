@@ -10,7 +10,7 @@ from disambig.decisions.change import GROUP_FIELDS, PERSON_FIELDS
 from disambig.decisions.overlay import known_to
 from disambig.engine.names import Name
 from disambig.engine.proposal import AMBIGUOUS, Proposal
-from disambig.models import Generation, Group, Mention, Person, Question, Status, bulk
+from disambig.models import Generation, Group, Mention, Person, Question, Row, Status, bulk
 from disambig.models.search import searchable, sortable
 from disambig.runs.questions import Asked, questions
 from disambig.runs.tables import Source
@@ -34,6 +34,7 @@ def store(generation: Generation, source: Source, proposal: Proposal, successors
     asked = {question.key: question for question in questions(source, proposal, ids, trust(known_to(generation)))}
     rows = ((id, generation.pk, *question) for id, question in zip(ids, asked.values(), strict=False))
     bulk.insert(Question, ("id", "generation_id", *Asked._fields), rows)
+    bulk.analyse(Row, Person, Group, Mention, Question)
 
 
 def _groups(proposal: Proposal) -> tuple[Groups, list[int]]:

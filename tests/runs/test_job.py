@@ -1,11 +1,12 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils.timezone import now
 
 from disambig import decisions, runs
 from disambig.engine import propose as engine
-from disambig.models import Generation, Mention, Row, Run
+from disambig.models import Generation, Mention, Person, Row, Run
 from disambig.runs.job import carry_out
 from disambig.runs.tables import save_table
 from disambig.table import Column, Role, Table
@@ -114,3 +115,9 @@ def test_a_replaced_generation_is_deleted_once_nobody_holds_it(sheet):
     runs.recover()
     assert not Mention.objects.of(old.pk).exists()
     assert list(Generation.objects.all()) == [sheet.generation]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite plans without statistics")
+def test_the_planner_knows_the_size_of_a_new_generation(sheet):
+    sheet.upload([f"{first} {last}" for first in ("Ann", "Tom", "Eve") for last in ("Lee", "Hall", "Ward", "Shaw")])
+    assert "rows=12 " in Person.objects.filter(generation=sheet.generation).explain()
