@@ -1,6 +1,6 @@
 """What context adds: the accuracy table, the ablation and the speed of clustering. Prints Markdown tables.
 
-    python benchmarks/namesakes.py DATA_DIR [--only accuracy|ablation|speed]... [--seed N]
+    python benchmarks/namesakes.py DATA_DIR [--only accuracy|whole|ablation|speed]... [--seed N]
 
 DATA_DIR holds namesakes/* and wild/congress-terms.csv. The office data is generated from the seed.
 """
@@ -10,11 +10,13 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from faker import Faker
 from scipy import sparse
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -89,6 +91,28 @@ def accuracy(data, seed):
 
     header = "dataset", "b3_f by names alone", "b3_f", "silent_wrong", "flagged", "CPU s of the stage"
     print_table("Default settings", header, (row(*one) for one in datasets(data, seed)))
+
+
+def whole(data, seed):
+    """Real authors who each get a name of their own: every split is then wrong."""
+
+    def row(name):
+        table, truth = dataset(data / "namesakes" / name)
+        fake, cells, rows = Faker("en_US"), list(table.columns[0].cells), defaultdict(list)
+        fake.seed_instance(seed)
+        names = defaultdict(lambda: f"{fake.first_name()} {fake.last_name()}")
+        labels = [label._replace(text=names[label.person], person=names[label.person]) for label in truth.labels]
+        for old, new in zip(truth.labels, labels, strict=True):
+            cells[old.row - 2] = cells[old.row - 2].replace(old.text, new.text)
+            rows[new.text].append(old.row)
+        table = replace(table, columns=(replace(table.columns[0], cells=cells), *table.columns[1:]))
+        proposal = in_context(table, by_names(table))
+        bearers = Counter(person.display for person in proposal.persons)
+        prolific = [bearers[author] > 1 for author, own in rows.items() if len(own) >= 20]
+        return name, scored(table, replace(truth, labels=labels), proposal)["b3_f"], len(prolific), sum(prolific)
+
+    header = "authors of", "b3_f", "with 20 rows or more", "of those, split"
+    print_table("One person a name", header, map(row, ("aminer", "dblp-han")))
 
 
 def clustered(table, proposal, method):
@@ -171,7 +195,7 @@ def speed(data, seed):
 
 
 def main():
-    parts = {part.__name__: part for part in (accuracy, ablation, speed)}
+    parts = {part.__name__: part for part in (accuracy, whole, ablation, speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", action="append", choices=list(parts))
