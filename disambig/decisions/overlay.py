@@ -1,6 +1,8 @@
 """The direct effect of each kind of decision: the same at the click, and when a new generation replays the log."""
 
-from collections.abc import Callable
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
 
 from django.db import transaction
 from django.db.models import F
@@ -9,6 +11,8 @@ from disambig.decisions import on_mentions, on_persons
 from disambig.decisions.change import AtHand, Change
 from disambig.decisions.persons import by_key
 from disambig.models import Decision, Effect, Generation, Group, Kind, Mention, Person, Question, bulk
+
+TURN = 0.025  # seconds of work
 
 
 def _defer(change: Change, decision: Decision) -> None:
@@ -65,18 +69,25 @@ def lay_over(generation: Generation, decision: Decision, at_hand: AtHand | None 
 
 def replay(generation: Generation) -> None:
     """Lay over a bare proposal the decisions that were in force when its run began."""
-    for decision in known_to(generation):
-        lay_over(generation, decision)
-        bulk.let_others_write()
+    _lay_all(generation, known_to(generation))
 
 
 def catch_up(generation: Generation, after: int) -> int:
     """Lay over it whatever the log holds after a decision, and return the last."""
-    for decision in list(Decision.objects.filter(project=generation.project_id, id__gt=after)):
-        lay_over(generation, decision)
+    later = list(Decision.objects.filter(project=generation.project_id, id__gt=after))
+    _lay_all(generation, later)
+    return later[-1].pk if later else after
+
+
+def _lay_all(generation: Generation, decisions: Iterable[Decision]) -> None:
+    """Several at each turn with SQLite's lock, or a run would fall behind reviewers who take turns with it."""
+    waiting = deque(decisions)
+    while waiting:
+        end = time.thread_time() + TURN
+        with transaction.atomic(savepoint=False):
+            while waiting and time.thread_time() < end:
+                lay_over(generation, waiting.popleft())
         bulk.let_others_write()
-        after = decision.pk
-    return after
 
 
 def known_to(generation: Generation) -> list[Decision]:
