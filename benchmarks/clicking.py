@@ -1,5 +1,7 @@
 """Every click that an expert can make on an index, for clicks.py to time and for a test to count the queries of."""
 
+from collections import Counter
+from contextlib import suppress
 from urllib.parse import urlencode
 
 from benchmarks.serving import answer_to
@@ -9,13 +11,25 @@ from disambig.models import Column, Question
 FREQUENT = ("Rosalind Thackeray", "Thackeray, Rosalind")  # the spellings of the person with the most mentions
 
 
+class Overtaken(Exception):
+    """A run has changed what the page showed. The refusal is quick, and must not be measured as the click."""
+
+
 class Expert:
     """`measured(name)` is a context manager around each click. Changes to persons are undone, so that rounds repeat."""
 
     def __init__(self, browser, project, rng, measured):
         self.browser, self.rng, self.measured = browser, rng, measured
-        self.root = f"/projects/{project.pk}/"
+        self.root, self.refused = f"/projects/{project.pk}/", Counter()
         self.columns = dict(Column.objects.filter(table__project=project).values_list("header", "key"))
+
+    def prepare(self):
+        """Leave an audit and a scoring for a worker to carry out before the rounds begin."""
+        self.gather()
+        page = self.browser.get(f"{self.root}questions/?queue=ambiguous")
+        self.browser.post(*answer_to(page, self.rng))
+        self.browser.post(f"{self.root}audits/", {"size": 100, "token": page.form()["token"]})
+        self.browser.post(f"{self.root}evaluation/", {"method": "default"})
 
     def gather(self):
         """Merge the frequent person, whom the engine may have taken for several."""
@@ -31,11 +45,12 @@ class Expert:
             self.answer(queue)
         self.curate()
         self.split()
+        self.evaluate()
 
     def look_around(self):
         self.get("projects", "/")
         self.get("overview", self.root)
-        for name in ("files", "exports", "history", "evaluation", "settings"):
+        for name in ("files", "exports", "history", "settings"):
             self.get(name, f"{self.root}{name}/")
         for show in SHOWN:
             self.get(f"persons {show}".strip(), f"{self.root}persons/?show={show}")
@@ -52,7 +67,8 @@ class Expert:
             if page.values("shown"):
                 path, fields = answer_to(page, self.rng)
                 page = self.post(name if scope else "answer", path, fields | {"scope": scope}, htmx=True)
-                page = self.post("undo", path, {"undo": page.values("undo")}, htmx=True)
+                if not page.refused:
+                    page = self.post("undo", path, {"undo": page.values("undo")}, htmx=True)
         if page.values("shown"):
             self.post("answer", *answer_to(page, self.rng), htmx=True)
 
@@ -82,6 +98,15 @@ class Expert:
             page = self.get(f"frequent person by {name}", f"{path}?{urlencode(narrowing)}")
             self.decide(f"split by {name}", page, {"action": "split", "count": page.values("count")})
 
+    def evaluate(self):
+        page = self.get("evaluation", f"{self.root}evaluation/")
+        self.get("disagreements", f"{self.root}evaluation/disagreements/")
+        audit = self.get("audit", page.all(r'href="([^"]*/audits/\d+/)"')[0])
+        drawn = {"number": audit.values("number")}
+        if drawn["number"]:
+            self.post("search in an audit", f"{audit.path}others/", drawn | {"q": self.letters()}, htmx=True)
+            self.post("check in an audit", audit.path, drawn | {"same": audit.values("same")}, htmx=True)
+
     def decide(self, name, page, fields):
         after = self.post(name, page.path, page.form() | fields)
         for undo in after.all(r'hx-post="([^"]*/history/\d+/)"'):
@@ -94,10 +119,11 @@ class Expert:
             return self.browser.get(path, htmx)
 
     def post(self, name, path, fields, **options):
-        with self.measured(name):
+        with suppress(Overtaken), self.measured(name):
             page = self.browser.post(path, fields, **options)
-        if page.refused:  # a run has changed what the page showed; a refusal is quick, and must not pass for a click
-            raise RuntimeError(f"{name} was refused: {page.refused}")
+            if page.refused:
+                self.refused.update(page.refused)
+                raise Overtaken
         return page
 
     def letters(self):

@@ -61,7 +61,7 @@ def seconds(action):
 
 
 def export_seconds(browser, project):
-    links = dict.fromkeys(browser.get(f"/projects/{project.pk}/exports/").all(r'href="([^"]*/exports/[^"]+)"'))
+    links = dict.fromkeys(browser.get(f"/projects/{project.pk}/exports/").all(r'href="([^"]*\.(?:csv|xlsx|zip)[^"]*)"'))
     return {link.split("/")[-1]: seconds(lambda link=link: browser.get(link)) for link in links}
 
 
@@ -91,7 +91,8 @@ def measure(site, sheet, rounds, rng):
         first_question(browser, project)
     more = {"command_s": round(command.wall_s, 2), "upload_to_first_question_s": round(waits[0] / 1000, 2)}
     expert, reconciler = Expert(browser, project, rng, lambda name: timed(times[name])), Reconciler(browser, project)
-    expert.gather()
+    expert.prepare()
+    until(quiet)
     for _ in range(rounds):
         expert.click_everything()
         reconciler.ask(rng)
@@ -99,6 +100,7 @@ def measure(site, sheet, rounds, rng):
     if failed := project.runs.filter(state="failed").first():
         sys.exit(f"A run failed: {failed.error}")
     more["learning_runs"] = project.runs.filter(learning=True).count()
+    more["refused"] = expert.refused
     more["exports_s"] = export_seconds(browser, project)
     more["reconciliation_p95_ms"] = percentiles(reconciler.times, 0.95)
     return percentiles(times, 0.95), more | {"median_ms": percentiles(times, 0.5)}

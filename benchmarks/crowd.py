@@ -1,6 +1,6 @@
 """Many reviewers answer in one project while a large file is imported into it.
 
-    python benchmarks/crowd.py [--reviewers 20] [--seconds 60] [--rows 100000] [--pause 1]
+    python benchmarks/crowd.py [--reviewers 20] [--seconds 60] [--rows 100000] [--pause 2]
 
 They answer until the time is up and the file is indexed. Prints one JSON object with the latencies of their answers,
 and exits with 1 if a request failed, or an answer was lost or doubled. Set DATABASE_URL for PostgreSQL.
@@ -20,9 +20,9 @@ from benchmarks.serving import Site, first_question, percentile, quiet, tracker,
 
 
 def import_into(project, owner, sheet):
-    start = time.monotonic()
+    start, failed = time.monotonic(), project.runs.filter(state="failed")
     upload(owner, sheet, f"/projects/{project.pk}/files/")
-    until(lambda: len(project.generations.get(live=True).tables) > 1 or quiet(), pause=0.5)
+    until(lambda: len(project.generations.get(live=True).tables) > 1 or failed.exists(), pause=0.5)
     return time.monotonic() - start
 
 
@@ -60,7 +60,7 @@ if __name__ == "__main__":
     parser.add_argument("--reviewers", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--pause", type=float, default=1, help="the mean seconds between a reviewer's answers")
+    parser.add_argument("--pause", type=float, default=2, help="the mean seconds between a reviewer's answers")
     parser.add_argument("--seed", type=int, default=1)
     with Site() as site:
         finish(main(site, parser.parse_args()))

@@ -38,7 +38,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile  # noqa: E402
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart  # noqa: E402
 
 from benchmarks import office  # noqa: E402
-from disambig.models import Member, Project, Run, SignInLink, Upload  # noqa: E402
+from disambig.models import Audit, Member, Project, Run, Scoring, SignInLink, Upload  # noqa: E402
 from personindex_site import database  # noqa: E402
 
 PATIENCE = 900  # seconds
@@ -172,7 +172,7 @@ def until(look, pause=0.1, patience=PATIENCE):
 
 
 def upload(browser, sheet, page="/"):
-    """Send a file and accept its preview. From "/" that makes a new project. Returns the project."""
+    """Send a file and add it as a table of its own. From "/" that makes a new project. Returns the project."""
 
     def settled():
         preview = browser.get(path)
@@ -182,7 +182,7 @@ def upload(browser, sheet, page="/"):
     shown = browser.post(page, {"files": file, "token": browser.get(page).values("token")[0]})
     if "/uploads/" in (path := shown.path):
         until(settled)
-        browser.post(path, {"add": ""})
+        browser.post(path, {"add": "", "way:0-": "separate"})
         shown = until(settled)
     if shown.path == path:
         raise Failed(200, " ".join(shown.all(r'notice (?:error|warning)"[^>]*>([^<]*)')))
@@ -191,7 +191,8 @@ def upload(browser, sheet, page="/"):
 
 def quiet():
     """Whether the workers have nothing left to do."""
-    return not any(jobs.objects.filter(state__in=["queued", "running"]).exists() for jobs in (Upload, Run))
+    kinds = (Upload, Run, Audit, Scoring)
+    return not any(jobs.objects.filter(state__in=["queued", "running"]).exists() for jobs in kinds)
 
 
 def first_question(browser, project, queue=""):

@@ -10,6 +10,7 @@ from benchmarks.serving import Browser, upload
 from disambig import runs
 from disambig.intake import uploads
 from disambig.models import bulk
+from tests.labelling import carried_out
 
 
 class InProcess(Browser):
@@ -35,9 +36,12 @@ def most_queries(browser, rows):
     project = upload(browser, write_sheet(rows, "tracker", seed=1))
     assert runs.run_now(project).state == "done"
     expert = Expert(browser, project, Random(1), counted)
-    expert.gather()
+    expert.prepare()
+    for job in (project.audits.get(), project.scorings.get()):
+        assert carried_out(job).state == "done"
     for _ in range(2):
         expert.click_everything()
+    assert not expert.refused
     return most
 
 
