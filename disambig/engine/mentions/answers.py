@@ -61,12 +61,12 @@ class Answers:
         constraints = self._constraints
         if not (constraints.not_persons or constraints.readings or self._vouched):
             return found
-        cells = self._cell_numbers(found[:, 0], found[:, 1], found[:, 2])
+        cells = cell_numbers(found[:, 0], found[:, 1], found[:, 2])
         kept = np.ones(len(found), dtype=bool)
         added: dict[Span, Spelling] = {}
 
         def overlapping(span: Span) -> list[int]:
-            cell = self._cell_numbers(*np.array([span[:3]], dtype=np.int32).T)[0]
+            cell = cell_numbers(*np.array([span[:3]], dtype=np.int32).T)[0]
             within = range(np.searchsorted(cells, cell), np.searchsorted(cells, cell, side="right"))
             return [at for at in within if found[at, 3] < span.end and span.start < found[at, 4]]
 
@@ -83,10 +83,12 @@ class Answers:
             added.pop(span, None)
         rows = [(*span, len(spellings) + at) for at, span in enumerate(added)]
         spellings += added.values()
-        return np.concatenate([found[kept], np.array(rows, dtype=np.int32).reshape(-1, 6)])
+        found = np.concatenate([found[kept], np.array(rows, dtype=np.int32).reshape(-1, 6)])
+        return found[np.lexsort(found[:, 3::-1].T)]
 
-    def _cell_numbers(self, table: Ints, row: Ints, column: Ints) -> np.ndarray:
-        return (table.astype(np.int64) << 48) + (row.astype(np.int64) << 20) + column
+
+def cell_numbers(table: Ints, row: Ints, column: Ints) -> np.ndarray:
+    return (table.astype(np.int64) << 48) + (row.astype(np.int64) << 20) + column
 
 
 def _is_established(key: str) -> bool:

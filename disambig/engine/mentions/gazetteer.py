@@ -2,22 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from disambig.engine.mentions.found import Form, make
+from disambig.engine.mentions.found import Form, Found, make
 from disambig.engine.mentions.kinds import FileWords
 from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary, word_sets
 from disambig.engine.mentions.memo import Memo
-from disambig.engine.mentions.orders import Orders
-from disambig.engine.mentions.sightings import Sighting
+from disambig.engine.mentions.orders import LIKELY, Orders
+from disambig.engine.mentions.sightings import Frame, Sighting
 from disambig.engine.names import Name
 
 _EXPERT_VOTES = 10
-_MIDDLE_VOTE = 0.15  # a middle name is a surname often enough
 _MANY = 3  # a word beside so many different full names is none of theirs
 _OFTEN = 5
 _HYPHEN = re.compile(r"(?<=\w\w)-(?=\w\w)")
+_ORDERED = frozenset({Form.COMMA, Form.RULER})
+_UNORDERED = frozenset({Form.NATURAL, Form.REVERSED})
 
 Keys = tuple[str, ...]
 
@@ -34,13 +35,18 @@ class Parts(NamedTuple):
 
 
 class Gazetteer:
-    def __init__(self, sightings: Mapping[Sighting, int], answered: Sequence[Name], not_names: set[str]) -> None:
-        self._keys = Memo[str, Keys](lambda part: tuple(map(_key, part.split())))
+    def __init__(
+        self, sightings: Sequence[Sighting], listed: Iterable[Name], answered: Sequence[Name], not_names: set[str]
+    ) -> None:
+        """`listed` has the names whose parts stand in columns of their own."""
+        self._keys = Memo(_keys_of)
         self._orders = Orders()
         self._sure: set[Parts] = set()
         self.names: set[Parts] = set()
-        for sighting, count in sightings.items():
-            self._note(sighting, count)
+        for found, frame, count in sightings:
+            self._note(found.name, found.form, frame, count)
+        for name in listed:
+            self._note(name, Form.COMMA, Frame(0), 1)
         for name in dict.fromkeys(answered):
             self._note_sure(self._parts(name), _EXPERT_VOTES)
         pairs = (Parts((first,), (last,)) for first, last in self._orders.settle())
@@ -52,42 +58,43 @@ class Gazetteer:
         leans = {key: self._orders.lean(key) for key in known}
         self.words = FileWords(leans, not_names | self._hangers_on(), self._frequent_in_prose(sightings))
         self.not_other_names = _beside_several(sightings)
+        self._side = Memo(self._side_of)
+        self.first_letters: dict[str, set[str]] = defaultdict(set)  # by surname: of the given names written out
+        for given, surname in self.names:
+            if given and len(given[0]) > 1:
+                self.first_letters["".join(surname)].add(given[0][0])
 
     def _parts(self, name: Name) -> Parts:
         keys = self._keys
         return make(Parts, (keys[name[0]] + keys[name[1]], keys[name[2]]))
 
-    def _note(self, sighting: Sighting, count: int) -> None:
-        name, form, frame, _ = sighting
+    def _note(self, name: Name, form: Form, frame: Frame, count: int) -> None:
         given, surname = parts = self._parts(name)
-        if form is Form.LONE and len(given + surname) == 1:
-            self._orders.unsure[given + surname, frame] += count
-        elif form is Form.RULER or (given and surname and form not in (Form.SHARED, Form.FIXED)):
-            if form in (Form.COMMA, Form.RULER) or min(map(len, given), default=0) <= 1:
+        if form in _ORDERED:
+            if surname or form is Form.RULER:
                 self._note_sure(parts, 1)
-            elif len(given + surname) == 2 and not _HYPHEN.search(name.first):
+        elif form in _UNORDERED and given and surname:
+            if _has_initial(given):
+                self._note_sure(parts, 1)
+            elif len(given) == len(surname) == 1 and not ("-" in name.first and _HYPHEN.search(name.first)):
                 self._orders.unsure[surname + given if form is Form.REVERSED else given + surname, frame] += count
             else:
-                self._vote(parts, _MIDDLE_VOTE)
+                self._orders.vote(given, surname, LIKELY)
             self.names.add(parts)
+        elif form is Form.LONE and len(given + surname) == 1:
+            self._orders.unsure[given + surname, frame] += count
 
     def _note_sure(self, parts: Parts, votes: int) -> None:
         self.names.add(parts)
-        self._vote(parts, votes)
-        if min(map(len, parts.given), default=0) > 1:
+        self._orders.vote(*parts, votes)
+        if not _has_initial(parts[0]):
             self._sure.add(parts)
 
-    def _vote(self, parts: Parts, votes: float) -> None:
-        for at, key in enumerate(parts.given):
-            self._orders.given[key] += _MIDDLE_VOTE if at else votes
-        for key in parts.surname:
-            self._orders.surname[key] += votes
-
-    def _frequent_in_prose(self, sightings: Mapping[Sighting, int]) -> set[str]:
+    def _frequent_in_prose(self, sightings: Iterable[Sighting]) -> set[str]:
         counts: Counter[Keys] = Counter()
-        for (name, form, frame, _), count in sightings.items():
-            if frame.prose and form is Form.NATURAL:
-                counts[self._keys[name.first] + self._keys[name.last]] += count
+        for found, frame, count in sightings:
+            if frame.prose and found.form is Form.NATURAL:
+                counts[self._keys[found.name.first] + self._keys[found.name.last]] += count
         return {key for keys, count in counts.items() if count >= _OFTEN and len(keys) == 2 for key in keys}
 
     def _hangers_on(self) -> set[str]:
@@ -103,7 +110,8 @@ class Gazetteer:
 
     def _hyphens_join_two_names(self, sightings: Iterable[Sighting]) -> bool:
         """Whether most names like "Mary-Beth" are written apart elsewhere, so that the rest are two names too."""
-        joined = {name for name, *_ in sightings if "-" in name.first and name.last and _HYPHEN.search(name.first)}
+        joined = {found.name for found, _, _ in sightings if "-" in found.name.first}
+        joined = {name for name in joined if name.last and _HYPHEN.search(name.first)}
         return 2 <= sum(self._is_written_apart(name, alone=True) for name in joined) >= 0.5 * len(joined)
 
     def _is_written_apart(self, name: Name, alone: bool = False) -> bool:
@@ -111,9 +119,23 @@ class Gazetteer:
         ways: list[Keys] = [(first, middle), (first, middle[:1]), (first[:1], middle[:1]), *[(first,)] * alone]
         return any(Parts(given, self._keys[name.last]) in self.names for given in ways)
 
+    def bears_out(self, found: Found, text: str) -> bool:
+        """Whether the text is just a name, at most after a cue, whose parts the file takes for the same parts."""
+        start, end, (first, middle, last, _, _), _, _, _, _, _ = found
+        if middle or end < len(text) or (start and text[: start - 1] not in vocabulary("cue")):
+            return False
+        return first != last and (not first or self._side[first] > 0) and (not last or self._side[last] < 0)
+
+    def _side_of(self, part: str) -> float:
+        """Above zero for a given name or an initial, below for a surname, and zero where the file leaves it open."""
+        *particles, key = self._keys[part]
+        if key in self.words.not_names or not vocabulary("particle").issuperset(particles):
+            return 0
+        return 1 if part[1:] == "." else self.words.lean.get(key, 0)
+
     def revised(self, name: Name, form: Form) -> Name | None:
         """The name with its words divided as the file divides them elsewhere, or None if it is a place."""
-        if name.first and (form is Form.NATURAL or form is Form.REVERSED):
+        if form in _UNORDERED and name.first:
             given, surname = parts = self._parts(name)
             place = "".join(given + surname) in word_sets("places.txt")["place"]
             if place and name.last.isascii() and len(given[0]) > 1 and parts not in self._sure:
@@ -135,9 +157,17 @@ class Gazetteer:
         return None
 
 
+def _keys_of(part: str) -> Keys:
+    return tuple(map(_key, part.split()))
+
+
 def _key(word: str) -> str:
     """An initial has one letter, whether it is "J", "J.-P.", "Wm." or "Ш."."""
     return fold(word)[:1] if len(word) == 1 or word[-1] == "." or word[1] == "-" else fold(word)
+
+
+def _has_initial(given: Keys) -> bool:
+    return not given or len(given[0]) < 2 or (len(given) > 1 and min(map(len, given)) < 2)
 
 
 def _by_words(names: Iterable[Parts]) -> dict[Keys, Parts | None]:
@@ -158,7 +188,7 @@ def _divided(name: Name, parts: Parts, model: Parts) -> Name:
 def _beside_several(sightings: Iterable[Sighting]) -> set[Name]:
     """A name in brackets after several different people is their deputy or their manager, not their other name."""
     hosts = defaultdict(set)
-    for sighting in sightings:
-        for other in sighting.other_names:
-            hosts[other].add(fold(sighting.name.last))
+    for found, _, _ in sightings:
+        for other in found.other_names:
+            hosts[other].add(fold(found.name.last))
     return {name for name, surnames in hosts.items() if len(surnames) > 1}

@@ -71,8 +71,7 @@ class FileWords:
 
 def kind_of(word: str, file: FileWords) -> Kind:
     if len(word) > 3 and word.isalpha() and (word[1:].islower() or (word.isupper() and len(word) > 5)):  # most words
-        case = Case.LOWER if word.islower() else Case.UPPER if word.isupper() else Case.TITLE
-        return _word_kind(word, fold(word), case, file)
+        return _word_kind(word, fold(word), _case_of(word), file)
     if word in ("&", "+"):
         return Kind(Case.LOWER, NEVER, 0, frozenset({"conjunction", "sign"}))
     if word[0].isdigit():
@@ -82,7 +81,7 @@ def kind_of(word: str, file: FileWords) -> Kind:
     key = fold(word)
     if prefix := _PREFIX.match(word):
         word = word[prefix.end() :]
-    case = Case.LOWER if word.islower() else Case.UPPER if word.isupper() else Case.TITLE
+    case = _case_of(word)
     tags = headings().get(key, _NOTHING)
     if len(word) <= 11 and (short := _short_kind(word, key, case, tags, file)):
         return short
@@ -91,6 +90,10 @@ def kind_of(word: str, file: FileWords) -> Kind:
         if known or min(map(len, parts)) > 2:
             return JOINED
     return _word_kind(word, key, case, file)
+
+
+def _case_of(word: str) -> Case:
+    return Case.LOWER if word.islower() else Case.UPPER if word.isupper() else Case.TITLE
 
 
 def _word_kind(word: str, key: str, case: Case, file: FileWords) -> Kind:

@@ -2,40 +2,27 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 
 from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import Case, Kind
 from disambig.engine.mentions.lexicon import fold
 from disambig.engine.mentions.parser import Shapes
-from disambig.engine.mentions.pieces import Pieces
+from disambig.engine.mentions.pieces import spread_sample
 from disambig.engine.mentions.reader import Reader
 from disambig.engine.mentions.tokens import split_words
-from disambig.engine.names import Name
+
+_SAMPLE, _LONGEST = 400, 400  # pieces, and characters of each
 
 
-class Readers:
-    """A reader for each column. Columns of like habits share one, and so the pieces that it has read."""
-
-    def __init__(self, shapes: Shapes, not_other_names: Set[Name] = frozenset()) -> None:
-        self._shapes = shapes
-        self._not_other_names = not_other_names
-        self._readers: list[Reader] = []
-        self.plain = Reader(shapes, Habits())
-
-    def of_column(self, pieces: Pieces, first_letters: Mapping[str, Set[str]] | None = None) -> Reader:
-        habits = _habits_of(pieces, self._shapes, self.plain, first_letters or {})
-        for reader in self._readers:
-            if reader.habits.is_like(habits):
-                return reader
-        self._readers.append(Reader(self._shapes, habits, self._not_other_names))
-        return self._readers[-1]
+def sample_of(texts: Iterable[str]) -> list[str]:
+    """The same whatever the order of the rows, so that sorting a sheet changes no reading."""
+    return [text[:_LONGEST] for text in spread_sample(sorted(texts), _SAMPLE)]
 
 
-def _habits_of(pieces: Pieces, shapes: Shapes, reader: Reader, first_letters: Mapping[str, Set[str]]) -> Habits:
+def habits_of(texts: Sequence[str], shapes: Shapes, reader: Reader, first_letters: Mapping[str, Set[str]]) -> Habits:
     """`first_letters` has, for each surname, those of the given names that the file writes out."""
-    texts = pieces.sample
     readings = [[found for found in reader.read(text) if found.form is not Form.LEFTOVER] for text in texts]
     words = [[shapes.kinds[shapes.number(word)] for word in split_words(text)[1::2]] for text in texts]
     names = [found for reading in readings for found in reading]

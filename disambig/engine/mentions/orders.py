@@ -10,7 +10,7 @@ from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.sightings import Frame
 
 _PLAIN = 4.0  # log odds from which a name's order is taken as known
-_LIKELY = 0.15  # of a vote, for a name whose order is only likely
+LIKELY = 0.15  # of a vote, for a name whose order is only likely
 
 Written = tuple[str, ...]  # the keys of one word or two, in their order in the cell
 
@@ -22,6 +22,12 @@ class Orders:
         self.given: dict[str, float] = defaultdict(float)
         self.surname: dict[str, float] = defaultdict(float)
         self.unsure: dict[tuple[Written, Frame], int] = defaultdict(int)
+
+    def vote(self, given: Written, surname: Written, votes: float) -> None:
+        for at, key in enumerate(given):
+            self.given[key] += LIKELY if at else votes  # a middle name is a surname often enough
+        for key in surname:
+            self.surname[key] += votes
 
     def lean(self, key: str) -> float:
         """The lists' log odds that a word is a given name, moved by the votes for each side."""
@@ -41,16 +47,15 @@ class Orders:
         alone = defaultdict(
             float, {words[0]: max(-4, min(4, odds.pop(words))) for words in list(odds) if len(words) == 1}
         )
-        pairs = []
+        pairs: list[Written] = []
         for first, last in odds:
             if first < last or (last, first) not in odds:
                 by_words = 0.6 * (lean[first] + alone[first] - lean[last] - alone[last])
                 natural = by_words + odds[first, last] - odds.get((last, first), 0) >= 0
                 pairs.append((first, last) if natural else (last, first))
         for first, last in pairs:
-            self.given[first] += _LIKELY
-            self.surname[last] += _LIKELY
-        return list(pairs)
+            self.vote((first,), (last,), LIKELY)
+        return pairs
 
     def _frame_odds(self, lean: Mapping[str, float]) -> dict[tuple[int, Frame], float]:
         """For each frame, the log odds that its first word is the given name, counted on the plain cases."""

@@ -18,14 +18,12 @@ _PROSE_WORDS = 8  # so many ordinary words in small letters make prose of a text
 class Shapes:
     """Gives each word and gap the number of its kind."""
 
-    def __init__(self, file: FileWords, earlier: "Shapes | None" = None) -> None:
+    def __init__(self, file: FileWords) -> None:
         self.file = file
         self.kinds = {_JOINED: JOINED}
         self.gaps: dict[int, Gap] = {}
         self.number = Memo(self._number).__getitem__
         self._numbers: dict[Kind | Gap, int] = {JOINED: _JOINED}
-        # Most texts are read alike both times, so the second reading takes over what it can of the first.
-        self.parsed: dict[str, tuple[list[str], tuple[Layout, ...], list[Found]]] = earlier.parsed if earlier else {}
 
     def _number(self, text: str) -> int:
         if is_word(text):
@@ -44,17 +42,17 @@ class Parser:
         self._layouts = Memo(self._lay_out)
 
     def parse(self, text: str) -> list[Found]:
-        shapes = self._shapes
-        earlier = shapes.parsed.get(text)
-        items = earlier[0] if earlier else split_words(text)
-        shape = tuple(map(shapes.number, items))
+        items = split_words(text)
+        shape = tuple(map(self._shapes.number, items))
         if _JOINED in shape:
             items = [part for item, number in zip(items, shape, strict=True) for part in _parted(item, number)]
-            return _filled(self._layouts[tuple(map(shapes.number, items))], items)
-        layouts = self._layouts[shape]
-        if not earlier or earlier[1] != layouts:
-            earlier = shapes.parsed[text] = items, layouts, _filled(layouts, items)
-        return earlier[2]
+            shape = tuple(map(self._shapes.number, items))
+        found = []
+        at = [0, *accumulate(map(len, items))]
+        for start, end, dot, low, high, template, form, certainty in self._layouts[shape]:
+            name = make(Name, template.format(*items[low:high]).split(BETWEEN_PARTS))
+            found.append(make(Found, (at[start], at[end] + dot, name, form, certainty, (), "", "")))
+        return found
 
     def _lay_out(self, shape: tuple[int, ...]) -> tuple[Layout, ...]:
         kinds = list(map(self._shapes.kinds.__getitem__, shape[1::2]))
@@ -73,15 +71,6 @@ def _in_prose(layout: Layout, kinds: list[Kind]) -> Layout:
     first = kinds[layout.start // 2]
     vouched = first.name == KNOWN or first.initials or (first.name >= 4 and first.lean > 0) or layout.low < layout.start
     return layout if vouched else layout._replace(certainty=DOUBTED)
-
-
-def _filled(layouts: tuple[Layout, ...], items: list[str]) -> list[Found]:
-    at = [0, *accumulate(map(len, items))]
-    found = []
-    for start, end, dot, low, high, template, form, certainty in layouts:
-        name = make(Name, template.format(*items[low:high]).split(BETWEEN_PARTS))
-        found.append(make(Found, (at[start], at[end] + dot, name, form, certainty, (), "", "")))
-    return found
 
 
 def _is_ordinary(kind: Kind) -> bool:

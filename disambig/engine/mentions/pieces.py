@@ -1,72 +1,93 @@
 """Cells cut at their sure separators. Far fewer pieces are distinct than cells, and each is read once."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, count
 
 import numpy as np
 
 from disambig.engine.names import Ints
 
-_SAMPLE, _LONGEST = 400, 400  # pieces, and characters of each
-_SEPARATORS = r";|/\\\n\r\t•、；，"
-_PIECE = re.compile(
-    rf"""(?!\Z)((?:
-        [^{_SEPARATORS}(:\ ]++
-      | \ (?![-–—]++\s(?!\d)) | (?<=[\d])\ (?=[-–—]\ \d)
-      | (?<=[\w.\]]\ )\([^()\n]{{0,200}}+\)  # what is said of a name stays with it
-      | ://[^\s;|]*+
-      | (?<=\[)/(?=\w{{1,12}}\])  # a closing tag
-      | [(:]
-    )*+)
-    ((?:[{_SEPARATORS}]|\ [-–—]++\s)[{_SEPARATORS}\ ]*+|\Z)""",
-    re.VERBOSE,
-)
+_CUT = "\0"
+_SEPARATORS = ";|/\\\n\r\t•、；，"
+_DASH = re.compile(r" [-–—]++\s(?!\d)")
+# What is said of a name stays with it, and links and closing tags stay whole.
+_UNCUT = re.compile(r"(\((?<=[\w.\]] \()[^()\n\0]{0,200}+\)|://[^\s;|\0]*+|\[/\w{1,12}\])")
+
+Parts = Sequence[tuple[int, str]]  # of a text, each with its start
 
 
 @dataclass(frozen=True)
 class Pieces:
-    """The pieces of one column, in reading order."""
+    """The pieces of each cell follow one another in reading order."""
 
     texts: list[str]  # the distinct ones
     text: Ints  # for each piece: its position in `texts`
-    row: Ints
-    start: Ints
+    place: Ints  # for each piece: its table, row, column and start
 
-    @cached_property
-    def sample(self) -> Sequence[str]:
-        """The same whatever the order of the rows, so that sorting a sheet changes no reading."""
-        return [text[:_LONGEST] for text in spread_sample(sorted(self.texts), _SAMPLE)]
+    def divided(self, parts_of: Callable[[str], Parts]) -> "Pieces":
+        """With the parts of each text in its place."""
+        parts = list(map(parts_of, self.texts))
+        starts, written = zip(*chain.from_iterable(parts), strict=True) if parts else ((), ())
+        texts, text = _numbered(written)
+        place, part = self.spread(parts, np.array(starts, dtype=np.int32))
+        return Pieces(texts, text[part], place)
+
+    def spread(self, groups: Sequence[Sequence[object]], starts: Ints) -> tuple[Ints, Ints]:
+        """Given a group of items for each text, laid end to end: every place of every item, and which item is there."""
+        sizes = _sizes(groups)
+        wanted = sizes[self.text]
+        shift = (np.cumsum(sizes) - sizes)[self.text] - (np.cumsum(wanted) - wanted)
+        item = np.repeat(shift, wanted) + np.arange(wanted.sum())
+        place = np.repeat(self.place, wanted, axis=0)
+        place[:, 3] += starts[item]
+        return place, item.astype(np.int32)
 
 
-def cut(cells: Sequence[str]) -> Pieces:
-    distinct_cells, cell_of_row = _numbered(cells)
-    per_cell = list(map(_PIECE.findall, distinct_cells))
-    sizes = np.fromiter(map(len, per_cell), np.int32, len(per_cell))
-    pieces_and_separators = list(chain.from_iterable(chain.from_iterable(per_cell)))
-    lengths = np.fromiter(map(len, pieces_and_separators), np.int64, len(pieces_and_separators))
-    offsets = (np.cumsum(lengths) - lengths)[::2]
-    starts = offsets - offsets[np.repeat(np.cumsum(sizes) - sizes, sizes)]
-    texts, text_of_piece = _numbered(pieces_and_separators[::2])
-    row, piece = expand(cell_of_row, sizes)
-    written = lengths[::2][piece] > 0
-    return Pieces(texts, text_of_piece[piece[written]], row[written], starts[piece[written]].astype(np.int32))
+def cut(cells: Sequence[str], table: int = 0, column: int = 0) -> Pieces:
+    """The whole column is cut as one text, so that no Python code runs for a cell."""
+    stretches = _UNCUT.split(_CUT.join(cells))
+    stretches[::2] = map(_marked, stretches[::2])
+    texts, text = _numbered("".join(stretches).split(_CUT), first="")
+    start, cell_start = _starts(_sizes(texts)[text])[text > 0], _starts(_sizes(cells))
+    row = np.searchsorted(cell_start, start, side="right") - 1
+    place = np.stack(np.broadcast_arrays(table, row, column, start - cell_start[row]), axis=1, dtype=np.int32)
+    return Pieces(texts[1:], text[text > 0] - 1, place)
+
+
+def joined(columns: Sequence[Pieces]) -> Pieces:
+    texts, number = _numbered(chain.from_iterable(pieces.texts for pieces in columns))
+    numbers = np.split(number, np.cumsum([len(pieces.texts) for pieces in columns[:-1]], dtype=int))
+    text = np.concatenate([own[pieces.text] for own, pieces in zip(numbers, columns, strict=True)])
+    return Pieces(texts, text, np.concatenate([pieces.place for pieces in columns]))
 
 
 def spread_sample(texts: Sequence[str], size: int) -> Sequence[str]:
     return texts[:: len(texts) // size + 1]
 
 
-def expand(chosen: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    """Given groups of `sizes` items laid end to end: each item of each chosen group, as (which choice, which item)."""
-    wanted = sizes[chosen]
-    choice = np.repeat(np.arange(len(chosen)), wanted)
-    shift = (np.cumsum(sizes) - sizes)[chosen] - (np.cumsum(wanted) - wanted)
-    return choice.astype(np.int32), (np.arange(len(choice)) + shift[choice]).astype(np.int32)
+def _marked(text: str) -> str:
+    """The text with `_CUT` for every character of a separator, and for a space beside one."""
+    text = _DASH.sub(lambda dash: _CUT * len(dash[0]), text)
+    for separator in _SEPARATORS:
+        text = text.replace(separator, _CUT)
+    return text.replace(_CUT + " ", _CUT * 2).replace(" " + _CUT, _CUT * 2)
 
 
-def _numbered(texts: Sequence[str]) -> tuple[list[str], Ints]:
-    numbers = dict(zip(dict.fromkeys(texts), count()))
-    return list(numbers), np.fromiter(map(numbers.__getitem__, texts), np.int32, len(texts))
+def _sizes(groups: Sequence[Sequence[object]]) -> Ints:
+    return np.fromiter(map(len, groups), np.int32, len(groups))
+
+
+def _starts(sizes: Ints) -> Ints:
+    """Of texts that are joined by one character."""
+    return np.cumsum(sizes + 1) - sizes - 1
+
+
+def _numbered(texts: Iterable[str], first: str | None = None) -> tuple[list[str], Ints]:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    if first is not None:
+        numbers[first]
+    number = np.fromiter(map(numbers.__getitem__, texts), np.int32)
+    return list(numbers), number

@@ -78,7 +78,7 @@ def _sample(cells: Sequence[str]) -> list[str]:
 def _names(cells: list[str], reader: Reader) -> list[list[Found]]:
     pieces = cut(cells)
     names: list[list[Found]] = [[] for _ in cells]
-    for row, text in zip(pieces.row.tolist(), pieces.text.tolist(), strict=True):
+    for row, text in zip(pieces.place[:, 1].tolist(), pieces.text.tolist(), strict=True):
         names[row] += (found for found in reader.read(pieces.texts[text]) if _is_plausible(found))
     return names
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Set
+from functools import cache
 
 from disambig.engine.mentions.addresses import AddressReader
 from disambig.engine.mentions.asides import Aside, asides_of, is_beside, stands_alone, without_asides
@@ -11,9 +12,9 @@ from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.lexicon import fold, vocabulary
 from disambig.engine.mentions.marks import marked_by_aside, marked_in_text
-from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.other_names import other_names
 from disambig.engine.mentions.parser import Parser, Shapes
+from disambig.engine.mentions.pieces import Parts
 from disambig.engine.names import Name
 
 # Text without any of these goes straight to the grammar.
@@ -35,7 +36,7 @@ class Reader:
 
     def __init__(self, shapes: Shapes, habits: Habits, not_other_names: Set[Name] = frozenset()) -> None:
         self.habits = habits
-        self.read = Memo(self._read).__getitem__
+        self.read_part = cache(self._read_part)
         self._not_other_names = not_other_names
         self._parse = Parser(shapes, habits).parse
         self._parse_sure = Parser(shapes, habits._replace(sure=True, prose=False, codes=False)).parse
@@ -47,32 +48,41 @@ class Reader:
         names = (name for _, _, name, form, *_ in found if form is not Form.LEFTOVER)
         return next(names, Name(last=text.strip()))
 
-    def _read(self, text: str) -> list[Found]:
-        if " & " in text and not self.habits.firms and (found := self._each_side(text)):
-            return found
+    def parts(self, text: str) -> Parts:
+        """The stretches of a piece that are read alike on their own. Far fewer of them are distinct."""
+        if " & " in text and not self.habits.firms and (sides := self._sides(text)):
+            return sides
+        if not text[-1:].isalpha():
+            if (wrapped := _WRAPPED.fullmatch(text)) and wrapped[1][:1] != "'":
+                return [(1 + start, part) for start, part in self.parts(wrapped[1])]
+            if (noted := _NOTED.fullmatch(text)) and fold(noted[2]) in vocabulary("note"):
+                return self.parts(noted[1])
+        return ((0, text),)
+
+    def _sides(self, text: str) -> Parts:
+        """The sides of "&", if each has a name that needs no other."""
+        sides: list[tuple[int, str]] = []
+        at = 0
+        for side in text.split(" & "):
+            (start, part), *others = self.parts(side)
+            names = self.read_part(part)
+            if others or len(names) != 1 or names[0].form is Form.LEFTOVER:
+                return ()
+            if len(names[0].name.last) < 3 and not self.habits.lone_given:
+                return ()
+            sides.append((at + start, part))
+            at += len(side) + 3
+        return sides
+
+    def read(self, text: str) -> list[Found]:
+        return [found.moved(start) for start, part in self.parts(text) for found in self.read_part(part)]
+
+    def _read_part(self, text: str) -> list[Found]:
         if not _UNPLAIN.search(text):
             return self._parse(text)
-        if (noted := _NOTED.fullmatch(text)) and fold(noted[2]) in vocabulary("note"):
-            return self.read(noted[1])
-        if (wrapped := _WRAPPED.fullmatch(text)) and wrapped[1][:1] != "'":
-            return [found.moved(1) for found in self.read(wrapped[1])]
         return (
             self._addresses.read(text) if "@" in text else self._addresses.bare_handle(text) or self._with_asides(text)
         )
-
-    def _each_side(self, text: str) -> list[Found]:
-        """Reading the sides of "&" apart is far quicker. It is right where each has a name that needs no other."""
-        found: list[Found] = []
-        at = 0
-        for side in text.split(" & "):
-            names = self.read(side)
-            if len(names) != 1 or names[0].form is Form.LEFTOVER:
-                return []
-            if len(names[0].name.last) < 3 and not self.habits.lone_given:
-                return []
-            found.append(names[0].moved(at))
-            at += len(side) + 3
-        return found
 
     def _with_asides(self, text: str) -> list[Found]:
         if opening := _OPENING.match(text):
@@ -102,7 +112,7 @@ class Reader:
 
     def _names(self, text: str) -> list[Found]:
         if not _UNPLAIN.search(text):
-            return list(self._parse(text))
+            return self._parse(text)
         text = _blanked(_MARKUP, text)
         if text.isascii() or not RUN.search(text):
             found = self._parse(text)

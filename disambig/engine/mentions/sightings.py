@@ -1,20 +1,16 @@
-"""The first reading of a file: each name, and the frame in which it was written."""
+"""Each name of a first reading, with the frame in which it was written."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from disambig.engine.mentions.found import Form, Found, make
+from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
-from disambig.engine.mentions.learning import Readers
 from disambig.engine.mentions.lexicon import given_name_share
 from disambig.engine.mentions.memo import Memo
-from disambig.engine.mentions.parser import Shapes
 from disambig.engine.mentions.pieces import Pieces
-from disambig.engine.mentions.reader import Reader
-from disambig.engine.names import Name
 
 _WELL_KNOWN = 1e-6  # in prose, only such a given name vouches for the word after it
 _SHOUTED = 5  # "BAKER Susan"
@@ -30,42 +26,29 @@ class Frame(NamedTuple):
     prose: bool = False
 
 
-class Sighting(NamedTuple):
-    name: Name
-    form: Form
-    frame: Frame
-    other_names: tuple[Name, ...] = ()
+Sighting = tuple[Found, Frame, int]  # and how often the file has it
 
 
-def first_reading(columns: Iterable[Pieces], shapes: Shapes) -> Counter[Sighting]:
-    readers = Readers(shapes)
-    seen: Counter[Sighting] = Counter()
-    for pieces in columns:
-        for sighting, count in _sightings(pieces, readers.of_column(pieces)):
-            seen[sighting] = seen.get(sighting, 0) + count
-    return seen
-
-
-def _sightings(pieces: Pieces, reader: Reader) -> Iterator[tuple[Sighting, int]]:
-    habits = reader.habits
-    readings = list(map(reader.read, pieces.texts))
-    nameless = np.fromiter((not reading for reading in readings), bool, len(readings))
-    headed = np.zeros(len(pieces.text), dtype=bool)
-    headed[1:] = nameless[pieces.text[:-1]] & (pieces.row[1:] == pieces.row[:-1])
-    counts = np.bincount(2 * pieces.text + headed, minlength=2 * len(readings))
+def sightings_in(pieces: Pieces, names: Sequence[Sequence[Found]], habits: Habits) -> Iterator[Sighting]:
+    """`names` has those of each distinct piece."""
+    counts = np.bincount(2 * pieces.text + _follows_heading(pieces, names), minlength=2 * len(names))
     frames = Memo[tuple[float, bool, bool, bool], Frame](lambda frame: Frame(*frame, habits.prose))
+    usual = 2.5 - habits.reversed
     for at, count in zip(np.flatnonzero(counts).tolist(), counts[counts > 0].tolist(), strict=True):
-        text, reading = pieces.texts[at >> 1], readings[at >> 1]
+        reading = names[at >> 1]
         for found in reading:
-            start, end, name, form, _, other_names, _, _ = found
+            start, end, name, form, _, _, _, _ = found
             if not habits.prose or given_name_share(name.first) > _WELL_KNOWN:
-                before, after = start > 2 and found is reading[0], len(text) - end > 2 and found is reading[-1]
-                frame = frames[_prior(found, habits), before, after, at & 1 == 1]
-                yield make(Sighting, (name, form, frame, other_names)), count
+                shouted = name.last.isupper() and not (habits.any_case or name.first.isupper())
+                prior = usual if not shouted else -_SHOUTED if form is Form.REVERSED else _SHOUTED
+                before = start > 2 and found is reading[0]
+                after = len(pieces.texts[at >> 1]) - end > 2 and found is reading[-1]
+                yield found, frames[prior, before, after, at & 1 == 1], count
 
 
-def _prior(found: Found, habits: Habits) -> float:
-    prior = 2.5 - habits.reversed
-    if habits.any_case or not found.name.last.isupper() or found.name.first.isupper():
-        return prior
-    return -_SHOUTED if found.form is Form.REVERSED else _SHOUTED
+def _follows_heading(pieces: Pieces, names: Sequence[Sequence[Found]]) -> NDArray[np.bool_]:
+    nameless = ~np.fromiter(map(bool, names), bool, len(names))
+    follows = np.zeros(len(pieces.text), dtype=bool)
+    after = np.flatnonzero(nameless[pieces.text[:-1]]) + 1
+    follows[after] = (pieces.place[after, :3] == pieces.place[after - 1, :3]).all(axis=1)
+    return follows
