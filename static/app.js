@@ -61,3 +61,11 @@ document.addEventListener("submit", (event) => {
   form.ariaBusy = "true";
   setTimeout(() => (form.ariaBusy = null), 2000);
 });
+
+// The answer to a click can arrive before the second half of a double click, which would then answer the next question.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (event.detail < 2 || !(button?.type === "submit" || button?.hasAttribute("hx-post"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });

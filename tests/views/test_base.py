@@ -1,3 +1,4 @@
+from django.urls import reverse
 from playwright.sync_api import expect
 
 
@@ -27,3 +28,14 @@ def test_it_gives_the_reason_for_a_refusal(page):
     post(page, "/nowhere/")
     expect(page.get_by_role("alert")).to_contain_text("Not saved. The page does not exist")
     page.errors.clear()
+
+
+def test_the_second_half_of_a_double_click_does_not_answer_the_next_question(page, asked):
+    page.goto(reverse("queue", args=[asked.project.pk]) + "?queue=ambiguous")
+    page.get_by_role("button", name="Not a person").click()
+    expect(page.locator("#last")).to_be_visible()  # the server is quicker than the finger
+    page.get_by_role("button", name="Not a person").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.wait_for_timeout(500)
+    assert len(asked.in_force()) == 1
