@@ -102,7 +102,10 @@ def seed(desk: Desk, people: Changes, source: str) -> Draft:
         if key not in known:
             changes[key] = {"other_names": []} | with_parts(values)
             subjects.append(Named(key, [changes[key][field] for field in Person.IDENTITY]))
-    details = {"changes": {key: values | {"seeded": True} for key, values in changes.items()}}
+    details = {
+        "changes": {key: values | {"seeded": True} for key, values in changes.items()},
+        "founded": [key for key in people if key not in known],
+    }
     return Draft(Kind.SEED, f"Took in {len(subjects):,} persons from {source}", (), subjects, details, len(subjects))
 
 

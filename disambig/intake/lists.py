@@ -27,6 +27,7 @@ def compare(upload: Upload, tables: Sequence[Table]) -> dict[str, Any]:
     project = upload.project
     seen = decisions.last_decision(project)
     known = by_key(project.generation, (one.id for one in people)) if project.generation else {}
+    known = {key: one for key, one in known.items() if one.successor or one.listed}
     new = {one.id: _founding(one) for one in people if one.id not in known}
     standing = [(one, known[one.id]) for one in people if one.id in known and not known[one.id].successor]
     edits = {one.id: values for one, person in standing if (values := _edits(one, person))}

@@ -67,6 +67,7 @@ class Person(Stored):
     successor = models.TextField(blank=True)  # the key of the person that it was merged into
     proposed = models.JSONField()  # the values of IDENTITY, then the successor
     contexts = models.JSONField(default=list)  # its context groups: {"id", "marks"}; see `Mention.context`
+    traces = models.JSONField(db_default=[])  # of mentions that it has lost: see `runs.traces`
 
     identifiers = models.JSONField(db_default=[])  # each "scheme:value"
     note = models.TextField(blank=True, db_default="")
@@ -90,6 +91,11 @@ class Person(Stored):
     @property
     def identity(self) -> list[Any]:
         return list(attrgetter(*self.IDENTITY)(self))
+
+    @property
+    def listed(self) -> bool:
+        """As `PersonQuerySet.listed` has it."""
+        return bool(self.mentions or self.confirmed or self.seeded) and not self.successor
 
     @property
     def precedence(self) -> tuple[int, ...]:

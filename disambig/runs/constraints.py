@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from disambig.decisions.anchors import Anchor, anchors_of
+from disambig.decisions.overlay import known_to
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.mentions import fold, read_name
 from disambig.engine.names import Name, Span
-from disambig.models import Decision, Kind, Person, Status, Subject
+from disambig.models import Decision, Generation, Kind, Person, Status, Subject
 from disambig.runs.previous import Earlier, Previous
+from disambig.runs.returning import links_again, traced_again
 from disambig.runs.tables import Source
 
 SAMPLE = 10
@@ -20,20 +22,26 @@ WHOLE = (Kind.CONFIRM, Kind.MERGE, Kind.KEEP_WHOLE)
 class Lessons:
     constraints: Constraints
     named: frozenset[str]  # the keys that decisions name, merged ones too
+    withdrawn: frozenset[str]  # those of seeded lists that have been undone: another list may mean others by them
     held: list[Earlier]  # mentions that no expert answered for, but that show who a known person is
+    traced: dict[Span, str]  # such mentions that were away and are back, each with its person's key
 
 
-def lessons(decisions: Sequence[Decision], previous: Previous, source: Source) -> Lessons:
+def lessons(generation: Generation, previous: Previous, source: Source) -> Lessons:
     def spans(mentions: Iterable[Earlier]) -> tuple[Span, ...]:
         """Not those in edited cells: the engine goes by overlap, and the text may be part of another name now."""
         placed = ((source.span(previous.anchor(one)), previous.source.cell(one.span)) for one in mentions)
         return tuple(span for span, cell in placed if span and source.cell(span) == cell)
 
+    decisions = known_to(generation)
     named, spellings, whole = _vouched(decisions, previous)
+    traced = traced_again(named, previous, source)
+    returned = links_again(traced, decisions, previous, source)
     by_link: dict[tuple[str, str | None], list[Earlier]] = defaultdict(list)
     for mention in previous.mentions:
         by_link[mention.link].append(mention)
-    bearers = Counter(_short_name(person) for person in previous.persons.values() if not person.successor)
+    present = (one for key, one in previous.persons.items() if (one.mentions or key in named) and not one.successor)
+    bearers = Counter(map(_short_name, present))
     persons, held = [], []
     for key in sorted(spellings):
         person = previous.persons[key]
@@ -47,15 +55,23 @@ def lessons(decisions: Sequence[Decision], previous: Previous, source: Source) -
                 tuple(map(read_name, person.other_names)),
                 tuple(person.identifiers),
                 frozenset(spellings[key]),
-                spans(by_link[Status.CONFIRMED, key]),
-                spans(linked),
+                (*spans(by_link[Status.CONFIRMED, key]), *returned[Status.CONFIRMED, key]),
+                (*spans(linked), *returned[Status.LINKED, key]),
                 key in whole,
                 has_namesake,
             )
         )
     readings = {span: Name(*anchor.name) for anchor in _readings(decisions) if (span := source.span(anchor))}
-    not_persons, unknowable = (spans(by_link[status, None]) for status in (Status.REJECTED, Status.UNKNOWABLE))
-    return Lessons(Constraints(tuple(persons), not_persons, readings, unknowable), named, held)
+    not_persons, unknowable = (
+        (*spans(by_link[status, None]), *returned[status, None]) for status in (Status.REJECTED, Status.UNKNOWABLE)
+    )
+    constraints = Constraints(tuple(persons), not_persons, readings, unknowable)
+    return Lessons(constraints, named, _withdrawn(generation) - named, held, traced)
+
+
+def _withdrawn(generation: Generation) -> frozenset[str]:
+    undone = generation.project.decisions.filter(kind=Kind.SEED, retraction__id__lte=generation.through)
+    return frozenset(key for details in undone.values_list("details", flat=True) for key in details["founded"])
 
 
 def _vouched(decisions: Sequence[Decision], previous: Previous) -> tuple[frozenset[str], dict[str, set[str]], set[str]]:
@@ -70,8 +86,7 @@ def _vouched(decisions: Sequence[Decision], previous: Previous) -> tuple[frozens
     for decision in decisions:
         for at, (key, texts) in enumerate(subjects[decision.pk] if decision.kind != Kind.CORRECT else []):
             named.add(key)
-            while successor := previous.persons[key].successor:
-                key = successor
+            key = previous.standing(key)
             spellings[key].update(texts)
             if decision.kind == Kind.SPLIT and at:
                 spellings[key] -= {*subjects[decision.pk][0][1]} - {*texts}  # those that left it altogether

@@ -9,7 +9,7 @@ from django.db.models import F, Sum
 from django.utils.timezone import now
 
 from disambig.decisions.log import last_decision
-from disambig.decisions.overlay import catch_up, known_to, replay
+from disambig.decisions.overlay import catch_up, replay
 from disambig.engine import propose as engine
 from disambig.engine.constraints import Method, Settings
 from disambig.errors import InputError
@@ -42,17 +42,15 @@ def prepare(project: Project, settings: Settings, progress: Callable[[str], None
         generation = project.generations.create(tables=[table.pk for table in tables], through=last_decision(project))
     source = Source.load(tables)
     previous = read_previous(live, source)
-    learnt = lessons(known_to(generation), previous, source)
+    learnt = lessons(generation, previous, source)
     if settings.method != Method.DEFAULT:  # the published methods take no constraints
         learnt = replace(learnt, held=[one for one in previous.mentions if one.link.person in learnt.named])
     proposal = engine.propose(source.tables, learnt.constraints, settings, progress)
     if tables and not len(proposal.mentions) and not generation.through:
         raise InputError("No names of people were found. Check which columns hold people.")
     progress(STORING)
-    proposal, successors = carry(
-        with_shared_identifiers(proposal, learnt.constraints.persons), source, previous, learnt
-    )
-    store(generation, source, proposal, successors)
+    proposal = with_shared_identifiers(proposal, learnt.constraints.persons)
+    store(generation, source, carry(proposal, source, previous, learnt))
     columns = (column for table in source.tables for column in table.columns)
     generation.cells = sum(sum(map(bool, one.cells)) for one in columns if one.role in (Role.PEOPLE, Role.LAST))
     replay(generation)

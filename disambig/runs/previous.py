@@ -1,12 +1,14 @@
 """The live generation, read into memory for the run that will replace it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from disambig.decisions.anchors import Anchor
-from disambig.engine.names import Name, Span
+from disambig.engine.names import Name, Span, whole
 from disambig.models import Generation, Group, Mention, Person, Question, Status, Table
 from disambig.runs.tables import Source
+from disambig.runs.traces import Trace
 
 
 class Link(NamedTuple):
@@ -26,6 +28,10 @@ class Earlier(NamedTuple):
     confidence: float
     reason: str
 
+    @property
+    def whole(self) -> str:
+        return whole(self.text, self.name)
+
 
 @dataclass(frozen=True)
 class Previous:
@@ -37,6 +43,15 @@ class Previous:
 
     def anchor(self, mention: Earlier) -> Anchor:
         return self.source.anchor(mention.span)
+
+    def standing(self, key: str) -> str:
+        while successor := self.persons[key].successor:
+            key = successor
+        return key
+
+    @cached_property
+    def traces(self) -> dict[str, list[Trace]]:
+        return {key: [Trace(*trace) for trace in one.traces] for key, one in self.persons.items() if one.traces}
 
 
 def read_previous(generation: Generation | None, now: Source) -> Previous:
@@ -51,7 +66,7 @@ def read_previous(generation: Generation | None, now: Source) -> Previous:
     mentions = list(Mention.objects.of(generation.pk).order_by("id").values_list(*fields))
     stored = Group.objects.filter(generation=generation)
     groups = list(stored.values_list("id", "status", "person", "proposed_person", "text", *Name._fields))
-    persons = list(Person.objects.filter(generation=generation).defer("contexts", "search"))
+    persons = list(Person.objects.filter(generation=generation).defer("contexts", "search").order_by("id"))
     return Previous(
         source,
         {person.key: person for person in persons},

@@ -1,7 +1,7 @@
 """A proposal into the rows of a new generation."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import count, repeat
 
 import numpy as np
@@ -12,6 +12,7 @@ from disambig.engine.names import Name
 from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.models import Generation, Group, Mention, Person, Question, Row, Status, bulk
 from disambig.models.search import searchable, sortable
+from disambig.runs.carry import Carried
 from disambig.runs.questions import Asked, questions
 from disambig.runs.tables import Source
 from disambig.runs.trust import trust
@@ -20,11 +21,11 @@ MENTION_FIELDS = ("id", "generation_id", "row_id", "column_id", "start", "end", 
 Groups = list[tuple[int, str, Name, int]]  # person, spelling, its parts, size
 
 
-def store(generation: Generation, source: Source, proposal: Proposal, successors: Mapping[str, str]) -> None:
+def store(generation: Generation, source: Source, carried: Carried) -> None:
     """The ids of persons and mentions are their positions in the proposal, within the generation's block."""
-    ids = bulk.block(generation.pk)
+    ids, proposal = bulk.block(generation.pk), carried.proposal
     groups, group_of = _groups(proposal)
-    bulk.insert(Person, PERSON_FIELDS, _person_rows(generation, proposal, groups, successors))
+    bulk.insert(Person, (*PERSON_FIELDS, "traces"), _person_rows(generation, carried, groups))
     bulk.insert(Group, GROUP_FIELDS, _group_rows(generation, groups))
     bulk.insert(
         Mention,
@@ -59,9 +60,8 @@ def _group_rows(generation: Generation, groups: Groups) -> Iterator[bulk.Values]
         yield id, generation.pk, owner, owner, status.value, size, text, *name
 
 
-def _person_rows(
-    generation: Generation, proposal: Proposal, groups: Groups, successors: Mapping[str, str]
-) -> Iterator[bulk.Values]:
+def _person_rows(generation: Generation, carried: Carried, groups: Groups) -> Iterator[bulk.Values]:
+    proposal, successors, traces = carried
     sizes: dict[int, int] = defaultdict(int)
     spellings: dict[int, list[str]] = defaultdict(list)
     contexts: dict[int, list[object]] = defaultdict(list)
@@ -84,6 +84,7 @@ def _person_rows(
             sizes[at],
             search,
             sortable(*person.name[:3]),
+            traces.get(person.id, []),
         )
 
 
