@@ -181,7 +181,8 @@ def speed(data, seed):
 
     def row(repeats, vigilance):
         contexts = one_name(np.random.default_rng(seed), repeats)
-        cluster = partial(context_groups, contexts, np.full(len(contexts.name), FREE), np.array([0.02]), vigilance)
+        known = np.full(len(contexts.name), FREE)
+        cluster = partial(context_groups, contexts, known, known != FREE, np.array([0.02]), vigilance)
         (groups, _), seconds = timed(cluster)
         tracemalloc.start()
         cluster()

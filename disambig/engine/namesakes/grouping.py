@@ -7,7 +7,7 @@ import numpy as np
 
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.art1 import Categories, feature_lists
-from disambig.engine.namesakes.matrices import Index, paired, renumbered, with_values
+from disambig.engine.namesakes.matrices import Index, Mask, paired, renumbered, with_values
 from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, gathered, merge, owners
 
 VIGILANCE = 0.6
@@ -15,15 +15,19 @@ TELLING = 0.5  # ART1 knows no weights, so it sees only features with this share
 TIGHT = 4  # times the least score
 
 
-def context_groups(contexts: Contexts, known: Index, least: Floats, vigilance: float | None) -> tuple[Index, Index]:
+def context_groups(
+    contexts: Contexts, known: Index, complete: Mask, least: Floats, vigilance: float | None
+) -> tuple[Index, Index]:
     """Each context's group, and its tighter group within that. No vigilance means no ART1 stage.
 
     The answers are laid over groups that were formed without them, so that one answer leaves the others as they were.
+    `complete` marks the contexts of known persons whose mentions are all listed.
     """
     free = np.full(len(known), FREE)
     small = np.arange(len(known)) if vigilance is None else _categories(contexts, vigilance)
     tight = merge(contexts, small, free, least * TIGHT)
-    group = _obeying(contexts, absorbed(contexts, merge(contexts, tight, free, least)), tight, known)
+    group = absorbed(contexts, merge(contexts, tight, free, least))
+    group = _obeying(contexts, _carved(group, tight, np.where(complete, known, FREE)), tight, known)
     return group, renumbered(paired(group, tight))
 
 
@@ -35,6 +39,12 @@ def _categories(contexts: Contexts, vigilance: float) -> Index:
         learn = cache(Categories(vigilance).learn)  # a row that is repeated exactly has nothing to teach
         labels += [learn(tuple(features)) for _, features in rows]
     return renumbered(paired(contexts.name, np.array(labels, dtype=np.int64)))
+
+
+def _carved(group: Index, tight: Index, known: Index) -> Index:
+    """These persons take only the tight groups that are mostly theirs, lest a few rows drag in a namesake."""
+    is_theirs = 2 * np.bincount(tight, known != FREE) > np.bincount(tight)
+    return gathered(group, np.where((known == FREE) & is_theirs[tight], owners(tight, known)[tight], known))
 
 
 def _obeying(contexts: Contexts, group: Index, tight: Index, known: Index) -> Index:

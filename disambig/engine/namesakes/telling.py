@@ -27,14 +27,19 @@ class Told:
 
 
 def tell_apart(
-    contexts: Contexts, known: Index, expected: Floats, share: Floats, vigilance: float | None = VIGILANCE
+    contexts: Contexts,
+    known: Index,
+    complete: Mask,
+    expected: Floats,
+    share: Floats,
+    vigilance: float | None = VIGILANCE,
 ) -> Told:
     """`expected` has each name's expected namesakes, and `share` each feature's share of the file."""
     outside, wanted = suspects(contexts, known != FREE, expected, share)
     examined = np.flatnonzero(wanted[contexts.name])
     chosen = Contexts(contexts.seen[examined], contexts.name[examined], contexts.weights, contexts.average)
     least = _least_scores(np.bincount(contexts.name, minlength=len(expected)), expected)
-    group, tight = context_groups(chosen, known[examined], least, vigilance)
+    group, tight = context_groups(chosen, known[examined], complete[examined], least, vigilance)
 
     # The other names count towards the file's habits, each as its main circle and single strays.
     rough = np.where(outside, len(expected) + np.arange(len(outside)), contexts.name) + len(examined)

@@ -108,3 +108,9 @@ def test_namesakes_that_were_told_apart_are_offered_as_unlikely_duplicates():
 def test_a_namesake_does_not_get_a_middle_name_that_only_the_other_has():
     result = run([*TWINS, *team_rows(1, "Maud E. Halloran", rows=2), *tracker()])
     assert (result.person(0).display, result.person(14).display) == ("Maud E. Halloran", NAME)
+
+
+def test_one_row_of_a_known_namesake_does_not_drag_in_the_other_circle():
+    result = run(TWINS + tracker(), known("maud", NAME, linked=range(15), has_namesake=True))
+    assert result.ids(range(15)) == {"maud"}
+    assert "maud" not in result.ids(range(15, 26))
