@@ -48,7 +48,12 @@ def totals(labels: Index, values: ArrayLike, count: int) -> Floats:
 
 
 def values_at(matrix: Matrix, rows: Index, columns: Index) -> Floats:
-    return np.asarray(matrix[rows, columns]) if len(rows) else np.zeros(0)
+    """SciPy scans a whole row for each place, and bisects only if it is asked for over a tenth of the entries."""
+    if not len(rows):
+        return np.zeros(0)
+    scanned = (matrix.indptr[rows + 1] - matrix.indptr[rows]).sum(dtype=np.int64)
+    padding = (0, max(0, matrix.nnz // 10 + 1 - len(rows)) if scanned > 3 * matrix.nnz else 0)
+    return np.asarray(matrix[np.pad(rows, padding), np.pad(columns, padding)])[: len(rows)]
 
 
 def renumbered(labels: Index) -> Index:
