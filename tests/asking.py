@@ -29,7 +29,10 @@ def upload(sheet):
 
 
 def with_doubts(propose):
-    """The engine, with its doubts about persons and spellings replaced by fixed ones."""
+    """The engine, with its doubts about persons and spellings replaced by fixed ones.
+
+    Any "not a person" settles the split.
+    """
 
     def doubting(tables, constraints, *more):
         proposal = propose(tables, constraints, *more)

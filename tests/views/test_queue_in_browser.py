@@ -91,7 +91,7 @@ def test_a_filter_leaves_the_focus_in_its_field(page, visit):
 
 def test_the_counts_follow_a_run_and_the_question_stays(page, visit, asked):
     visit("queue=duplicates")
-    decisions.not_a_person(asked.origin(), [asked.mention("Peter Marsh").ref])  # that ends the doubt about him
+    decisions.not_a_person(asked.origin(), [asked.mention("Victor Hall").ref])  # see `with_doubts`
     asked.run()
     expect(page.locator("#status")).to_contain_text("The answers settled 1 more question")
     answer(page, "s")
