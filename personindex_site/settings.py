@@ -80,7 +80,8 @@ SQLITE: dict[str, Any] = {
         "transaction_mode": "IMMEDIATE",  # a transaction that reads and then writes waits its turn instead of failing
         # FULL keeps an acknowledged decision through a power cut; secure_delete leaves no trace of a deleted project.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
-        " PRAGMA cache_size=-64000; PRAGMA journal_size_limit=67108864",
+        " PRAGMA cache_size=-64000; PRAGMA journal_size_limit=67108864;"
+        " PRAGMA mmap_size=2000000000",  # each write empties the other connections' caches, but not the mapped file
     },
 }
 DATABASES: dict[str, Any] = {"default": SQLITE}
