@@ -10,6 +10,7 @@ class Grid(NamedTuple):
     rows: list[Row]  # those that hold something; they start in column A and may differ in length
     numbers: list[int]  # of these rows, as a spreadsheet program shows them
     hidden_rows: int = 0
+    hidden_columns: int = 0
     hidden: bool = False
 
 

@@ -69,7 +69,7 @@ def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
     notes = count_notes(rows, numbers) if rows else 0
     end = len(rows) - notes
     table = Table(name, grid.sheet, _columns(header, rows[:end]), numbers[:end])
-    return table, Layout(header_row, titles, notes, repeats, grid.hidden_rows, grid.hidden)
+    return table, Layout(header_row, titles, notes, repeats, grid.hidden_rows, grid.hidden_columns, grid.hidden)
 
 
 def _header_row(grid: Grid, options: ReadOptions) -> int:

@@ -29,18 +29,20 @@ class Layout:
     note_rows: int = 0
     repeated_headers: int = 0
     hidden_rows: int = 0
+    hidden_columns: int = 0
     hidden: bool = False
 
     @property
     def remarks(self) -> list[str]:
         counts = (
-            (self.title_rows, "{} above the header left out"),
-            (self.note_rows, "{} of notes below the data left out"),
-            (self.repeated_headers, "{} repeating the header left out"),
-            (self.hidden_rows, "{} hidden, and read like the rest"),
+            (self.title_rows, "row", "above the header left out"),
+            (self.note_rows, "row", "of notes below the data left out"),
+            (self.repeated_headers, "row", "repeating the header left out"),
+            (self.hidden_rows, "row", "hidden, and read like the rest"),
+            (self.hidden_columns, "column", "hidden, and read like the rest"),
         )
-        rows = [words.format("1 row" if count == 1 else f"{count:,} rows") for count, words in counts if count]
-        return [*rows, "a hidden sheet, read like the rest"] if self.hidden else rows
+        said = [f"{count:,} {noun}{'s' * (count > 1)} {words}" for count, noun, words in counts if count]
+        return [*said, "a hidden sheet, read like the rest"] if self.hidden else said
 
 
 @dataclass(frozen=True)

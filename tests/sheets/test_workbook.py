@@ -61,6 +61,18 @@ def test_an_untidy_workbook_reads_as_the_user_sees_it(suffix):
     assert (reading.empty_sheets, reading.encoding) == (("Blank",), None)
 
 
+def test_hidden_columns_that_hold_something_are_read_and_counted():
+    def fill(book, sheet):
+        sheet.write_row("B1", ["Collector", "Helper", "Count"])
+        sheet.write_row("B2", ["Ann Lee", "Bob Ray", 3])
+        sheet.set_column("A:A", options={"hidden": True})
+        sheet.set_column("C:XFD", options={"hidden": True})
+
+    reading = read_file(workbook(fill), "a.xlsx")
+    assert cells(reading.tables[0])["Helper"] == ["Bob Ray"]
+    assert reading.layouts[0].remarks == ["2 columns hidden, and read like the rest"]
+
+
 def test_it_reads_xlsb():
     reading = read_file((SAMPLES / "finds.xlsb").read_bytes(), "a.xlsb")
     assert reading.layouts == (Layout(1, hidden_rows=1),)

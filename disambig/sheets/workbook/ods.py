@@ -15,7 +15,7 @@ PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 
 
 def ods_looks(path: Path) -> Iterator[tuple[str, Looks]]:
-    looks, row = Looks(), 0
+    looks, row, column = Looks(), 0, 0
     with ZipFile(path) as archive, archive.open("content.xml") as file:
         for _, element in ElementTree.iterparse(file):
             if element.tag == TABLE + "table-row":
@@ -24,13 +24,22 @@ def ods_looks(path: Path) -> Iterator[tuple[str, Looks]]:
                     _note_rows(element, rows, looks)
                 row = rows.stop
                 element.clear()
+            elif element.tag == TABLE + "table-column":
+                columns = range(column, column + int(element.get(TABLE + "number-columns-repeated", 1)))
+                if _is_hidden(element):
+                    looks.hidden_columns.append(columns)
+                column = columns.stop
             elif element.tag == TABLE + "table":
                 yield element.get(TABLE + "name", ""), looks
-                looks, row = Looks(), 0
+                looks, row, column = Looks(), 0, 0
+
+
+def _is_hidden(element: ElementTree.Element) -> bool:
+    return element.get(TABLE + "visibility", "visible") != "visible"
 
 
 def _note_rows(element: ElementTree.Element, rows: range, looks: Looks) -> None:
-    if element.get(TABLE + "visibility", "visible") != "visible":
+    if _is_hidden(element):
         looks.hidden_rows.update(rows)
     at = 0
     for cell in element:

@@ -61,7 +61,9 @@ def _grid(sheet: CalamineSheet, looks: Looks) -> Grid:
         rows.append(row)
         numbers.append(at + 1)
     limits.check_shape(len(rows), left + sheet.width)
-    return Grid(sheet.name, rows, numbers, sum(number - 1 in looks.hidden_rows for number in numbers))
+    hidden_rows = sum(number - 1 in looks.hidden_rows for number in numbers)
+    hidden = {at for columns in looks.hidden_columns for at in columns[: left + sheet.width] if at < left + sheet.width}
+    return Grid(sheet.name, rows, numbers, hidden_rows, sum(any(row[at] for row in rows) for at in hidden))
 
 
 def _fill_down(grid: Grid, merged: list[tuple[Place, Place]]) -> None:

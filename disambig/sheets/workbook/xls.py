@@ -16,6 +16,7 @@ def xls_looks(path: Path) -> Iterator[tuple[str, Looks]]:
     heeded = heeded_formats(codes, (style.format_key for style in book.xf_list))
     for sheet in book.sheets():
         looks = Looks({row for row, about in sheet.rowinfo_map.items() if about.hidden})
+        looks.hidden_columns.extend(range(at, at + 1) for at, about in sheet.colinfo_map.items() if about.hidden)
         for row in range(sheet.nrows):
             for at, cell in enumerate(sheet.row(row)):
                 if cell.xf_index in heeded:

@@ -7,9 +7,9 @@ from disambig.sheets.workbook.looks import Looks
 from disambig.sheets.workbook.package import Package
 from disambig.sheets.workbook.values import heeded_formats
 
-ROW, FORMAT, STYLE, SHEET, CELL_STYLES = 0, 44, 47, 156, 617
+ROW, FORMAT, STYLE, COLUMNS, SHEET, CELL_STYLES = 0, 44, 47, 60, 156, 617
 NUMBERS = (2, 5, 9)
-HIDDEN = 0x10
+HIDDEN_ROW, HIDDEN_COLUMNS = 0x10, 0x01
 
 
 def xlsb_looks(path: Path) -> Iterator[tuple[str, Looks]]:
@@ -39,8 +39,10 @@ def _sheet(records: Iterable[tuple[int, bytes]], heeded: dict[int, str]) -> Look
     for kind, record in records:
         if kind == ROW:
             row = _number(record[:4])
-            if record[11] & HIDDEN:
+            if record[11] & HIDDEN_ROW:
                 looks.hidden_rows.add(row)
+        elif kind == COLUMNS and record[16] & HIDDEN_COLUMNS:
+            looks.hidden_columns.append(range(_number(record[:4]), _number(record[4:8]) + 1))
         elif kind in NUMBERS and (code := heeded.get(_number(record[4:7]))):
             looks.formats[row][_number(record[:4])] = code
     return looks

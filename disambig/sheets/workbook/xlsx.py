@@ -13,6 +13,7 @@ from disambig.sheets.workbook.values import heeded_formats
 RELATION_ID = re.compile(r"\{.*relationships\}id")
 HIDDEN = re.compile(rb"""hidden=["'](?:1|true)""")
 ROW_TAG = re.compile(rb"""<(?:\w+:)?row\s(?:[^>]*\s)?r=["'](\d+)""")
+COLUMNS_TAG = re.compile(rb"""<(?:\w+:)?col(?=[^<>]*\smin=["'](\d+))[^<>]*\smax=["'](\d+)""")
 STYLED_CELL = r"""<(?:\w+:)?c(?=[^<>]*\ss=["']({})["'])[^<>]*\sr=["']([A-Z]+)(\d+)[^<>]*(?<!/)>"""
 CHUNK_BYTES = 1 << 22
 
@@ -44,8 +45,11 @@ def _sheet(chunks: Iterator[bytes], heeded: dict[int, str]) -> Looks:
     styled = re.compile(STYLED_CELL.format("|".join(map(str, heeded))).encode())
     for chunk in chunks:
         for mark in HIDDEN.finditer(chunk):
-            if row := ROW_TAG.match(chunk, max(0, chunk.rfind(b"<", 0, mark.start()))):
+            tag = max(0, chunk.rfind(b"<", 0, mark.start()))
+            if row := ROW_TAG.match(chunk, tag):
                 looks.hidden_rows.add(int(row[1]) - 1)
+            elif columns := COLUMNS_TAG.match(chunk, tag):
+                looks.hidden_columns.append(range(int(columns[1]) - 1, int(columns[2])))
         for style, letters, number in styled.findall(chunk) if heeded else ():
             looks.formats[int(number) - 1][column_position(letters.decode())] = heeded[int(style)]
     return looks
