@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from disambig.engine.names import Name, Span
+
+if TYPE_CHECKING:
+    from disambig.engine.baseline import Switches
 
 
 class Method(StrEnum):
@@ -23,6 +27,7 @@ class Namesakes(StrEnum):
 class Settings:
     method: Method = Method.DEFAULT
     namesakes: Namesakes = Namesakes.AUTO
+    switches: "Switches | None" = None  # of the baseline, which the paper's method starts with too
 
 
 @dataclass(frozen=True)

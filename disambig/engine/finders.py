@@ -66,7 +66,11 @@ def ner_finder(model: str = NER_MODEL) -> Finder:
         transformers = import_module("transformers")
     except ImportError as error:
         raise InputError("the NER finder needs the extra [ner]: pip install '.[ner]'") from error
-    return entity_finder(cache(transformers.pipeline("ner", model=model, aggregation_strategy="first", stride=32)))
+    try:
+        entities = transformers.pipeline("ner", model=model, aggregation_strategy="first", stride=32)
+    except (OSError, ValueError) as error:
+        raise InputError(f"the NER model {model} cannot be loaded: {error}") from error
+    return entity_finder(cache(entities))
 
 
 def entity_finder(entities: Callable[[str], list[dict[str, Any]]]) -> Finder:

@@ -24,11 +24,11 @@ def propose(
     if settings.method == Method.BASELINE:
         from disambig.engine.baseline import baseline
 
-        return with_ids(baseline(tables, constraints))
+        return with_ids(baseline(tables, constraints, settings.switches))
     if settings.method == Method.PAPER:
         from disambig.engine.paper import paper
 
-        return with_ids(paper(tables, constraints))
+        return with_ids(paper(tables, constraints, settings.switches))
     mentions = find_mentions(tables, constraints)
     progress(LINKING)
     proposal = link(tables, mentions, constraints)

@@ -5,6 +5,7 @@ import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from disambig.engine.constraints import Method, Namesakes, Settings
@@ -48,12 +49,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=EXTRAS,
         help="also write your own tables with person ids and clean names",
     )
+    add = parser.add_argument_group("for the methods baseline and paper").add_argument
+    add("--no-gazetteer", action="store_true", help="never swap a name's order by the list of first names")
+    add("--probability-filter", action="store_true", help="drop finds under probability 0.5")
+    add("--clear-memory", action="store_true", help="forget the earlier finds at each text")
+    add("--ner", metavar="MODEL", help="find names with a Hugging Face model, such as dslim/bert-base-NER")
 
 
 def run(arguments: argparse.Namespace) -> None:
     separator = SEPARATOR_BY_NAME.get(arguments.separator, arguments.separator)
     options = ReadOptions(arguments.encoding, separator, {}, arguments.header_row, tuple(arguments.column))
-    settings = Settings(Method(arguments.method), Namesakes(arguments.namesakes))
+    settings = _settings(arguments)
     if arguments.out.is_file():
         raise InputError(f"--out must be a folder, but {arguments.out} is a file.")
     with _progress_line() as progress, without_cycle_collection():
@@ -68,6 +74,21 @@ def run(arguments: argparse.Namespace) -> None:
         gc.freeze()  # or the collector's next look would go through them all
     for line in (*summary(readings, index, arguments.export), f"Wrote {', '.join(written)} to {arguments.out}"):
         print(_printable(line))
+
+
+def _settings(given: argparse.Namespace) -> Settings:
+    settings = Settings(Method(given.method), Namesakes(given.namesakes))
+    if not (given.no_gazetteer or given.probability_filter or given.clear_memory or given.ner):
+        return settings
+    if settings.method == Method.DEFAULT:
+        raise InputError("the baseline's switches and --ner need --method baseline or --method paper.")
+
+    from disambig.engine.baseline import Switches
+    from disambig.engine.finders import capitalised_runs, ner_finder
+
+    finder = ner_finder(given.ner) if given.ner else capitalised_runs
+    switches = Switches(not given.no_gazetteer, given.probability_filter, given.clear_memory, finder)
+    return replace(settings, switches=switches)
 
 
 @contextmanager

@@ -129,3 +129,24 @@ def test_bad_input_gets_one_line_and_writes_nothing(index, capsys, text, options
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("method", ["baseline", "paper"])
+@pytest.mark.parametrize(
+    ("switches", "names"),
+    [
+        ((), {"Susan Baker", "Vrelk Qwolb", "Ann Window", "Window"}),
+        (("--no-gazetteer",), {"Baker Susan", "Vrelk Qwolb", "Window Ann", "Window"}),
+        (("--probability-filter",), {"Susan Baker", "Ann Window", "Window"}),
+        (("--clear-memory",), {"Susan Baker", "Vrelk Qwolb", "Ann Window"}),
+    ],
+)
+def test_the_baseline_takes_its_switches(index, method, switches, names):
+    text = "Who\nSusan Baker\nQwolb Vrelk\nAnn Window\nWindow\n"
+    assert index(text, "--column", "Who", "--method", method, *switches) == 0
+    assert {person["name"] for person in written("persons.csv")} == names
+
+
+def test_the_default_method_refuses_the_switches(index, capsys):
+    assert index(SHEET, "--clear-memory") == 2
+    assert "need --method baseline" in capsys.readouterr().err
