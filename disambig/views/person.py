@@ -99,6 +99,8 @@ def _narrowing(query: QueryDict) -> Narrowing:
         query.get("file", ""),
         number(query.get("column")),
         number(query.get("by")),
-        query.get("value", "")[1:] if query.get("value") else None,  # a sign comes first, since an empty cell is a value too
+        query.get("value", "")[1:]
+        if query.get("value")
+        else None,  # a sign comes first, since an empty cell is a value too
         "new" in query,
     )
