@@ -65,6 +65,7 @@ def score(scoring: Scoring, report: Callable[..., None]) -> None:
     results, rows = [], []
     for passed, method in enumerate(scoring.methods):
         report(passed=passed)
+        runs.give_way()
         judge, seconds = _try(source, method, report)
         judged = [(label, judge.outcome(label)) for label in labels]
         results.append(_result(method, judge, judged, seconds))

@@ -35,6 +35,12 @@ def run_now(project: Project) -> Run:
     return Run.objects.get(pk=run.pk)
 
 
+def give_way() -> None:
+    """For a long job that holds a worker: carry out the runs that wait."""
+    for run_id in list(Run.objects.filter(state=State.QUEUED).order_by("id").values_list("id", flat=True)):
+        carry_out.call(run_id)
+
+
 @transaction.atomic
 def cancel(project: Project) -> None:
     runs = project.locked().runs

@@ -49,12 +49,27 @@ def test_a_split_that_the_method_only_suspects_is_asked(asked):
 
 
 def test_every_method_runs_with_its_settings_and_no_constraints(asked, monkeypatch):
-    answer_all(asked)
+    answer_all(asked).run()
     told, propose, before = [], engine.propose, asked.export()
     monkeypatch.setattr(engine, "propose", lambda *given: told.append(given[1:3]) or propose(*given))
     assert len(scored(asked, *METHODS).results) == len(METHODS)
     assert told == [(Constraints(), method.settings) for method in METHODS.values()]
     assert asked.export() == before
+
+
+def test_a_run_waits_for_one_method_at_most(asked, monkeypatch):
+    answer_all(asked).run()
+    waiting, propose = [], engine.propose
+
+    def answering_meanwhile(tables, constraints, *given):
+        if constraints == Constraints():
+            waiting.append(asked.project.runs.filter(state="queued").count())
+            decisions.confirm(asked.origin(), keys(asked, ["Victor Hall", "Helen Ward"][len(waiting) - 1]))
+        return propose(tables, constraints, *given)
+
+    monkeypatch.setattr(engine, "propose", answering_meanwhile)
+    assert len(scored(asked, *list(METHODS)[:2]).results) == 2
+    assert waiting == [0, 0]
 
 
 def test_a_result_stands_until_the_next_is_done(asked, monkeypatch):
