@@ -46,7 +46,9 @@ def lessons(generation: Generation, previous: Previous, source: Source) -> Lesso
     for key in sorted(spellings):
         person = previous.persons[key]
         has_namesake = bearers[_short_name(person)] > 1
-        linked = _telling(person, by_link[Status.LINKED, key], has_namesake)
+        # A link that came after the expert looked, perhaps from another method, is not theirs to be held to.
+        seen = [one for one in by_link[Status.LINKED, key] if one.whole in spellings[key]]
+        linked = _telling(person, seen, has_namesake)
         held += linked
         persons.append(
             KnownPerson(

@@ -14,10 +14,11 @@ import numpy as np
 
 from disambig.engine.names import Mentions, Span, Spelling
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Proposal
-from disambig.models import Status
+from disambig.models import ANSWERED, Status
 from disambig.runs.ids import Roster
 from disambig.runs.previous import Earlier
 from disambig.runs.tables import Source
+from disambig.table import Role
 
 
 def pin(proposal: Proposal, source: Source, roster: Roster, pinned: Sequence[Earlier]) -> Proposal:
@@ -25,7 +26,7 @@ def pin(proposal: Proposal, source: Source, roster: Roster, pinned: Sequence[Ear
     previous = roster.previous
     placed = {span: one for one in pinned if (span := source.span(previous.anchor(one)))}
     positions = _overlapping(proposal.mentions, placed)
-    dropped = [span for span, one in placed.items() if span not in positions and one.proposed.status != Status.ABSENT]
+    dropped = [span for span, one in placed.items() if span not in positions and _stays(one, source, span)]
     positions |= {span: at for at, span in enumerate(dropped, len(proposal.mentions))}
     mentions = _extended(
         proposal.mentions, dropped, [Spelling(placed[span].text, placed[span].name) for span in dropped]
@@ -45,6 +46,13 @@ def pin(proposal: Proposal, source: Source, roster: Roster, pinned: Sequence[Ear
     return replace(
         proposal, mentions=mentions, person=person, confidence=confidence, reasons=reasons, candidates=candidates
     )
+
+
+def _stays(mention: Earlier, source: Source, span: Span) -> bool:
+    """In a column that no longer holds people, only a mention that an expert answered for does."""
+    role = source.tables[span.table].columns[span.column].role
+    wanted = role not in (Role.CONTEXT, Role.IGNORED) or mention.link.status in ANSWERED
+    return wanted and mention.proposed.status != Status.ABSENT
 
 
 def relink(proposal: Proposal, roster: Roster, owners: Mapping[Span, str]) -> Proposal:

@@ -1,0 +1,29 @@
+"""What a run holds on to for the sake of decisions, and what it lets go."""
+
+from disambig import decisions
+from disambig.models import Project
+from disambig.table import Column, Role
+
+
+def upload(sheet, role):
+    staff = Column("Staff", ["Peter Novak", "Helen Ward", "Chloe Martin"], Role.PEOPLE)
+    return sheet.upload_columns([staff, Column("Label", ["Ida Berg", "Carl Stein", "Hugo Moss"], role)], [1, 2, 3])
+
+
+def test_a_column_that_no_longer_holds_people_leaves_no_mentions_until_it_does_again(sheet):
+    upload(sheet, Role.PEOPLE)
+    decisions.confirm(sheet.origin(), [sheet.person("Ida Berg").key])
+    decisions.merge(sheet.origin(), [sheet.person(name).key for name in ("Carl Stein", "Hugo Moss")])
+    before = [(one.text, one.person_id) for one in sheet.run().export()[1]]
+    assert {one.column for one in upload(sheet, Role.CONTEXT).export()[1]} == {"Staff"}
+    assert [(one.text, one.person_id) for one in upload(sheet, Role.PEOPLE).export()[1]] == before
+
+
+def test_another_methods_wrong_link_does_not_stick_to_a_confirmed_person(sheet):
+    sheet.upload(["John Baker Jr.", "John Baker Sr.", "John Baker Sr.", "Peter Novak"])
+    decisions.confirm(sheet.origin(), [sheet.mention("John Baker Sr.").group.person.key])
+    before = sheet.run().who("John Baker Jr.")
+    for method in ("baseline", "default"):
+        Project.objects.update(method=method)
+        sheet.run()
+    assert sheet.who("John Baker Jr.") == before
