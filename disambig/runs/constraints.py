@@ -46,8 +46,8 @@ def lessons(generation: Generation, previous: Previous, source: Source) -> Lesso
     for key in sorted(spellings):
         person = previous.persons[key]
         has_namesake = bearers[_short_name(person)] > 1
-        # A link that came after the expert looked, perhaps from another method, is not theirs to be held to.
-        seen = [one for one in by_link[Status.LINKED, key] if one.whole in spellings[key]]
+        # A spelling that came after the expert looked, perhaps from another method, is not theirs to be held to.
+        seen = [one for one in by_link[Status.LINKED, key] if has_namesake or one.whole in spellings[key]]
         linked = _telling(person, seen, has_namesake)
         held += linked
         persons.append(

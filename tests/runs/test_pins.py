@@ -20,10 +20,8 @@ def test_a_column_that_no_longer_holds_people_leaves_no_mentions_until_it_does_a
 
 
 def test_another_methods_wrong_link_does_not_stick_to_a_confirmed_person(sheet):
-    sheet.upload(["John Baker Jr.", "John Baker Sr.", "John Baker Sr.", "Peter Novak"])
-    decisions.confirm(sheet.origin(), [sheet.mention("John Baker Sr.").group.person.key])
-    before = sheet.run().who("John Baker Jr.")
-    for method in ("baseline", "default"):
+    sheet.upload(["John Baker", "John Baker", "Baker John Street Ltd", "Peter Novak"])
+    decisions.confirm(sheet.origin(), [sheet.person("John Baker").key])
+    for method, mentions in (("baseline", 3), ("default", 2)):
         Project.objects.update(method=method)
-        sheet.run()
-    assert sheet.who("John Baker Jr.") == before
+        assert sheet.run().person("John Baker").mentions == mentions
