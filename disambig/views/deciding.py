@@ -20,6 +20,11 @@ def origin(request: Request, queue: str = "", shown: Mapping[str, Any] | None = 
     return Origin(request.member.project, request.user, queue, shown or {}, token, seen or 0)
 
 
+def is_repeated(by: Origin) -> bool:
+    """Whether this request has made its decision already, which it will then be answered with."""
+    return by.project.decisions.filter(token=by.token).exists()
+
+
 def decide(
     request: Request,
     verb: Callable[Concatenate[Origin, P], Decision],

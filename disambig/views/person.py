@@ -16,7 +16,7 @@ from disambig.models.bulk import block
 from disambig.questions.samples import with_rows
 from disambig.table import Role
 from disambig.views.access import Request, project_view, require_role
-from disambig.views.deciding import decide, number, origin
+from disambig.views.deciding import decide, is_repeated, number, origin
 from disambig.views.person_form import PersonForm
 
 PAGE = 25
@@ -82,8 +82,8 @@ def _decide(request: Request, generation: Generation, person: Person, key: str, 
 
 def _leaving(request: Request, generation: Generation, person: Person, narrowing: Narrowing) -> list[str] | None:
     """The mentions that a split button stood for, unless they are not those any more."""
-    if generation.project.decisions.filter(token=request.POST.get("token")).exists():
-        return []  # a repeated request, which will be answered with the decision that it made
+    if is_repeated(origin(request)):
+        return []
     mentions = narrowing.mentions(generation, person)
     if "context" in request.POST:
         if number(request.POST.get("generation")) != generation.pk:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -11,10 +12,11 @@ from disambig.browsing.listing import ORDERS, SHOWN, Listing
 from disambig.browsing.profile import spellings
 from disambig.models import Member, Person, Project
 from disambig.views.access import Request, project_view, require_role
-from disambig.views.deciding import decide, origin
+from disambig.views.deciding import decide, is_repeated, number, origin
 
 PAGE = 50
 MOST_CHOSEN = 500
+STALE = "This list has changed since the page was shown. Look again, then confirm."
 
 
 @project_view(Member.Role.VIEWER)
@@ -54,9 +56,14 @@ def _decide(request: Request, project: Project, listing: Listing) -> HttpRespons
         keys.sort(key=lambda key: known[key].precedence if key in known else ())
         if decide(request, decisions.merge, by, keys):
             return redirect("person", project.pk, keys[0])
+    elif action == "confirm ready":
+        ready = list(Listing(listing.generation, listing.search, "ready").persons().values_list("key", flat=True))
+        if len(ready) == number(request.POST.get("count")) or is_repeated(by):
+            decide(request, decisions.confirm, by, ready)
+        else:
+            messages.warning(request, STALE)
     else:
-        everyone = Listing(listing.generation, listing.search, "ready").persons().values_list("key", flat=True)
-        decide(request, decisions.confirm, by, everyone if action == "confirm ready" else keys)
+        decide(request, decisions.confirm, by, keys)
     query = request.GET.copy()
     query.pop("key", None)
     return redirect(f"{request.path}?{query.urlencode()}")

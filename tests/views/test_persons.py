@@ -40,10 +40,17 @@ def test_ticked_persons_stay_through_a_search(names, sheet):
 
 
 def test_it_confirms_all_who_are_in_no_question_as_one_decision(client, address, names, sheet):
-    client.post(address, {"action": "confirm ready"})
+    client.post(address, {"action": "confirm ready", "count": 3})
     assert names(show="confirmed") == ["Peter Novak", "Zoé Thibault", "Helen Ward"]
     assert names(show="asked") == ["Arthur Sullivan", "Logan Sullivan"]
     assert [(decision.batch, decision.queue) for decision in sheet.in_force()] == [(3, "persons")]
+
+
+def test_it_confirms_nobody_if_more_are_ready_than_the_page_showed(client, address, sheet):
+    assert 'name="count" value="3"' in client.get(address, {"show": "ready"}).text
+    page = client.post(address, {"action": "confirm ready", "count": 2}, follow=True)
+    assert "Look again" in page.text
+    assert sheet.in_force() == []
 
 
 def test_it_merges_into_the_most_mentioned(client, address, sheet):
