@@ -82,7 +82,8 @@ class Expert:
         page = self.browser.get(f"{self.root}persons/?show=ready")
         if page.values("key"):
             self.decide("confirm a page", page, {"action": "confirm", "key": page.values("key")})
-            self.decide("confirm all", self.browser.get(page.path), {"action": "confirm ready"})
+            page = self.browser.get(page.path)
+            self.decide("confirm all", page, {"action": "confirm ready"} | page.form("count"))
 
     def split(self):
         frequent = self.browser.get(f"{self.root}persons/?order=-mentions").values("key")[0]
