@@ -1,6 +1,5 @@
 """One person's mentions, and the ways of narrowing them down, which are also the ways of splitting the person."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet, Sum
@@ -48,10 +47,10 @@ def columns_of(generation: Generation) -> QuerySet[Column]:
     return Column.objects.filter(table__in=generation.tables).select_related("table")
 
 
-def spellings(person_ids: Iterable[int]) -> list[tuple[int | None, str, int]]:
-    """Each person's id with a spelling and its count, the most frequent first."""
-    groups = Group.objects.filter(person__in=list(person_ids), size__gt=0)
-    return list(groups.values_list("person", "text").annotate(count=Sum("size")).order_by("-count", "text"))
+def spellings(person: Person) -> list[tuple[str, int]]:
+    """Each with its count, the most frequent first."""
+    groups = Group.objects.filter(person=person, size__gt=0)
+    return list(groups.values_list("text").annotate(count=Sum("size")).order_by("-count", "text"))
 
 
 def values(person: Person, column: Column) -> list[tuple[str, int]]:

@@ -52,7 +52,7 @@ def _context(request: Request, generation: Generation, person: Person) -> dict[s
         "narrowing": narrowing,
         "page": page,
         "mentions": [mentions[id] for id in page],
-        "spellings": profile.spellings([person.pk]),
+        "spellings": profile.spellings(person),
         "tables": len(generation.tables),
         "files": list(dict.fromkeys(column.table.file for column in columns)),
         "person_columns": [column for column in columns if column.role in (Role.PEOPLE, Role.LAST)],

@@ -1,15 +1,13 @@
 """The person index: search, sort and page it; confirm or merge several at once."""
 
-from collections import defaultdict
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from disambig import decisions
+from disambig.browsing.lines import lines
 from disambig.browsing.listing import ORDERS, SHOWN, Listing
-from disambig.browsing.profile import spellings
 from disambig.models import Member, Person, Project
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import decide, is_repeated, number, origin
@@ -40,11 +38,8 @@ def persons(request: Request, project: Project) -> HttpResponse:
     keys = request.GET.getlist("key")[:MOST_CHOSEN]
     chosen = sorted(everyone.filter(key__in=keys, successor=""), key=lambda one: keys.index(one.key)) if keys else []
     shown = [*chosen, *(found[id] for id in page if found[id] not in chosen)]
-    written = defaultdict(list)
-    for person_id, text, _ in spellings(person.pk for person in shown):
-        written[person_id].append(text)
-    rows = [(one, one in chosen, [text for text in written[one.pk] if text != one.name]) for one in shown]
-    context = {"listing": listing, "page": page, "rows": rows, "tabs": SHOWN}
+    rows = lines(project.generation, shown)
+    context = {"listing": listing, "page": page, "rows": rows, "chosen": chosen, "tabs": SHOWN}
     return render(request, "index/persons.html#list" if request.htmx else "index/persons.html", context)
 
 

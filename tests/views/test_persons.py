@@ -1,6 +1,8 @@
 import pytest
 from django.urls import reverse
 
+from disambig import decisions
+from disambig.table import Column, Role
 from disambig.views import persons
 
 CELLS = ["Arthur Sullivan", "Logan Sullivan", "Sullivan", "Zoé Thibault", "Helen Ward", "Ward, Helen", "Peter Novak"]
@@ -28,6 +30,19 @@ def test_it_sorts_by_last_name_or_by_mentions(names):
 def test_it_searches_the_starts_of_words_whatever_the_accents(names):
     assert names(q="THIB zoe") == ["Zoé Thibault"]
     assert names(q="ullivan") == []
+
+
+def test_namesakes_show_what_differs_in_their_rows(client, sheet):
+    sheet.upload(["Helen Ward", "Helen Ward", "Peter Novak"], Fonds=["Estate"] * 3, Place=["Cork", "Kew", "Bremen"])
+    decisions.split(sheet.origin(), sheet.person("Helen Ward").key, [sheet.mention("Helen Ward", 1).ref])
+    rows = client.get(reverse("persons", args=[sheet.project.pk])).context["rows"]
+    assert sorted(row.telling for row in rows) == [[], ["Cork", "Estate"], ["Kew", "Estate"]]
+
+
+def test_a_name_spread_over_columns_is_not_also_written_as_its_last_name(client, sheet):
+    sheet.upload_columns((Column("First", ["Helen", "H."], Role.FIRST), Column("Last", ["Ward"] * 2, Role.LAST)))
+    (row,) = client.get(reverse("persons", args=[sheet.project.pk])).context["rows"]
+    assert row.written == ["H. Ward"]
 
 
 def test_it_pages(names, monkeypatch):
