@@ -7,6 +7,7 @@ from disambig.engine.proposal import AMBIGUOUS
 from disambig.exports.annotated import file_names
 from disambig.exports.xlsx import excel_warning
 from disambig.indexing.index import Index
+from disambig.indexing.twins import find_twins
 from disambig.sheets import NO_HEADER, Layout, Reading
 from disambig.table import Role, Table
 
@@ -23,6 +24,8 @@ def summary(readings: Sequence[Reading], index: Index, extras: Sequence[str]) ->
             yield f"  sheets with no data: {', '.join(reading.empty_sheets)}"
         if reading.encoding not in (None, "utf-8"):
             yield f"  read as {reading.encoding}{_giving(as_decoded(tables[0]))}. If that is wrong, set --encoding."
+    for at, twin in find_twins(index.tables, [table.file for table in index.tables]).items():
+        yield f"{_place(index.tables[at])}: {twin}. Their mentions count twice."
     proposal = index.proposal
     ambiguous = int((proposal.person == AMBIGUOUS).sum())
     found = f"{_count(len(proposal.persons), 'person')} in {_count(len(proposal.mentions), 'mention')}"
@@ -45,12 +48,15 @@ def no_people(index: Index) -> str:
 
 
 def _about_table(table: Table, layout: Layout) -> Iterator[str]:
-    place = f"{table.file}, sheet {table.sheet}" if table.sheet else table.file
     header = "no header" if layout.header_row == NO_HEADER else f"header in row {layout.header_row}"
     columns = ", ".join(_person_columns(table)) or "no column"
-    yield f"{place}: {_count(len(table.row_numbers), 'row')}, {header}, people in {columns}"
+    yield f"{_place(table)}: {_count(len(table.row_numbers), 'row')}, {header}, people in {columns}"
     if layout.remarks:
         yield "  " + "; ".join(layout.remarks)
+
+
+def _place(table: Table) -> str:
+    return f"{table.file}, sheet {table.sheet}" if table.sheet else table.file
 
 
 def _person_columns(table: Table) -> list[str]:

@@ -92,7 +92,8 @@ def _versions(upload: Upload) -> Iterator[Version]:
 
 
 def _used(upload: Upload) -> list[Shown]:
-    return [sheet for sheet in sheets_of(upload.preview) if Choices(upload.choices).uses(sheet["id"])]
+    choices = Choices(upload.choices)
+    return [sheet for sheet in sheets_of(upload.preview) if choices.uses(sheet["id"], sheet.get("copy", False))]
 
 
 def _roles(sheet: Shown, choices: Choices) -> list[Role]:

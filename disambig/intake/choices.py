@@ -59,8 +59,9 @@ class Choices:
     def get(self, kind: str, id: object) -> str:
         return self.fields.get(f"{kind}:{id}", "")
 
-    def uses(self, sheet: str) -> bool:
-        return self.get("use", sheet) != "no"
+    def uses(self, sheet: str, copy: bool = False) -> bool:
+        """A copy of another sheet is left out unless it is asked for."""
+        return self.get("use", sheet) == "yes" if copy else self.get("use", sheet) != "no"
 
     def role(self, column: str, found: str) -> Role:
         chosen = self.get("role", column)

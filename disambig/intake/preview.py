@@ -6,6 +6,7 @@ from typing import Any
 
 from disambig.errors import InputError
 from disambig.indexing.summary import as_decoded
+from disambig.indexing.twins import find_twins
 from disambig.intake import lists, reading, storage
 from disambig.intake.choices import Choices, column_ids, sheet_id
 from disambig.intake.differences import differences
@@ -34,7 +35,12 @@ def make_preview(upload: Upload) -> Shown:
         used = [table for id, table in tables.items() if Choices(upload.choices).uses(id)]
         return preview | {"list": lists.compare(upload, used) if used else None}
     overlaps = find_overlaps(upload.project, tables)
+    ids = sorted(tables, key=lambda id: id not in overlaps)  # a new version is never the copy
+    found = find_twins([tables[id] for id in ids], [id.partition("-")[0] for id in ids])
+    twins = {ids[at]: twin for at, twin in found.items()}
     for sheet in sheets_of(preview):
+        if twin := twins.get(sheet["id"]):
+            sheet |= {"twin": str(twin), "copy": twin.copy and sheet["id"] not in overlaps}
         if overlap := overlaps.get(sheet["id"]):
             sheet["overlap"] = differences(overlap)
             for column, role in zip(sheet["columns"], overlap.roles, strict=True):

@@ -85,7 +85,7 @@ def _with_choices(upload: Upload) -> list[dict[str, Any]]:
     for file in files:
         file["chosen"] = {kind: choices.get(kind, file["id"]) for kind in ("encoding", "separator")}
     for sheet in sheets_of(upload.preview):
-        sheet |= {"used": choices.uses(sheet["id"]), "way": way_of(sheet, choices)}
+        sheet |= {"used": choices.uses(sheet["id"], sheet.get("copy", False)), "way": way_of(sheet, choices)}
         sheet["chosen_header"] = choices.get("header", sheet["id"])
         for column in sheet["columns"]:
             column["chosen"] = choices.role(column["id"], column["role"])

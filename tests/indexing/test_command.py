@@ -150,3 +150,10 @@ def test_the_baseline_takes_its_switches(index, method, switches, names):
 def test_the_default_method_refuses_the_switches(index, capsys):
     assert index(SHEET, "--clear-memory") == 2
     assert "need --method baseline" in capsys.readouterr().err
+
+
+def test_it_says_when_two_files_hold_the_same_rows(tmp_path, capsys):
+    for name in ("a.csv", "b.csv"):
+        (tmp_path / name).write_text(SHEET)
+    assert main(["index", str(tmp_path / "a.csv"), str(tmp_path / "b.csv"), "--out", str(tmp_path / "out")]) == 0
+    assert "b.csv: the same rows as a.csv." in capsys.readouterr().out

@@ -124,3 +124,24 @@ def test_an_upload_is_out_of_reach_from_another_project(uploader, client, owner)
     other = Project.objects.create(name="Other")
     other.members.create(user=owner, role=Member.Role.OWNER)
     assert client.get(reverse("preview", args=[other.pk, uploader.upload.pk])).status_code == 404
+
+
+@pytest.mark.parametrize(("choices", "tables"), [({}, 1), ({"use:1-": "yes"}, 2)])
+def test_a_file_that_is_dropped_twice_is_added_once_unless_it_is_asked_for(uploader, choices, tables):
+    moved = as_csv([row[::-1] for row in reversed(ROWS)], HEADER[::-1])
+    assert "The same rows as letters.csv" in uploader.send(file(), file(moved)).text
+    uploader.add(choices)
+    assert len(uploader.tables()) == tables
+
+
+def test_files_that_share_most_rows_are_pointed_out_and_both_added(uploader):
+    assert "Shares 4 rows with letters.csv" in uploader.send(file(), file(as_csv(ROWS[:4]), "older.csv")).text
+    uploader.add()
+    assert len(uploader.tables()) == 2
+
+
+def test_a_new_version_that_is_dropped_twice_replaces_its_table_once(uploader):
+    uploader.take(ROWS[:5])
+    uploader.send(file(), file(name="copy.csv"))
+    uploader.add()
+    assert uploader.rows() == ROWS
