@@ -38,7 +38,7 @@ def edit(client, address, **changes):
 
 def test_it_shows_each_spelling_and_each_mention_in_its_cell_with_its_row(client, address):
     page = client.get(address)
-    assert [spelling[1:] for spelling in page.context["spellings"]] == [("Peter Novak", 3), ("Novak, Peter", 1)]
+    assert page.context["spellings"] == [("Peter Novak", 3), ("Novak, Peter", 1)]
     assert "<mark>Novak, Peter</mark> / Helen Ward" in page.text
     assert "north" in page.text
 
