@@ -1,7 +1,8 @@
 """A sample to try: the catalogue of an invented family's letters, typed by several hands over the years.
 
 Each circle of correspondents has its own series and places, so that the row often tells who a short form is.
-Two persons share a name, a few share a surname and an initial, and some names have slips.
+Two persons share a name, a few share a surname and an initial, and some names have slips. A few later
+letters bring a grandson of the same name and some odd notes, so that every queue has something to ask.
 """
 
 import csv
@@ -39,13 +40,22 @@ ODD = {
     "Charles Whitfield": ("Charles Whitfeild", "Sir Charles Whitfield"),
     "Frances Kavanagh": ("Francis Kavanagh", "Frances Cavanagh"),
 }
+LATER = (
+    ("1958-01-10", "Regiment", "Aldershot", "Maeve Costello", "John Whitaker", "photograph marked Dunmore"),
+    ("1958-02-11", "Regiment", "Aldershot", "John Whitaker", "Maeve Costello", ""),
+    ("1959-03-12", "Regiment", "Aldershot", "Costello, Maeve", "John Whitaker", "thanks for the Bramley cuttings"),
+    ("1959-04-13", "Regiment", "Aldershot", "Whitaker, John", "Maeve Costello", "Ren\ufffde Dubois"),
+    ("1960-05-14", "Regiment", "Aldershot", "Maeve Costello", "John Whitaker", ""),
+    ("1960-06-15", "Regiment", "Aldershot", "John Whitaker", "Maeve Costello", "the late Mr Costello"),
+)
 
 
 def sample_csv() -> bytes:
     """The same each time."""
     random, text = Random(1), io.StringIO()
     days = sorted(date(1896, 1, 1) + timedelta(random.randrange(9000)) for _ in range(ROWS))
-    csv.writer(text).writerows([HEADERS, *((f"HAL/{at:04}", day, *_letter(random)) for at, day in enumerate(days, 1))])
+    letters = [*((day, *_letter(random)) for day in days), *LATER]
+    csv.writer(text).writerows([HEADERS, *((f"HAL/{at:04}", *letter) for at, letter in enumerate(letters, 1))])
     return text.getvalue().encode()
 
 

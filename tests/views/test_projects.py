@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from disambig.models import Member, Project, Upload
+from disambig.models import Member, Project, Question, Upload
 from tests.uploading import Uploader, file
 
 pytestmark = pytest.mark.usefixtures("storage")
@@ -54,10 +54,11 @@ def test_a_bad_file_names_its_cause_and_leaves_nothing(client, storage, name, co
     assert (Project.objects.count(), Upload.objects.count(), storage()) == (0, 0, [])
 
 
-def test_the_sample_has_person_columns_context_and_questions(client):
+def test_the_sample_has_person_columns_context_and_a_question_in_every_queue(client):
     client.post("/", {"sample": "1"})
     uploader = Uploader(client, Project.objects.get())
     uploader.add()
     (table,) = uploader.tables()
     assert [one.header for one in table.columns if one.role == "people"] == ["From", "To", "Also mentioned"]
     assert client.get("/").context["members"][0].questions > 0
+    assert set(Question.objects.values_list("queue", flat=True)) == set(Question.Queue)
