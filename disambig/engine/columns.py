@@ -28,8 +28,10 @@ _PERSON_HEADER = re.compile(
     "|recipient|participant|attendee|reviewer|manager|by$|^who$|^user|autor|auteur|mitarbeiter|xingming|shiming"
 )
 _THING_HEADER = re.compile(
-    "title|titel|titre|titulo|place|city|town|county|location|street|address|^ort$|country|company|firm|organi[sz]ation"
-    "|institution|affiliation|venue|journal|product|species|taxon|scientific|genus|colou?r|language|brand|ship$"
+    "title|titel|titre|titulo|^(song|album|film|movie|book|work|werk|opera|painting|vessel|boat|horse)s?(name)?$|ship$"
+    "|place|city|town|county|loca(tion|lity)|street|address|abode|residence|parish|^ort$|country|^ville$|ciudad|gorod"
+    "|company|firm|organi[sz]ation|institution|affiliation|employer|^(school|team|club|regiment)(name)?$"
+    "|venue|journal|product|species|taxon|scientific|genus|colou?r|language|brand"
 )
 
 
@@ -40,16 +42,18 @@ def detect_roles(table: Table) -> Table:
     roles = _parts_by_header(headers, profiles) or _parts_by_content(headers, profiles)
     columns = list(enumerate(zip(headers, profiles, strict=True)))
     roles = {at: Role.PEOPLE for at, column in columns if _holds_people(*column)} | roles
+    roles = roles or {at: Role.PEOPLE for at, (_, column) in columns if _is_all_names(column, 0.75)}
     roles = roles or {at: Role.PEOPLE for at, column in columns if _may_hold_people(*column)}
     judged = (replace(column, role=roles.get(at, Role.CONTEXT)) for at, column in enumerate(table.columns))
     return replace(table, columns=tuple(judged))
 
 
 def _holds_people(header: str, column: Profile) -> bool:
-    if column.addresses > 0.7:  # beside a column of names, it would only repeat them
+    # Beside a column of names, addresses would only repeat them.
+    if column.addresses > 0.7 or column.towns > 0.7:
         return False
     if _THING_HEADER.search(header) and not _PERSON_HEADER.search(header):
-        return column.sure >= 0.75 and column.filled >= 0.6
+        return column.size >= 20 and _is_all_names(column, 0.85)  # a few novels or ships may all bear names
     in_lists = column.sure >= 0.4 and column.filled >= 0.3
     in_notes = column.sure >= 0.25 and column.sentences >= 0.4
     alone = column.given + column.surname >= 0.7 and column.other <= 0.4 and column.size >= 5
@@ -57,12 +61,17 @@ def _holds_people(header: str, column: Profile) -> bool:
     return in_lists or in_notes or alone or announced
 
 
+def _is_all_names(column: Profile, share: float) -> bool:
+    return column.sure >= share and column.filled >= 0.6 and max(column.addresses, column.towns) <= 0.7
+
+
 def _may_hold_people(header: str, column: Profile) -> bool:
     """The table was brought for its people, so where no column plainly has them, less will do."""
-    if _THING_HEADER.search(header) and column.addresses < 0.7:
+    if (_THING_HEADER.search(header) and column.addresses < 0.7) or column.towns > 0.7:
         return False
     alone = column.given + column.surname >= 0.5 and column.filled >= 0.5 and column.other <= 0.5
-    return column.sure >= 0.15 or column.full >= 0.6 or alone
+    announced = bool(_PERSON_HEADER.search(header)) and column.named >= 0.6 and column.other <= 0.5
+    return column.sure >= 0.15 or column.full >= 0.6 or alone or announced
 
 
 def _parts_by_header(headers: Sequence[str], profiles: Sequence[Profile]) -> dict[int, Role]:

@@ -11,6 +11,9 @@ THINGS = {
     "places": ["London", "New York", "San Francisco", "Bad Homburg", "Buenos Aires", "Victoria"],
     "firms": ["Acme Ltd", "Smith & Sons", "John Deere Company", "Borex GmbH", "Lee Foundation", "Siemens"],
     "titles": ["Jane Eyre", "The Old Man and the Sea", "War and Peace", "Great Expectations", "Emma", "Dead Souls"],
+    "towns": ["Austin, TX", "Eugene, OR", "Madison, WI", "Jackson, MS", "Helena, MT", "Paris, France"],
+    "regiments": ["Royal Scots", "Black Watch", "Gordon Highlanders", "Irish Guards", "Royal Artillery", "Buffs"],
+    "Chinese towns": ["北京", "上海", "杭州", "石家庄", "黄山", "成都"],
     "colours": ["White", "Black", "Brown", "Green", "Gray", "Rose"],
     "months": ["January", "March", "April", "May", "June", "August"],
     "species": ["Quercus robur", "Rosa canina", "Erica carnea", "Bellis perennis", "Iris germanica", "Viola odorata"],
@@ -42,6 +45,15 @@ def test_the_content_outweighs_the_header():
 @pytest.mark.parametrize("cells", [INVENTED, SURNAMES, GIVEN, ["王小明", "李四", "张伟"], ["Ann Lee"]])
 def test_it_finds_people_under_no_header(cells):
     assert roles(cells, [str(at) for at in range(len(cells))]) == ["people", "context"]
+
+
+def test_beside_people_a_few_titles_that_are_names_stay_titles():
+    novels = ["Jane Eyre", "Tom Jones", "Oliver Twist", "David Copperfield", "Anna Karenina", "Silas Marner"]
+    assert roles(Title=novels, Author=PEOPLE) == ["context", "people"]
+
+
+def test_a_header_of_people_needs_only_a_name_in_its_notes():
+    assert roles(Name=["det. Hale, 1990"]) == ["people"]
 
 
 def test_notes_with_names_hold_people():

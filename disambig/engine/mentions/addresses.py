@@ -11,6 +11,7 @@ from disambig.engine.mentions.tokens import camel_words
 from disambig.engine.names import Name
 
 _ADDRESS = re.compile(r"(?<![\w.+%-])(?:\w[\w.+%'-]{0,63}+@[\w-]++(?:\.[\w-]++)*+|@[^\W\d][\w.-]{0,40}\w)")
+_OWNER = re.compile(r" \(([^()@]{3,60})\)")  # "al@example.org (Ann Lee)"
 _HANDLE = re.compile(r"[a-z][a-z._-]{3,30}+\d{1,4}")
 _BOT = re.compile(r"\bbot\W{0,5}$", re.IGNORECASE)
 _NOBODY = frozenset({"nobody", "note", "organisation", "legal_form", "function", "cue"})
@@ -25,19 +26,22 @@ class AddressReader:
         found: list[Found] = []
         at = 0
         for match in _ADDRESS.finditer(text):
-            before = text[at : match.start()]
+            before = text[at : match.start()].removesuffix("mailto:")
             bracketed = before.rstrip().endswith(("<", "("))
             names = self._display_name(before) if bracketed else self.find(before)
             found += (name.moved(at) for name in names)
+            at = match.end()
             if (
                 names
                 and is_beside(names[-1], before, len(before))
                 and (bracketed or "," not in before[names[-1].end :])
             ):
                 found[-1] = found[-1]._replace(address=match[0])
+            elif (after := _OWNER.match(text, at)) and (owner := self._full_name(after[1])):
+                found.append(owner._replace(address=match[0]).moved(after.start(1)))
+                at = after.end()
             elif not _BOT.search(before):
                 found += (name._replace(address=match[0]).moved(match.start()) for name in self._handle(match[0]))
-            at = match.end()
         return found + [name.moved(at) for name in self.find(text[at:])]
 
     def bare_handle(self, text: str) -> list[Found]:
@@ -45,6 +49,10 @@ class AddressReader:
         if not _HANDLE.fullmatch(text) or is_ordinary_word(text):
             return []
         return [name._replace(address=text) for name in self._handle(text)]
+
+    def _full_name(self, text: str) -> Found | None:
+        names = self.find(text)
+        return names[0] if len(names) == 1 and is_given_name(names[0].name.first) and names[0].name.last else None
 
     def _display_name(self, text: str) -> list[Found]:
         """Whatever stands before "<address>" names its owner, however little it looks like a name."""

@@ -14,11 +14,11 @@ _ASIDE = re.compile(
       | \ \[(?!v[ao]n\ |de\ )(?P<square>[^\[\]\ ]{0,40}+\ [^\[\]]{0,200}+(?!\]\ \w)|[a-z?"][^\[\]]{0,40}+)\]
       | (?<!,)\ (?:["“„«]|>>|''(?=\w{1,30}''))(?P<quoted>(?:[^"“”«»<>']|'(?!')){1,60}+)(?:["“”»]|<<|'')
       | (?<!,)\ ['‘](?P<single>\w[^'‘’]{1,30}+)['’](?!\w)
-      | \ (?P<bare>(?:n[ée]e|geb\.|verh\.|a\.?k\.?a\.?|alias|genannt)\ [^,()<>]{2,60}+)
+      | \ (?P<bare>(?:n[ée]e|geb\.|verh\.|[af][./]?k[./]?a\.?|alias|genannt)\ [^,()<>]{2,60}+)
     )""",
     re.VERBOSE,
 )
-LEAD = re.compile(r"\W*+(?:i\. ?e\b|a\.k\.a\b|\w+)[\s.:]*")  # the first word
+LEAD = re.compile(r"\W*+(?:i\. ?e\b|[af][./]k[./]a\b|\w+)[\s.:]*")  # the first word
 _BLANK = "\x1f"  # white space that does not count as a wide gap
 _BRACKETED = re.compile(r"\([^()]*\)")
 
@@ -35,7 +35,11 @@ class Aside(NamedTuple):
         """Whether it is surely no name."""
         lead = LEAD.match(self.text)
         tags = headings().get(fold(lead[0]), frozenset()) if lead else frozenset({"note"})
-        plain = bool(tags & {"note", "function"}) or not self.text[:1].isupper() or any(map(str.isdigit, self.text))
+        plain = (
+            bool(tags & {"note", "function"})
+            or not (self.text[:1].isupper() or is_given_name(self.text))
+            or any(map(str.isdigit, self.text))
+        )
         return plain and not self.quoted and "alias" not in tags
 
 

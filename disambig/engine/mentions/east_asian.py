@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.lexicon import word_sets
@@ -15,12 +16,20 @@ _FIRST_SIGN = f"[{_HAN}{_KANA}{_HANGUL}]"
 # A space may part the surname from the given name, or one name from the next.
 RUN = re.compile(rf"{_FIRST_SIGN}{_SIGN}{{0,3}}[ \u3000]{{1,2}}{_SIGN}{{1,4}}(?!{_SIGN})|{_FIRST_SIGN}{_SIGN}*+")
 _LISTING_DOT = re.compile(f"(?<=[{_HAN}])・")
+_AND = re.compile("(?<=..)[和与與及跟と](?=..)")
 _TITLE = re.compile(
-    "(?:及其?[妻夫].*|夫[婦妇妻]|先生|女士|小姐|教授|博士|老师|老師|经理|經理|主任|部長|課長|社長|さん|さま|様|殿|くん|ちゃん|님|씨|교수|박사)$"
+    "(?:及其?[妻夫].*|夫[婦妇妻]|等人?|先生|女士|小姐|教授|博士|老师|老師|经理|經理|主任"
+    "|部長|課長|社長|さん|さま|様|殿|くん|ちゃん|님|씨|교수|박사| ?[과부차팀사]장)$"
 )
 # Those whom the record names only through a relative: "盧之翰女" is the daughter of Lu Zhihan.
+_KIN = re.compile(
+    "[之的]?(?:第.|[長长次幼季夭亡繼继叔伯岳乳生庶祖曾外從从堂]){0,3}"
+    "(?:[孫孙姪侄]女|夫人|妻子|女儿|儿子|[父母][亲親]|[妻女母父妾婦妇妃婿祖子孫孙姪侄弟兄姊妹])"
+)
+# After only two signs, those that often end a given name are taken as part of it.
 _RELATIVE = re.compile(
-    "(?<=..)(?:[長长次繼继叔伯岳乳]?[妻女母父妾婦妇]|[祖曾外]+[父母孫孙]女?|[孫孙]女|夫人)(?:.{1,2}氏)?$|(?<=...)(?:[之長长次]子|[孫孙弟兄姊妹])$"
+    f"(?<=..)(?:[長长次繼继叔伯岳乳]?[妻女母父妾婦妇妃婿姪侄弟兄姊妹]|[祖曾外]+[父母孫孙]女?|[孫孙]女|夫人)(?:.{{1,2}}氏)?$"
+    f"|(?<=...){_KIN.pattern}$"
 )
 _NOBODY = re.compile(
     "公司|集[团團]|大[学學]|[学學][院校]|[银銀]行|委[员員]|研究|中心|[医醫病]院|政府|[会會]社|[协協][会會]|部[门門]|[图圖][书書]|博物"
@@ -37,7 +46,16 @@ def east_asian_names(text: str) -> Iterator[Found]:
             halves = _whole(words[0], run.start()), _whole(words[1], run.end() - len(words[1]))
             yield from filter(None, halves)
         elif len(run[0]) > 4:
-            yield from _in_sentence(run[0], run.start())
+            yield from _pair(run[0], run.start()) or _in_sentence(run[0], run.start())
+
+
+def _pair(text: str, start: int) -> list[Found]:
+    """Two names and the sign for "and", which is common within names too."""
+    for sign in _AND.finditer(text[:8]):
+        pair = _whole(text[: sign.start()], start), _whole(text[sign.end() :], start + sign.end())
+        if len(both := [found for found in pair if found and found.name.last]) == 2:
+            return both
+    return []
 
 
 def _whole(text: str, start: int) -> Found | None:
@@ -45,6 +63,8 @@ def _whole(text: str, start: int) -> Found | None:
         return None
     text, title = _without(_TITLE, text)
     own, relative = _without(_RELATIVE, text)
+    if relative == "子" and not _is_chinese(text[0]):  # it ends the given names of many Japanese women
+        own, relative = text, ""
     name = _divided(own, titled=bool(title or relative))
     if name is None:
         return None
@@ -68,6 +88,8 @@ def _divided(text: str, titled: bool) -> Name | None:
         return None if two_names and not _is_surname(words[0]) else Name(words[1], last=words[0])
     if _is_surname(text) and (titled or len(text) > 1):
         return Name(last=text)
+    if _looks_japanese(text):
+        return Name(text[2:], last=text[:2])
     for size in (3, 2, 1):
         if size < len(text) <= size + (2 if size == 1 and text[0] not in surnames["japanese"] else 3):
             # "林田" begins with a Chinese surname too, and most names of three signs are Chinese.
@@ -81,21 +103,42 @@ def _divided(text: str, titled: bool) -> Name | None:
     return None
 
 
+def _is_chinese(surname: str) -> bool:
+    lists = word_sets("east-asian.txt")
+    return surname in lists["frequent"] and surname not in lists["japanese"]
+
+
+def _looks_japanese(text: str) -> bool:
+    """Its second sign ends many Japanese surnames and begins few Chinese given names."""
+    lists = word_sets("east-asian.txt")
+    marked = 3 <= len(text) <= 5 and text[1] in lists["japanese_only"] and not _is_chinese(text[0])
+    return marked and not _is_surname(text[:3]) and re.match(f"[{_HAN}]", text) is not None
+
+
+@cache
 def _single_surnames() -> frozenset[str]:
-    return word_sets("han-surnames.txt")["chinese"]
+    return word_sets("han-surnames.txt")["chinese"] | word_sets("east-asian.txt")["rare"]
 
 
 def _is_surname(text: str) -> bool:
     return any(text in words for words in word_sets("han-surnames.txt").values()) or any(
-        text in word_sets("east-asian.txt")[heading] for heading in ("double", "korean", "japanese")
+        text in word_sets("east-asian.txt")[heading] for heading in ("double", "rare", "korean", "japanese")
     )
 
 
 def _in_sentence(text: str, start: int) -> Iterator[Found]:
     import rjieba  # its dictionary is slow to load
 
+    at = 0
     for word, tag in rjieba.tag(text):
         # The tag goes by the word alone, and many words of two signs could be names.
-        if tag.startswith("nr") and len(word) == 3 and word[0] in _single_surnames() and (found := _whole(word, start)):
-            yield found._replace(certainty=0.8)
-        start += len(word)
+        if (
+            tag.startswith("nr")
+            and len(word) == 3
+            and word[0] in _single_surnames()
+            and (found := _whole(word, start + at))
+        ):
+            kin = _KIN.match(text, at + len(word))
+            relative = kin[0] if kin else ""
+            yield Found(found.start, found.end + len(relative), found.name._replace(suffix=relative), Form.FIXED, 0.8)
+        at += len(word)

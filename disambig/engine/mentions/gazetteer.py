@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from disambig.engine.mentions.found import Form, Found, make
 from disambig.engine.mentions.kinds import FileWords
-from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary, word_sets
+from disambig.engine.mentions.lexicon import fold, is_given_name, is_place, is_region, is_surname, vocabulary, word_sets
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.orders import LIKELY, Orders
 from disambig.engine.mentions.sightings import Frame, Sighting
@@ -143,6 +143,8 @@ class Gazetteer:
             model = self._by_compound(parts) or self._models.get(parts.words)
             if model and model != parts:
                 name = _divided(name, parts, model)
+        elif form is Form.COMMA and is_region(name.first + name.middle) and _is_town(name):
+            return None
         joined = "-" in name.first and not name.middle and len(words := _HYPHEN.split(name.first)) == 2
         if joined and (self._parts_hyphens or self._is_written_apart(name)):
             return name._replace(first=words[0], middle=words[1])
@@ -192,3 +194,8 @@ def _beside_several(sightings: Iterable[Sighting]) -> set[Name]:
         for other in found.other_names:
             hosts[other].add(fold(found.name.last))
     return {name for name, surnames in hosts.items() if len(surnames) > 1}
+
+
+def _is_town(name: Name) -> bool:
+    """As "Des Moines, Iowa" is, but "Smith, Indiana" and "Carver, Washington" need not be."""
+    return is_place(name.last) or not is_given_name(name.first) or not is_surname(name.last)

@@ -43,7 +43,14 @@ def states() -> dict[str, dict[str, Any]]:
 def takes_dot(state: str) -> bool:
     """Whether a dot after a word in this state belongs to the word."""
     taken: str = states()[state]["takes"]
-    return taken.endswith(("initial", "title", "particle")) or taken in ("rank", "suffix", "numeral", "degree", "cue")
+    return taken.endswith(("initial", "title", "particle")) or taken in (
+        "rank",
+        "suffix",
+        "numeral",
+        "degree",
+        "cue",
+        "conjunction",
+    )
 
 
 class Grammar:
@@ -100,7 +107,7 @@ class Grammar:
         stopped = gap.stop and not takes_dot(name)
         moves = self._openings(state, Join.BREAK if stopped else gap.join, gap.wide) if "end" in state else {}
         # A dot after a whole word more often ends a sentence than abbreviates a given name.
-        cost = stopped * (3 if state["part"] == "first" and not self.habits.prose else 7)
+        cost = stopped * (12 if self.habits.prose else 3 if state["part"] == "first" else 7)
         for target, score in self._following(state, gap.join).items():
             score += self.habits.move(name, target, gap.join) - cost
             if target not in moves or score > moves[target][0]:

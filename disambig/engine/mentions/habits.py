@@ -36,10 +36,12 @@ class Habits(NamedTuple):
             return -4 * prose
         if target in ("third_given", "numeral", "of", "suffix", "degree"):
             return -2 * prose
-        if source == "lone_particle" and target == "lone_surname":
+        if target == "lone_noble":
             return -2 * self.only_names
         if target == "firm_before" and join is Join.COMMA:
-            return 3 * self.firms
+            return (3 + max(self.comma, 0) / 2) * self.firms
+        if target in ("firm_before", "firm_after"):
+            return -prose
         return -6 * (source == "sharing_first" and self.lone_given)
 
     def opening(self, source: str, target: str, join: Join) -> float:

@@ -32,6 +32,7 @@ _CODE = re.compile(r"\w\w?(?:-\w)+")
 _PATRONYMIC = re.compile(r"..(?:[oe]vi(?:ch|c|tch)|[oei]vna|ichna)$")
 # Two syllables of Chinese, with a spelling that few other languages have, are a given name.
 _PINYIN = re.compile(r"(?=.*(?:zh|x[iu]|qi|[aeio]ng))(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])[aeiou]{1,3}(?:ng?)?){2}")
+_TWO_SYLLABLES = re.compile(r"[A-Z][a-z]{0,5}-[a-z]{1,6}")  # "Min-jun"
 _PREFIX = re.compile(r"(?:[dl]['’]|(?:al|el|de|van|von)-)(?=\w)")
 _ABBREVIATED = frozenset({"title", "particle", "legal_form", "short_given"})
 _SMALL_WORDS = frozenset({"function", "conjunction", "particle", "inner_particle"})
@@ -78,6 +79,8 @@ def kind_of(word: str, file: FileWords) -> Kind:
         return Kind(Case.LOWER, NEVER, 0, frozenset({"numeral" if _NUMERAL.fullmatch(word) else "number"}))
     if EPITHET.fullmatch(word):
         return Kind(Case.TITLE, NEVER, 0, frozenset({"generation", "epithet"}))
+    if word[-1] in "'’" and len(word) < 6:  # "Ambrosio, Ugo D'"
+        return Kind(Case.LOWER, NEVER, 0, frozenset({"elided"}))
     key = fold(word)
     if prefix := _PREFIX.match(word):
         word = word[prefix.end() :]
@@ -155,12 +158,12 @@ def _tags(key: str, tags: frozenset[str], name: int, in_prose: bool) -> frozense
 
 def _name_odds(word: str, key: str, tags: frozenset[str], file: FileWords) -> tuple[int, int]:
     name, lean = listed_odds(key, tags, not word.islower())
+    lean = min(lean, 0) if "eastern" in tags else lean
     if "-" in word and name == 2:
         parts = [listed_odds(part, headings().get(part, _NOTHING), True) for part in map(fold, word.split("-", 3))]
         name = max(part[0] for part in parts)
         name = name if min(parts)[0] > -5 else min(name, 2 if word[0].isupper() and name > 2 else 0)
         lean = sum(part[1] for part in parts) / len(parts) if max(map(len, word.split("-"))) > 4 else 2
-        lean = 6 if word[0].isupper() and word.partition("-")[2].islower() and len(word) < 12 else lean  # "Min-jun"
     elif not word.isascii() and ((word[0].isupper() and not tags) or is_garbled(word)):  # "Bücking" is not "bucking"
         name = max(name, 2)
     if key in file.lean:
@@ -168,6 +171,8 @@ def _name_odds(word: str, key: str, tags: frozenset[str], file: FileWords) -> tu
         ordinary = ordinary or ("function" in tags and name < 0 and word.isupper())
         name = max(name, 2 if name > NEVER else -3) if ordinary else KNOWN
         lean = file.lean[key]
+    if "-" in word and file.lean.get(key, 0) >= 0 and _TWO_SYLLABLES.fullmatch(word):
+        lean = 6
     return name, 2 * round(max(-6, min(6, lean)) / 2) or (1 if lean > 0 else 0)
 
 

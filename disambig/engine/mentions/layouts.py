@@ -33,6 +33,7 @@ class _Word(NamedTuple):
     state: str
     letters: tuple[int, ...]  # where its letters stand, if it is several initials
     dot: bool
+    elided: bool  # "d'"
 
     @property
     def part(self) -> str:
@@ -52,7 +53,9 @@ def layouts_of(path: Sequence[Step], kinds: Sequence[Kind], gaps: Sequence[Gap])
 def _word(at: int, state: str, kind: Kind, after: Gap) -> _Word:
     initial = state.endswith("initial")
     dot = after.dot and takes_dot(state) and not (initial and "capitals" in kind.tags)
-    return _Word(2 * at + 1, state, kind.initials if initial and len(kind.initials) > 1 else (), dot)
+    return _Word(
+        2 * at + 1, state, kind.initials if initial and len(kind.initials) > 1 else (), dot, "elided" in kind.tags
+    )
 
 
 def _leftovers(path: Sequence[Step], kinds: Sequence[Kind], gaps: Sequence[Gap]) -> Iterator[Layout]:
@@ -94,7 +97,9 @@ def _layout(written: Sequence[_Word], words: Sequence[_Word], form: Form, certai
     for word in words:
         parts[word.part].extend(_fields(word, word.at - low))
     parts["first"], parts["middle"] = parts["first"][:1], parts["first"][1:] + parts["middle"]
-    parts["last"] = parts["particle"] + parts["last"]
+    if parts["particle"]:
+        between = "" if any(word.elided for word in words) else " "
+        parts["last"] = [" ".join(parts["particle"]) + between + " ".join(parts["last"])]
     template = BETWEEN_PARTS.join(" ".join(parts[part]) for part in Name._fields)
     span = [word for word in written if word.part not in ("title", "")] or written
     return Layout(span[0].at, span[-1].at + 1, span[-1].dot, low, high, template, form, certainty)

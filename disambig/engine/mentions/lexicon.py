@@ -68,6 +68,10 @@ def is_place(text: str) -> bool:
     return fold(text) in word_sets("places.txt")["place"]
 
 
+def is_region(text: str) -> bool:
+    return fold(text) in word_sets("regions.txt")["region"]
+
+
 def given_name_share(word: str) -> float:
     """Roughly what share of all people bear this given name: 0.007 for John, 4e-8 for one that is not listed."""
     return math.exp(log_shares("given.txt").get(fold(word), UNLISTED))

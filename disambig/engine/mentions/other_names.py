@@ -10,7 +10,7 @@ from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.lexicon import fold, is_given_name, is_place, vocabulary
 from disambig.engine.names import Name
 
-_ITEMS = re.compile(r"[;/]| or | oder ")
+_ITEMS = re.compile(r";|/(?!k/a)(?<!/k/)| or | oder ")
 _LAST_LATIN = "\u036f"
 
 

@@ -13,8 +13,8 @@ from disambig.engine.names import Ints
 _CUT = "\0"
 _SEPARATORS = ";|/\\\n\r\t•、；，"
 _DASH = re.compile(r" [-–—]++\s(?!\d)")
-# What is said of a name stays with it, and links and closing tags stay whole.
-_UNCUT = re.compile(r"(\((?<=[\w.\]] \()[^()\n\0]{0,200}+\)|://[^\s;|\0]*+|\[/\w{1,12}\])")
+# What is said of a name stays with it, and links, closing tags, "v/d" and "a/k/a" stay whole.
+_UNCUT = re.compile(r"(\((?<=[\w.\]] \()[^()\n\0]{0,200}+\)|://[^\s;|\0]*+|\[/\w{1,12}\]|/(?<= v/)d |/k/a )")
 
 Parts = Sequence[tuple[int, str]]  # of a text, each with its start
 

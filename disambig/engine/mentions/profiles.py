@@ -12,8 +12,10 @@ from disambig.engine.mentions.lexicon import (
     is_given_name,
     is_ordinary_word,
     is_place,
+    is_region,
     is_surname,
     vocabulary,
+    word_sets,
 )
 from disambig.engine.mentions.pieces import cut, spread_sample
 from disambig.engine.mentions.reader import Reader
@@ -29,10 +31,12 @@ class Profile:
     """Shares of a column's distinct cells."""
 
     size: int = 0
+    named: float = 0  # hold a name
     filled: float = 0  # hold little but names
     full: float = 0  # hold little but names, one of them with both first and last name
     sure: float = 0  # hold a name that the word lists or its form bear out
     addresses: float = 0  # are an e-mail address
+    towns: float = 0  # end with a comma and a state or country
     sentences: float = 0  # are mostly words in small letters
     short: float = 0  # could be one part of a name
     given: float = 0  # are a listed given name
@@ -51,10 +55,12 @@ def profile_of(column: Sequence[str], reader: Reader) -> Profile:
     leans = list(map(_lean, cells))
     return Profile(
         size,
+        named=sum(map(bool, names)) / size,
         filled=len(filled) / size,
         full=sum(any(found.name.first and found.name.last for found in cell) for cell in filled) / size,
-        sure=sum(any(map(_is_sure, found)) for found in names) / size,
+        sure=sum(max(map(_sureness, found), default=0) for found in names) / size,
         addresses=sum("@" in cell and " " not in cell.strip() for cell in cells) / size,
+        towns=sum(map(_is_town, cells)) / (size + 1),  # one "Pendry, LA" proves nothing
         sentences=sum(map(_is_sentence, cells)) / size,
         short=sum(bool(_NAME_PART.fullmatch(cell)) and cell.count(" ") < 4 for cell in cells) / size,
         given=sum(lean > 0 for lean in leans) / size,
@@ -98,15 +104,25 @@ def _is_sentence(cell: str) -> bool:
     return len(words) > 2 and sum(map(str.islower, words)) >= 0.4 * len(words)
 
 
-def _is_sure(found: Found) -> bool:
+def _is_town(cell: str) -> bool:
+    town, _, region = cell.rpartition(", ")
+    return bool(town) and (
+        is_region(region) or (region.isupper() and region.lower() in word_sets("regions.txt")["state"])
+    )
+
+
+def _sureness(found: Found) -> float:
     first, _, last, _, title = found.name
     if found.address or (title and not is_place(title + last + first)):
-        return True
+        return 1
     if not (first and last) or is_place(first + last):
-        return False
-    if last >= _FIRST_EAST_ASIAN:
-        return found.certainty == 1
-    return len(first.strip(".")) == 1 or _lean(first.split("-")[0]) > 0 or (is_given_name(first) and is_surname(last))
+        return 0
+    if last >= _FIRST_EAST_ASIAN:  # many other words begin with the sign of a surname
+        return 0.6 * (found.certainty == 1)
+    if is_ordinary_word(last) and not is_surname(last):
+        return 0
+    listed = is_given_name(first) and is_surname(last) and not is_ordinary_word(first)
+    return len(first.strip(".")) == 1 or _lean(first.split("-")[0]) > 0 or listed
 
 
 def _lean(text: str) -> float:

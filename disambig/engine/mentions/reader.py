@@ -19,7 +19,8 @@ from disambig.engine.names import Name
 
 # Text without any of these goes straight to the grammar.
 _UNPLAIN = re.compile(
-    r"""[@?\d(\[\]"“„«>‘:\u3000-\U0003134f]|\.(?<=[a-z]\.)[a-z]| (?:'|(?:n[ée]e|geb|verh|aka|alias|genannt)\b)"""
+    r"""[@?\d(\[\]"“„«>‘:\u3000-\U0003134f]|\.(?<=[a-z]\.)[a-z]"""
+    r"""| (?:'|(?:n[ée]e|geb|verh|aka|[af]/k/a|alias|genannt)\b)"""
 )
 _WRAPPED = re.compile(r"""[(\[{<"']([^()\[\]{}<>"]*)[)\]}>"']""")
 _NOTED = re.compile(r"([^(@\d]{1,80}\S) (\([a-z]++\)|[a-z]++\.? \d++)")  # "Ann Lee (deputy)", "Ann Lee ext. 4417"
@@ -66,9 +67,9 @@ class Reader:
         for side in text.split(" & "):
             (start, part), *others = self.parts(side)
             names = self.read_part(part)
-            if others or len(names) != 1 or names[0].form is Form.LEFTOVER:
+            if others or len(names) != 1 or names[0].form is Form.LEFTOVER or (names[0].start and "," in part):
                 return ()
-            if len(names[0].name.last) < 3 and not self.habits.lone_given:
+            if not (self.habits.lone_given or (names[0].name.first and len(names[0].name.last) > 2)):
                 return ()
             sides.append((at + start, part))
             at += len(side) + 3

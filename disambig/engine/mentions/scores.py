@@ -42,6 +42,8 @@ def _other(kind: Kind, dotted: bool, mixed: bool, habits: Habits) -> Scores:
     )
     if "cue" in tags:
         scores["cue"] = 0
+    if "others" in tags:
+        scores["others"] = 0
     if "conjunction" in tags and (len(kind.initials) != 1 or (kind.case is Case.LOWER and mixed)):
         scores["conjunction"] = 0.5
     return scores
@@ -64,6 +66,7 @@ def _name_word(kind: Kind, telling: bool, habits: Habits) -> Scores:
     patronymic = 4 * ("patronymic" in tags)
     frequent = 4 * (habits.prose and "frequent" in tags)  # it begins or ends its name, whatever stands beside it
     unproven = kind.name < KNOWN and 3 * habits.prose + 4 * bool(tags & {"place", "capitals"})
+    lone = name - unproven - _stands_out(kind, habits) / 2
     scores: Scores = {
         "given": given + frequent * (kind.lean > 0),
         "surname": surname + frequent * (kind.lean <= 0),
@@ -71,9 +74,14 @@ def _name_word(kind: Kind, telling: bool, habits: Habits) -> Scores:
         "noble_surname": max(surname, min(name, 2), -1 if kind.case and kind.name > NEVER else NEVER),
         "middle": max(given, surname - 1) + patronymic - frequent,
         "given_middle": given + 1.5 * patronymic - (kind.name < 4) - frequent,
-        "lone_given" if kind.lean > 0 else "lone_surname": name - unproven - _stands_out(kind, habits) / 2,
     }
+    if kind.lean > 0:
+        scores["lone_given"] = lone
+    else:  # "Sales" alone is a department
+        scores["lone_surname"] = lone - 4 * ("note" in tags and kind.name < KNOWN)
+    scores["eastern_surname" if "eastern" in tags else "lone_noble"] = lone - 0.25 * max(kind.lean, 0)
     scores |= {"vietnamese_surname": surname - 4 * ("particle" in tags)} if "vietnamese" in tags else {}
+    scores |= {"first_surname": name} if kind.lean < 6 else {}
     scores |= {"maria": given} if "maria" in tags else {}
     scores |= {"syllable": name + 5 * ("vietnamese_middle" in tags)} if kind.case is not Case.LOWER else {}
     return scores | ({"paired_surname": surname} if "paired" in tags else {})
@@ -101,7 +109,7 @@ def _initials(kind: Kind, dotted: bool, mixed: bool, habits: Habits) -> Scores:
             return {"comma_initial": score}
         score -= (len(kind.initials) - 2) / 2 + 1.5 * (not mixed) + 2 * habits.prose
         # Where everything is in capitals, they do not make initials of a word.
-        score -= 4 * bool(kind.tags & {"note", "generation"} or ("listed" in kind.tags and not mixed))
+        score -= 4 * bool("note" in kind.tags or ("listed" in kind.tags and not mixed))
         return {"initial": score - 1.5, "trailing_initial": score + 0.5 * mixed, "comma_initial": score + 0.5}
     if habits.prose and not dotted and kind.tags & {"function", "numeral"}:
         score -= 4
@@ -115,6 +123,8 @@ def _title(kind: Kind, dotted: bool, telling: bool) -> Scores:
         score -= 2
     if kind.initials and (telling or "capitals" not in kind.tags):
         score = 0
+    if dotted and "subject" in kind.tags:
+        return {"unlisted_title": 5}
     if (
         dotted
         and not kind.tags - {"abbreviation"}
@@ -141,16 +151,21 @@ def _affix(kind: Kind, dotted: bool, telling: bool) -> Scores:
         scores |= dict.fromkeys(("particle", "link", "peerage_of"), 3.5 if small else 3)
         scores["lone_particle"] = 3.5 if small else 3 - 3 * (kind.lean > 0)
         scores["trailing_particle"] = 3.5 if small else 3 - 2 * telling
+        scores |= {} if small else {"capital_particle": 3}
+    if "elided" in tags:
+        scores |= {"particle": 3.5, "trailing_particle": 3.5}
     if "irish" in tags and not dotted:
         scores["particle"] = 1
     if small or not telling:
         scores |= {"inner_particle": 1} if "inner_particle" in tags else {}
         scores |= {"of_place": 1, "peerage_of": 1} if "of" in tags else {}
         scores |= {"joiner": 2, "link": 2} if "joiner" in tags and not dotted and (small or not letter) else {}
-    scores |= {"suffix": 2 if "note" in tags else 5} if "generation" in tags else {}
+    scores |= {"suffix": 2 if "note" in tags or (telling and "capitals" in tags) else 5} if "generation" in tags else {}
     scores |= {"numeral": 5} if "epithet" in tags else {}
     scores |= {"numeral": (1 + dotted) if letter else 4, "suffix": -1 if letter else 3.9} if "numeral" in tags else {}
-    if "degree" in tags and not (small and telling):
+    if ("degree" in tags and not (small and telling)) or (
+        "abbreviation" in tags and telling and kind.case is Case.UPPER
+    ):
         scores["degree"] = 1 if kind.name >= 2 and kind.case is Case.TITLE else 3.2
     return scores
 
@@ -162,10 +177,11 @@ def _organisation(kind: Kind, telling: bool, habits: Habits) -> Scores:
         tags & {"function", "cue", "sign"} and (small or kind.name < 2)
     ):
         # As good here as in a name, so that the organisation's own word decides.
-        score = max(kind.name, 3 if kind.initials and "listed" not in tags else 0.5)
+        score = max(kind.name, 3 if kind.initials and "listed" not in tags else 5 if "generation" in tags else 0.5)
         scores["firm_word"] = (
             -4 if small else score if not habits.prose else 0.5 if "frequent" in tags else min(score, 4)
         )
+        scores["firm_name"] = scores["firm_word"] - 3 * (len(kind.initials) == 1) - 2 * (min(kind.lean, kind.name) >= 2)
     if "organisation" in tags:
         scores["organisation"] = (
             0.5 if small else -2.5 if kind.name >= 2 else -1.5 if kind.name >= 0 else 5 - 2 * habits.prose

@@ -32,9 +32,10 @@ _WORD = re.compile(
     [A-Z][a-z]++(?=[ ,]|$)  # most words, at once
   | {EPITHET.pattern} | (?i:et\.?\ ?al)\b(?!\ [A-Z]) | von\ und\ zu\b | Ph\.\ ?D\b
   | (?:Ed|Psy|Pharm|Th|Sc)\.D\b | [BMD]\.(?:Sc|Phil|Eng|Ed|Div|Mus|Litt)\b | LL\.[BMD]\b | (?<=\ )['’]t\b
+  | v/d\b | (?<=\ )[dD](?:e|ell)?['’](?!\w)
   | {_LETTER}(?:\.-?{_LETTER}(?!{_LETTER})){{1,5}}
   | ^{_LETTER}{{2,}}+\?(?=\ [A-Z])  # its last letter was lost
-  | (?!(?<=\w['’])[sS]\b){_LETTER}++(?:(?:{_WITHIN}){_LETTER}*+)*+(?:\.in\b)?
+  | (?!(?<=\w['’])[sS]\b){_LETTER}++(?:(?:{_WITHIN}){_LETTER}*+)*+(?:\.(?:in|a(?<=Mag\.a))\b)?
   | \d\w*+
   | [&+]
     )""",

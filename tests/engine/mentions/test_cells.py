@@ -25,6 +25,10 @@ def cases(table):
     Li X, Wu Y, He J                         => X//Li + Y//Wu + J//He
     Baker PC, Lee AG                         => P/C/Baker + A/G/Lee
     Ann Lee¹, Tom Berg²   Eva Roth           => Ann//Lee + Tom//Berg + Eva//Roth
+    Sarah, James, Emily, Oliver              => Sarah// + James// + Emily// + Oliver//
+    Harding DR, Pike JR                      => D/R/Harding + J/R/Pike
+    P.H. Raven, T. & B. Engel                => P./H./Raven + T.//Engel + B.//Engel
+    Abara et al. 2004                        => //Abara
     Smith, Jones, Brown                      => //Smith + //Jones + //Brown
     ask A. Sullivan / cc chloe               => A.//Sullivan + chloe//
 """)
@@ -38,6 +42,11 @@ def test_it_divides_a_list(cell, expected):
     Anna und Peter Müller      => Anna//Müller + Peter//Müller
     Smith, John and Mary       => John//Smith + Mary//Smith
     Tom, Sue and Ben Ellery    => Tom//Ellery + Sue//Ellery + Ben//Ellery
+    Hans u. Grete Vogel        => Hans//Vogel + Grete//Vogel
+    Bob or Carol Dunn          => Bob//Dunn + Carol//Dunn
+    Gordon & Maeve Dunn        => Gordon//Dunn + Maeve//Dunn
+    Mary Ann and Robert Teague => Mary/Ann/Teague + Robert//Teague
+    SZABO WALTER J & IRENE M   => WALTER/J/SZABO + IRENE/M/SZABO
     Mr. and Mrs. John Smith    => //Smith + John//Smith
 """)
 def test_it_gives_a_shared_surname_to_both(cell, expected):
@@ -48,6 +57,9 @@ def test_it_gives_a_shared_surname_to_both(cell, expected):
     SMITH John                 => John//SMITH
     Smith John                 => John//Smith
     NAKAMURA DENNIS K          => DENNIS/K/NAKAMURA
+    TEMPLE ROBERT L            => ROBERT/L/TEMPLE
+    Kim Min-jun                => Min-jun//Kim
+    Di Wang                    => Di//Wang
     smith, john                => john//smith
     SmithJohn                  => John//Smith
     john_smith                 => john//smith
@@ -65,6 +77,10 @@ def test_it_orders_the_parts(cell, expected):
     Joost van der Meulen                    => Joost//van der Meulen
     Meulen, Joost van der                   => Joost//van der Meulen
     Meulen, van der, J.                     => J.//van der Meulen
+    Ambrosio, Ugo D'                        => Ugo//D'Ambrosio
+    Henk v/d Broek                          => Henk//v/d Broek
+    De Luca                                 => //De Luca
+    Luis Enrique Martín Bravo               => Luis/Enrique/Martín Bravo
     DE LA FONTAINE Jean                     => Jean//DE LA FONTAINE
     Ana Isabel Morales Cabrera              => Ana/Isabel/Morales Cabrera
     José Ortega y Gasset                    => José//Ortega y Gasset
@@ -85,6 +101,8 @@ def test_it_keeps_a_surname_whole(cell, expected):
     Prof. Dr.-Ing. habil. Ute Kranz, MBA => Ute//Kranz
     Rev. Dr. Martin Luther King, Jr.     => Martin/Luther/King/Jr.
     PRESCOTT SR, WALTER J                => WALTER/J/PRESCOTT/SR
+    Dipl.-Psych. Ulrike Sauter           => Ulrike//Sauter
+    Sir Edmund Pryce KCMG                => Edmund//Pryce
     Ann Lee, Ed.D.                       => Ann//Lee
     John Smith, M.D.                     => John//Smith
     Smith, Dr. John                      => John//Smith
@@ -108,6 +126,11 @@ def test_it_tells_titles_and_generations_from_the_name(cell, expected):
     田中さん          => //田中
     김민준, 남궁민수   => 민준//김 + 민수//남궁
     王安石女          => 安石//王/女
+    王安石叔祖        => 安石//王/叔祖
+    曾鞏妹            => 鞏//曾/妹
+    林真理子          => 真理子//林
+    宮崎駿            => 駿//宮崎
+    张伟和王芳        => 伟//张 + 芳//王
     会议由王建国主持   => 建国//王
     王小明[Font]AB12[/Font] => 小明//王
     北京大学          =>
@@ -132,6 +155,7 @@ def test_it_finds_names_among_other_words(cell, expected):
     [
         *("n/a", "unknown", "Helpdesk", "Human Resources", "Board of Directors", "New York", "info@example.org"),
         *("Smith & Sons", "Müller GmbH & Co. KG", "Grace Baptist Church", "St. Mary's Hospital", "Ann Lee Foundation"),
+        *("Des Moines, Iowa", "Paris, France", "Sales", "Martin Luther King Jr. Library", "ООО Ромашка"),
         *("City of Dayton", "Stadtwerke Ulm", "https://example.org/john.smith", "builder[bot] <ci7@example.org>"),
     ],
 )
@@ -153,6 +177,7 @@ def test_what_follows_a_name_is_neither_a_person_nor_another_name(rest):
         ("William (Bill) Gates", Name("Bill", "", "Gates")),
         ("Eliot, T. S. (Thomas Stearns)", Name("Thomas", "Stearns", "Eliot")),
         ("Jane Smith née Doe", Name("Jane", "", "Doe")),
+        ("Helen Marsh a/k/a Nell Pike", Name("Nell", "", "Pike")),
         ("Ernst Schultze (Schulze)", Name("Ernst", "", "Schulze")),
     ],
 )
@@ -167,6 +192,8 @@ def test_it_keeps_other_names(cell, other):
         ('["Lee, Ann" <al@example.org>]', "Lee, Ann", "Lee", "al@example.org"),
         ("ann.lee@example.org", "ann.lee@example.org", "lee", "ann.lee@example.org"),
         ("AnnLee99 <x7@example.org>", "AnnLee99", "Lee", "x7@example.org"),
+        ("al@example.org (Ann Lee)", "Ann Lee", "Lee", "al@example.org"),
+        ("Ann Lee [mailto:al@example.org]", "Ann Lee", "Lee", "al@example.org"),
         ("thanks @ann_lee", "@ann_lee", "lee", "@ann_lee"),
     ],
 )
