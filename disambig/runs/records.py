@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from disambig.decisions import redirects
 from disambig.exports.records import MentionRecord, PersonRecord
-from disambig.models import HIDDEN, Column, Generation, Group, Mention, Person, Question
+from disambig.models import HIDDEN, Column, Generation, Group, Kind, Mention, Person, Question, Status
 from disambig.models.bulk import CHUNK
 from disambig.models.index import PersonQuerySet
 
@@ -41,13 +41,21 @@ def mention_records(generation: Generation, confirmed_only: bool = False) -> Ite
     mentions = Mention.objects.of(generation.pk).exclude(group__status__in=HIDDEN).in_reading_order()
     if confirmed_only:
         mentions = mentions.filter(group__person__confirmed=True)
+    # To say how a name reads is not to say who it is.
+    readings = set(
+        generation.project.decisions.filter(kind__in=[Kind.ADD_MENTION, Kind.CORRECT]).values_list("id", flat=True)
+    )
     of_group = (f"group__{field}" for field in ("text", "title", "first", "middle", "last", "suffix"))
     fields = ("id", "column", "row__number", "group__person__key", "group__status", "confidence", "decision")
     for id, column, row, key, status, confidence, moved, *written in mentions.values_list(
         *fields, "start", "end", *of_group
     ).iterator(CHUNK):
         file, sheet, header = places[column]
-        verdict = (key, status, 1.0 if moved else confidence) if key else ("", "ambiguous", confidence)
+        verdict = (
+            (key, status, 1.0 if status == Status.CONFIRMED or (moved and moved not in readings) else confidence)
+            if key
+            else ("", "ambiguous", confidence)
+        )
         options = () if key else candidates.get(id, ())
         yield MentionRecord._make((file, sheet, row, header, *written, *verdict, options))
 

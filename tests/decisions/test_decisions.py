@@ -231,3 +231,14 @@ def test_a_rule_covers_a_mention_whose_parts_were_corrected(sheet):
     decisions.correct(sheet.origin(), *short(sheet), Name(last="Sullivan", title="Dr"))
     ACTIONS["rule"](sheet)
     assert sheet.who("Sullivan") == ("Logan Sullivan", "linked")
+
+
+def test_correcting_a_name_does_not_make_its_link_certain(sheet):
+    def confidence():
+        return next(one.confidence for one in sheet.export()[1] if one.text == "C. Martin")
+
+    sheet.upload([*CELLS, "C. Martin"])
+    before = confidence()
+    decisions.correct(sheet.origin(), sheet.mention("C. Martin").ref, Name("C", last="Martin"))
+    assert sheet.who("C. Martin")[0] == "Chloe Martin"
+    assert confidence() == before < 1
