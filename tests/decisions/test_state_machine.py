@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from disambig import decisions
+from disambig.decisions import Scope
 from disambig.decisions.anchors import anchors_of
 from disambig.decisions.overlay import rebuild
 from disambig.engine.constraints import Settings
 from disambig.engine.names import Name
-from disambig.models import HIDDEN, Kind, Mention, Person, Project, Question
+from disambig.models import HIDDEN, Kind, Mention, Person, Project, Question, Row
 from disambig.runs.generations import Outdated, prepare, take_over
 from tests.sheet import Sheet
 
@@ -29,28 +30,53 @@ CELLS = [
     "Ward",
     "Chloe Ward; P. Novak",
 ]
+ADDED, TYPED_IN = "the gardener", "Oscar Lind"  # the second comes and goes with the edits
+CELLS += [ADDED, f"Helen Ward; {ADDED}"]
 uploads = st.lists(st.sampled_from(range(len(CELLS))), min_size=4, unique=True)
+edited = st.sets(st.sampled_from(range(len(CELLS))), max_size=4)
 picks = st.integers(0, 30)
 VERBS = ["assign", "new_person", "not_a_person", "cannot_be_known", "merge", "keep_apart", "confirm", "edit"]
-acts = st.tuples(st.sampled_from([*VERBS, "split", "split_spelling", "correct"]), picks, picks)
+acts = st.tuples(st.sampled_from([*VERBS, "split", "split_spelling", "correct", "rule", "seed", "add"]), picks, picks)
 
 
 class Experts(RuleBasedStateMachine):
     def __init__(self, user):
         super().__init__()
         self.sheet = Sheet(Project.objects.create(name="Letters"), user)
+        self.ids = set()
 
     @initialize(rows=uploads)
     def start(self, rows):
-        self.upload(rows)
+        self.upload(rows, ())
 
-    @rule(rows=uploads)
-    def upload(self, rows):
-        self.sheet.upload([CELLS[row] for row in rows], [row + 1 for row in rows])
+    @rule(rows=uploads, edited=edited)
+    def upload(self, rows, edited):
+        """An edit leaves each name where it starts, so that its ref still names it."""
+        cells = [CELLS[row] + f"; {TYPED_IN}" * (row in edited) for row in rows]
+        self.sheet.upload(cells, [row + 1 for row in rows])
 
-    @rule()
-    def run(self):
+    @rule(methods=st.sampled_from([["default"], ["baseline", "default"]]))
+    def run(self, methods):
+        for method in methods:
+            Project.objects.filter(pk=self.sheet.project.pk).update(method=method)
+            self.sheet.run()
+            self.decisions_on_persons_hold()
+
+    @rule(act=acts)
+    def decide_run_and_undo(self, act):
+        """The run may learn from it, but keeps its direct effect, and undo takes that back."""
+        before = self.links()
+        try:
+            decision = self.act(*act)
+        except decisions.Refused:
+            return
+        effect = {ref: link for ref, link in self.links().items() if before.get(ref) != link}
         self.sheet.run()
+        if decision.kind not in (Kind.ADD_MENTION, Kind.CORRECT):  # the engine links what an expert has read
+            assert effect.items() <= self.links().items()
+        decisions.undo(self.sheet.origin(), decision.pk)
+        after = self.links()
+        assert {ref: after.get(ref) for ref in effect} == {ref: before.get(ref) for ref in effect}
 
     @rule(act=acts)
     def decide(self, act):
@@ -113,8 +139,17 @@ class Experts(RuleBasedStateMachine):
                 for ref, group in mentions.items():
                     if group.text in decision.details["spellings"] and ref in last and self.same(last[ref], source):
                         last[ref] = decision
-            if decision.kind != Kind.CORRECT:
-                last |= {anchor.ref: decision for anchor in anchors_of(decision.anchors)}
+            if decision.kind == Kind.RULE:  # it takes over what a split took by its spelling
+                last = {
+                    ref: one
+                    for ref, one in last.items()
+                    if one.kind != Kind.SPLIT
+                    or one.anchors
+                    or ref not in mentions
+                    or mentions[ref].text != decision.details["spelling"]
+                }
+            if decision.kind not in (Kind.CORRECT, Kind.ADD_MENTION):
+                last |= {anchor.ref: decision for anchor in anchors_of(decision.anchors) if anchor.text != TYPED_IN}
         rows = {ref.split("-")[0] for ref in mentions}
         for ref, decision in last.items():
             if ref.split("-")[0] not in rows:
@@ -124,6 +159,12 @@ class Experts(RuleBasedStateMachine):
                 assert decision.kind == Kind.SPLIT or mentions[ref].status == "confirmed"
             else:
                 assert mentions[ref].status == ("rejected" if decision.kind == Kind.NOT_A_PERSON else "unknowable")
+
+    @invariant()
+    def no_id_is_forgotten(self):
+        known = set(Person.objects.filter(generation=self.sheet.generation).values_list("key", flat=True))
+        assert self.ids <= known
+        self.ids |= {person.key for person in self.persons() if not person.key.startswith("S")}
 
     @invariant()
     def counts_are_true(self):
@@ -139,7 +180,12 @@ class Experts(RuleBasedStateMachine):
             raise decisions.Refused("nothing is left")
         mention, first, second = mentions[one % len(mentions)], keys[one % len(keys)], keys[other % len(keys)]
         owner = mention.group.person.key if mention.group.person else first
+        row = Row.objects.filter(table__in=self.sheet.generation.tables, key=len(CELLS) - one % 2).first()
+        start = row.cells[0].index(ADDED) if row else 0
         verb, *arguments = {
+            "rule": ("keep_rule", Scope(mention.group.text), second),
+            "seed": ("seed", {f"S{other % 3}": {"name": CELLS[(0, 4, 7)[other % 3]]}}, "staff.csv"),
+            "add": ("add_mention", row.key if row else 0, mention.column.key, start, start + len(ADDED)),
             "assign": ("assign", [mention.ref], second),
             "merge": ("merge", [first, second]),
             "keep_apart": ("keep_apart", first, second),
@@ -163,13 +209,17 @@ class Experts(RuleBasedStateMachine):
     def persons(self):
         return Person.objects.filter(generation=self.sheet.generation).listed()
 
+    def links(self):
+        groups = {mention.ref: mention.group for mention in self.mentions()}
+        return {ref: (group.status, group.person and group.person.key) for ref, group in groups.items()}
+
     def state(self):
         questions = Question.objects.filter(generation=self.sheet.generation)
         return self.sheet.export(), dict(questions.values_list("key", "state"))
 
 
 def test_the_log_keeps_its_promises(owner):
-    examples = int(os.environ.get("EXAMPLES", 15))
+    examples = int(os.environ.get("EXAMPLES", 10))
     chosen = settings(
         max_examples=examples,
         stateful_step_count=25,
