@@ -28,6 +28,8 @@ def plot(results, out):
         panel.set(title=folder.name, xlabel="answers", ylabel="B-cubed F")
         panel.spines[["top", "right"]].set_visible(False)
         panel.legend(frameon=False, loc="lower right")
+    for unused in panels.flat[len(folders) :]:
+        unused.remove()
     figure.savefig(out, metadata={"Date": None})
 
 
