@@ -98,11 +98,14 @@ def _vouched(decisions: Sequence[Decision], previous: Previous) -> tuple[frozens
 
 
 def _telling(person: Person, mentions: list[Earlier], has_namesake: bool) -> list[Earlier]:
-    """Full names only, so that the engine stays free to doubt a short form; and all of them only beside a namesake."""
+    """Full names only, so that the engine stays free to doubt a short form; and all of them only beside a namesake.
+
+    One of each titled name that a decision has brought comes too: the text of Queen Agnes is that of Duchess Agnes.
+    """
     full = [one for one in mentions if _is_full(one.name)]
-    if has_namesake:
-        return full or mentions
-    return (full if _is_full(person) else full or mentions)[:SAMPLE]
+    sample = (full or mentions) if has_namesake else (full if _is_full(person) else full or mentions)[:SAMPLE]
+    titled = {one.name: one for one in reversed(mentions) if one.name.title and one.link != one.proposed}
+    return list(dict.fromkeys([*sample, *titled.values()]))
 
 
 def _is_full(name: Name | Person) -> bool:

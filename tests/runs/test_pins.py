@@ -25,3 +25,12 @@ def test_another_methods_wrong_link_does_not_stick_to_a_confirmed_person(sheet):
     for method, mentions in (("baseline", 3), ("default", 2)):
         Project.objects.update(method=method)
         assert sheet.run().person("John Baker").mentions == mentions
+
+
+def test_a_merge_teaches_a_titled_name_that_others_bear_under_another_title(sheet):
+    cells = [*["Agnes Wettin"] * 12, *["Queen Agnes"] * 3, *["Duchess Agnes"] * 3, "Agnes Berg"]
+    sheet.upload(cells, range(1, 20))
+    decisions.merge(sheet.origin(), [sheet.person("Agnes Wettin").key, sheet.mention("Agnes").group.person.key])
+    sheet.upload([*cells, "Queen Agnes"], range(1, 21))
+    assert sheet.who("Agnes", 6)[0] == "Agnes Wettin"
+    assert sheet.who("Agnes", 3)[0] != "Agnes Wettin"
