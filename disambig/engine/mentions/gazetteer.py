@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from disambig.engine.mentions.found import Form, Found, make
@@ -58,6 +60,7 @@ class Gazetteer:
         leans = {key: self._orders.lean(key) for key in known}
         self.words = FileWords(leans, not_names | self._hangers_on(), self._frequent_in_prose(sightings))
         self.not_other_names = _beside_several(sightings)
+        self._is_region = cache(is_region)
         self._side = Memo(self._side_of)
         self.first_letters: dict[str, set[str]] = defaultdict(set)  # by surname: of the given names written out
         for given, surname in self.names:
@@ -99,12 +102,11 @@ class Gazetteer:
 
     def _hangers_on(self) -> set[str]:
         """Words such as a job title that no list holds, told by standing beside many names that do without them."""
-        names = {parts.words for parts in self.names}
-        inside = Counter(key for words in names if len(words) == 2 for key in words)
-        triples = (words for words in names if len(words) == 3)
-        beside = Counter(
-            key for words in triples for at, key in enumerate(words) if words[:at] + words[at + 1 :] in names
-        )
+        names = {given + surname for given, surname in self.names}
+        triples = {tuple(sorted(words)) for words in names if len(words) == 3}
+        others = ((key, words[:at] + words[at + 1 :]) for words in triples for at, key in enumerate(words))
+        beside = Counter(key for key, pair in others if pair in names or pair[::-1] in names)
+        inside = Counter(chain.from_iterable(words for words in names if len(words) == 2))
         many = (key for key, count in beside.items() if count >= _MANY and count > 2 * inside[key] and len(key) > 1)
         return {key for key in many if not (key in vocabulary("particle") or is_given_name(key) or is_surname(key))}
 
@@ -120,9 +122,9 @@ class Gazetteer:
         return any(Parts(given, self._keys[name.last]) in self.names for given in ways)
 
     def bears_out(self, found: Found, text: str) -> bool:
-        """Whether the text is just a name, at most after a cue, whose parts the file takes for the same parts."""
+        """Whether the text is just a name, whose parts the file takes for the same parts."""
         start, end, (first, middle, last, _, _), _, _, _, _, _ = found
-        if middle or end < len(text) or (start and text[: start - 1] not in vocabulary("cue")):
+        if middle or start or end < len(text):
             return False
         return first != last and (not first or self._side[first] > 0) and (not last or self._side[last] < 0)
 
@@ -143,7 +145,7 @@ class Gazetteer:
             model = self._by_compound(parts) or self._models.get(parts.words)
             if model and model != parts:
                 name = _divided(name, parts, model)
-        elif form is Form.COMMA and is_region(name.first + name.middle) and _is_town(name):
+        elif form is Form.COMMA and self._is_region(name.first + name.middle) and _is_town(name):
             return None
         joined = "-" in name.first and not name.middle and len(words := _HYPHEN.split(name.first)) == 2
         if joined and (self._parts_hyphens or self._is_written_apart(name)):

@@ -10,7 +10,7 @@ from disambig.engine.mentions.asides import Aside, asides_of, is_beside, stands_
 from disambig.engine.mentions.east_asian import RUN, east_asian_names
 from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
-from disambig.engine.mentions.lexicon import fold, vocabulary
+from disambig.engine.mentions.lexicon import fold, is_given_name, vocabulary
 from disambig.engine.mentions.marks import marked_by_aside, marked_in_text
 from disambig.engine.mentions.other_names import other_names
 from disambig.engine.mentions.parser import Parser, Shapes
@@ -39,6 +39,7 @@ class Reader:
         self.habits = habits
         self.read_part = cache(self._read_part)
         self._not_other_names = not_other_names
+        self._cues = {cue for cue in vocabulary("cue") if not is_given_name(cue)}
         self._parse = Parser(shapes, habits).parse
         self._parse_sure = Parser(shapes, habits._replace(sure=True, prose=False, codes=False)).parse
         self._addresses = AddressReader(self._with_asides, self.read_name)
@@ -58,22 +59,28 @@ class Reader:
                 return [(1 + start, part) for start, part in self.parts(wrapped[1])]
             if (noted := _NOTED.fullmatch(text)) and fold(noted[2]) in vocabulary("note"):
                 return self.parts(noted[1])
+        cue, _, rest = text.partition(" ")
+        if cue in self._cues and self._only_name(rest):
+            return (0, ""), (len(cue) + 1, rest)  # the empty part tells that something stood before the name
         return ((0, text),)
 
     def _sides(self, text: str) -> Parts:
-        """The sides of "&", if each has a name that needs no other."""
+        """The sides of "&", if each is a name that needs no other."""
         sides: list[tuple[int, str]] = []
         at = 0
         for side in text.split(" & "):
-            (start, part), *others = self.parts(side)
-            names = self.read_part(part)
-            if others or len(names) != 1 or names[0].form is Form.LEFTOVER or (names[0].start and "," in part):
+            parts = self.parts(side)
+            name = self._only_name(parts[-1][1])
+            if not (name and (self.habits.lone_given or (name.first and len(name.last) > 2))):
                 return ()
-            if not (self.habits.lone_given or (names[0].name.first and len(names[0].name.last) > 2)):
-                return ()
-            sides.append((at + start, part))
+            sides += [(at + start, part) for start, part in parts]
             at += len(side) + 3
         return sides
+
+    def _only_name(self, text: str) -> Name | None:
+        names = self.read_part(text)
+        whole = len(names) == 1 and (names[0].start == 0 or names[0].name.title) and names[0].end == len(text)
+        return names[0].name if whole and any(names[0].name) else None
 
     def read(self, text: str) -> list[Found]:
         return [found.moved(start) for start, part in self.parts(text) for found in self.read_part(part)]

@@ -22,7 +22,7 @@ class Frame(NamedTuple):
     prior: float  # log odds that the given name comes first, before the file is counted
     before: bool = False  # other words stand before it
     after: bool = False
-    heading: bool = False  # it follows a piece without names
+    heading: bool = False  # it follows a piece without names, or a cue
     prose: bool = False
 
 
