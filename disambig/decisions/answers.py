@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from disambig.decisions import checks
-from disambig.decisions.anchors import Anchor, anchor_at, overlap
+from disambig.decisions.anchors import Anchor
+from disambig.decisions.cells import anchor_at, overlap
 from disambig.decisions.errors import Refused
 from disambig.decisions.founding import founded
 from disambig.decisions.log import Desk, Draft, named, recorded

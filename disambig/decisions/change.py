@@ -8,7 +8,8 @@ from typing import Any
 from django.db.models import Count, Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from disambig.decisions.anchors import Anchor, Cell, Found
+from disambig.decisions.anchors import Anchor
+from disambig.decisions.cells import Cell, Found
 from disambig.engine.names import Name
 from disambig.models import Generation, Group, Mention, Person, Question, Status, bulk
 from disambig.models.index import Stored

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from disambig.decisions.anchors import Anchor, Found, resolve
+from disambig.decisions.anchors import Anchor
+from disambig.decisions.cells import Found, resolve
 from disambig.decisions.errors import Refused
 from disambig.decisions.log import Desk
 from disambig.decisions.persons import by_key, kept_apart, standing

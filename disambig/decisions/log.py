@@ -73,7 +73,7 @@ def recorded(draft: Callable[Concatenate[Desk, P], Draft]) -> Callable[Concatena
         drafted = draft(desk, *arguments, **named)
         decision = _append(origin, drafted)
         desk.at_hand.identities = {one.key: list(one.identity) for one in drafted.subjects}
-        lay_over(generation, decision, desk.at_hand)
+        lay_over(generation, decision, desk.at_hand).finish()
         if decision.kind != Kind.DEFER:
             Run.objects.get_or_create(project=project, state=Run.State.QUEUED, defaults={"learning": True})
         return decision

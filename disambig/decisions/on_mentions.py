@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from disambig.decisions.anchors import Anchor, Cell, Found, anchors_of, read_cells, resolve
+from disambig.decisions.anchors import Anchor, anchors_of
+from disambig.decisions.cells import Cell, Found, read_cells, resolve
 from disambig.decisions.change import Change
 from disambig.decisions.persons import standing
 from disambig.decisions.scopes import Scope

@@ -51,8 +51,8 @@ EFFECTS: dict[str, Callable[[Change, Decision], None]] = {
 
 
 @transaction.atomic(savepoint=False)
-def lay_over(generation: Generation, decision: Decision, at_hand: AtHand | None = None) -> None:
-    at_hand = at_hand or AtHand(dict(decision.subjects.values_list("key", "identity")))
+def lay_over(generation: Generation, decision: Decision, at_hand: AtHand) -> Change:
+    """The counts are stale until the change is finished."""
     identities = at_hand.identities
     change = Change(generation, decision.pk, identities=identities, cells=at_hand.cells, subjects=at_hand.persons)
     if unread := identities.keys() - change.subjects.keys():
@@ -62,9 +62,9 @@ def lay_over(generation: Generation, decision: Decision, at_hand: AtHand | None 
         change.subjects |= by_key(generation, absent)
     change.subjects = {key: change.subjects[key] for key in identities}
     EFFECTS[decision.kind](change, decision)
-    change.finish()
     if decision.kind != Kind.RETRACT:
         Effect.objects.create(generation=generation, decision=decision, before=change.before, missing=change.missing)
+    return change
 
 
 def replay(generation: Generation) -> None:
@@ -85,8 +85,13 @@ def _lay_all(generation: Generation, decisions: Iterable[Decision]) -> None:
     while waiting:
         end = time.thread_time() + TURN
         with transaction.atomic(savepoint=False):
+            turn = Change(generation)
             while waiting and time.thread_time() < end:
-                lay_over(generation, waiting.popleft())
+                decision = waiting.popleft()
+                change = lay_over(generation, decision, AtHand(dict(decision.subjects.values_list("key", "identity"))))
+                turn.groups |= change.groups
+                turn.persons |= change.persons
+            turn.finish()
         bulk.let_others_write()
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from django.db.models import TextChoices
 
 from disambig.decisions import Scope, standing
-from disambig.decisions.anchors import Anchor, anchors_of, read_cells, resolve
+from disambig.decisions.anchors import Anchor, anchors_of
+from disambig.decisions.cells import read_cells, resolve
 from disambig.decisions.witnesses import witnesses
 from disambig.models import HIDDEN, Decision, Generation, Kind, Person, Status
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from disambig import decisions
 from disambig.decisions import Origin, Refused, Scope
-from disambig.decisions.anchors import CHANGED, read_cells
+from disambig.decisions.cells import CHANGED, read_cells
 from disambig.engine.names import Name
 from disambig.models import Decision, Generation, Question
 
