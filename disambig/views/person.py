@@ -21,7 +21,7 @@ from disambig.views.person_form import PersonForm
 
 PAGE = 25
 QUESTIONS = 5
-STALE = "A run has changed these mentions since the page was shown. Look again, then split."
+STALE = "A run has changed these mentions since the page was shown. Look again first."
 
 
 @project_view(Member.Role.VIEWER)
@@ -35,6 +35,8 @@ def person(request: Request, project: Project, key: str) -> HttpResponse:
     form = PersonForm(found, request.POST if request.POST.get("action") == "edit" else None)
     if request.method == "POST" and not form.errors:
         _decide(request, generation, found, key, form)
+        if not Person.objects.filter(pk=found.pk).listed().exists():
+            return redirect("persons", project.pk)
     elif found.key == key:
         return render(request, "index/person.html", _context(request, generation, found) | {"form": form})
     return redirect("person", project.pk, found.key)
@@ -72,6 +74,11 @@ def _decide(request: Request, generation: Generation, person: Person, key: str, 
         decide(request, decisions.edit, by, {key: form.changes()})
     elif action == "split chosen":
         decide(request, decisions.split, by, key, request.POST.getlist("ref"))
+    elif action == "not a person":
+        if (refs := _leaving(request, generation, person, Narrowing())) is None:
+            messages.warning(request, STALE)
+        else:
+            decide(request, decisions.not_a_person, by, refs)
     elif (narrowing := _narrowing(request.GET)) and narrowing == Narrowing(narrowing.spelling, by=narrowing.by):
         decide(request, decisions.split, by, key, spellings=[narrowing.spelling])
     elif (refs := _leaving(request, generation, person, narrowing)) is None:
@@ -81,7 +88,7 @@ def _decide(request: Request, generation: Generation, person: Person, key: str, 
 
 
 def _leaving(request: Request, generation: Generation, person: Person, narrowing: Narrowing) -> list[str] | None:
-    """The mentions that a split button stood for, unless they are not those any more."""
+    """The mentions that a button stood for, unless they are not those any more."""
     if is_repeated(origin(request)):
         return []
     mentions = narrowing.mentions(generation, person)

@@ -108,3 +108,17 @@ def test_it_does_not_split_along_the_groups_of_an_earlier_run(client, address, s
     page = client.post(address, {"context": 8, "generation": sheet.generation.pk - 1}, follow=True)
     assert "Look again" in page.text
     assert sheet.in_force() == []
+
+
+def test_not_a_person_takes_the_entry_out_with_its_mentions_until_it_is_undone(client, address, sheet):
+    before = sheet.export()
+    page = client.post(address, {"action": "not a person", "count": 4}, follow=True)
+    assert [row.person.name for row in page.context["rows"]] == ["Ida Lang", "Helen Ward"]
+    assert rows_of_each_novak(sheet.run()) == []
+    decisions.undo(sheet.origin(), sheet.in_force()[0].pk)
+    assert sheet.run().export()[0] == before[0]
+
+
+def test_not_a_person_is_refused_once_the_entry_has_other_mentions(client, address, sheet):
+    assert "Look again" in client.post(address, {"action": "not a person", "count": 3}, follow=True).text
+    assert not sheet.in_force()
