@@ -13,6 +13,8 @@ SECRET_KEY = "secret-key"
 
 def data_folder() -> Path:
     folder = Path(os.environ.get("PERSONINDEX_DATA") or DEFAULT).expanduser().resolve()
+    if folder.is_file():
+        raise InputError(f"The data folder must be a folder, but {folder} is a file.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if os.name == "posix" and folder.stat().st_mode & 0o077:
         names = {path.name for path in folder.iterdir()} - {"lost+found"}

@@ -38,7 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parser.parse_args(words)
         arguments.run(arguments)
     except (InputError, OSError) as error:
-        print("personindex:", *str(error).splitlines(), file=sys.stderr)
+        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+        print("personindex:", *cause.splitlines(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

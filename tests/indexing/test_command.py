@@ -157,3 +157,8 @@ def test_it_says_when_two_files_hold_the_same_rows(tmp_path, capsys):
         (tmp_path / name).write_text(SHEET)
     assert main(["index", str(tmp_path / "a.csv"), str(tmp_path / "b.csv"), "--out", str(tmp_path / "out")]) == 0
     assert "b.csv: the same rows as a.csv." in capsys.readouterr().out
+
+
+def test_a_missing_file_is_named_without_an_error_number(tmp_path, capsys):
+    assert main(["generate", "--out", str(tmp_path), "--last-names", str(tmp_path / "none")]) == 2
+    assert capsys.readouterr().err == f"personindex: {tmp_path / 'none'}: No such file or directory\n"
