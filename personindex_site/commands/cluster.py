@@ -9,6 +9,7 @@ from disambig.errors import InputError
 from disambig.evaluation.measures import by_name
 from disambig.exports.csv_files import unescape, write_csv
 from disambig.sheets import ReadOptions, read_path
+from disambig.sheets.layout import header_key
 from disambig.table import Role, Table
 
 
@@ -64,14 +65,18 @@ def run(arguments: Namespace) -> None:
 def _table(path: Path, header: str, encoding: str | None = None) -> Table:
     """The first sheet that has this column."""
     reading = read_path(path, ReadOptions(encoding=encoding, known_headers=(header,)))
-    return max(reading.tables, key=lambda table: any(column.header == header for column in table.columns))
+    return max(reading.tables, key=lambda table: header_key(header) in _keys(table))
+
+
+def _keys(table: Table) -> list[str]:
+    return [header_key(column.header) for column in table.columns]
 
 
 def _position(table: Table, header: str) -> int:
     headers = [column.header for column in table.columns]
-    if header not in headers:
+    if header_key(header) not in _keys(table):
         raise InputError(f"{table.file} has no column {header!r}; its columns are {', '.join(headers)}")
-    return headers.index(header)
+    return headers.index(header) if header in headers else _keys(table).index(header_key(header))
 
 
 def _corrections(path: Path, documents: Table) -> dict[int, str]:

@@ -69,3 +69,8 @@ def test_the_default_method_tells_namesakes_apart_by_their_company(tmp_path):
         main(["cluster", str(tmp_path / "in.csv"), "--name", "J Smith", "--column", "Authors", "--out", str(out)]) == 0
     )
     assert [row["cluster"] for row in read_rows(out)] == list("111222")
+
+
+def test_the_command_takes_a_header_in_any_case(tmp_path):
+    (tmp_path / "a.csv").write_text("Text\nJohn Smith baked bread\n")
+    assert main(["cluster", str(tmp_path / "a.csv"), "--name=John Smith", "--column=text", f"--out={tmp_path}/o"]) == 0
