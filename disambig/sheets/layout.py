@@ -12,6 +12,7 @@ HEADER_DEPTH = 30
 TITLE_BLOCK = 6
 COMPARED_ROWS = 50
 REMARK = re.compile(r"#|[^\W\d]+( [^\W\d]+)?: ")  # "# exported by ...", "Compiled by: ..."
+COMMENT = re.compile(r"# ?[^\W\d]+( [^\W\d]+)?: ")  # "# Source: ...", but not "#12 Ann Lee"
 
 
 def header_key(header: str) -> str:
@@ -29,6 +30,11 @@ def find_header(grid: Grid, known_headers: Sequence[str] = ()) -> int:
         if (at in named and at in (0, likeliest)) or _is_header(top[at], body.rows[at + 1 :], body):
             return grid.numbers[at]
     return NO_HEADER
+
+
+def count_comments(grid: Grid) -> int:
+    """The lines that an exporting program put above a list that has no header."""
+    return next((at for at, row in enumerate(grid.rows) if not COMMENT.match(row[0])), 0)
 
 
 def _last_candidate(top: list[Cells], numbers: Sequence[int], body: Body) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 from disambig.errors import InputError
 from disambig.sheets import limits
 from disambig.sheets.grid import Grid, Row, column_letter
-from disambig.sheets.layout import find_header
+from disambig.sheets.layout import count_comments, find_header
 from disambig.sheets.notes import count_notes
 from disambig.sheets.reading import Layout, Reading, ReadOptions
 from disambig.sheets.text import read_text
@@ -58,7 +58,7 @@ def _read(data: bytes, name: str, options: ReadOptions) -> Reading:
 
 def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
     header_row = _header_row(grid, options)
-    titles = bisect_left(grid.numbers, header_row)
+    titles = bisect_left(grid.numbers, header_row) if header_row else count_comments(grid)
     header = grid.rows[titles] if grid.numbers[titles : titles + 1] == [header_row] else []
     start = titles + bool(header)
     rows, numbers = grid.rows[start:], grid.numbers[start:]

@@ -35,7 +35,7 @@ class Layout:
     @property
     def remarks(self) -> list[str]:
         counts = (
-            (self.title_rows, "row", "above the header left out"),
+            (self.title_rows, "row", f"above the {'header' if self.header_row else 'data'} left out"),
             (self.note_rows, "row", "of notes below the data left out"),
             (self.repeated_headers, "row", "repeating the header left out"),
             (self.hidden_rows, "row", "hidden, and read like the rest"),

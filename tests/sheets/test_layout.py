@@ -148,3 +148,11 @@ def test_remarks_word_the_counts():
         "2 rows above the header left out",
         "1 row hidden, and read like the rest",
     ]
+
+
+def test_comments_above_a_list_without_a_header_are_left_out_and_counted():
+    reading = read_file(
+        b"# Exported: 2017-02-09\n# Source: Quarnby\nAgnes Thorne\nTobias Wren\nRuth Abelson\n", "a.csv"
+    )
+    assert list(reading.tables[0].columns[0].cells) == ["Agnes Thorne", "Tobias Wren", "Ruth Abelson"]
+    assert reading.layouts[0].remarks == ["2 rows above the data left out"]
