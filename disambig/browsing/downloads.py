@@ -38,12 +38,16 @@ def question_records(generation: Generation) -> Iterator[QuestionRecord]:
     names, merged = _names(generation), redirects(generation)
     columns = {column.pk: column for column in columns_of(generation)}
     fields = ("queue", "data", "person__key", "other__key", "column", "start", "row__number", "row__cells")
+    splits = waiting(generation).filter(queue=Queue.NAMESAKES).values_list("person__key", "person__contexts")
+    marks = {key: [", ".join(group["marks"]) for group in groups] for key, groups in splits}
     questions = waiting(generation).order_by("-gain", "id").values_list(*fields)
     for queue, data, *pair, column_id, start, row, cells in questions.iterator(bulk.CHUNK):
         about = [[key, data.get("probability"), data.get("reasons", ())] for key in pair if key]
         options = data.get("candidates", about)
         keys = tuple(dict.fromkeys(merged.get(key, key) for key, *_ in options))
         _, probability, reasons = options[0] if options else ("", None, ())
+        if queue == Queue.NAMESAKES:
+            reasons = marks.get(pair[0], ())
         record = QuestionRecord(
             KINDS[queue], data["text"], keys, tuple(map(names.__getitem__, keys)), probability, tuple(reasons)
         )

@@ -52,6 +52,15 @@ def test_it_lists_the_open_questions(rows):
     assert sorted(question["names"].split("; ")) == ["Arthur Sullivan", "Logan Sullivan"]
 
 
+def test_a_question_about_namesakes_says_what_marks_each_group(client, asked):
+    text = b"".join(
+        client.get(reverse("download", args=[asked.project.pk, "questions.csv"])).streaming_content
+    ).decode()
+    (line,) = (line for line in text.splitlines() if line.startswith("several people?"))
+    assert all(group["marks"][0] in line for group in asked.person("Peter Marsh").contexts)
+    assert asked.person("Peter Marsh").contexts
+
+
 def test_it_lists_the_merged_ids(rows, sheet):
     helen, peter = sheet.person("Helen Ward").key, sheet.person("Peter Novak").key
     decisions.merge(sheet.origin(), [helen, peter])
