@@ -92,16 +92,18 @@ def split_card(generation: Generation, question: Question) -> SplitCard:
     members = defaultdict(list)
     for id, context in sorted(_mentions(person).filter(context__in=marks).values_list("id", "context")):
         members[context].append(id)
-    largest = sorted(members, key=lambda context: -len(members[context]))[:CONTEXTS]
-    chosen = [spread(members[context], MOVABLE // max(len(largest), 3)) for context in largest]
+    # After the largest they keep the engine's order, in which the likeliest other person comes first.
+    main = max(members, key=lambda context: len(members[context]), default=None)
+    shown = sorted(members, key=lambda context: (context != main, context))[:CONTEXTS]
+    chosen = [spread(members[context], MOVABLE // max(len(shown), 3)) for context in shown]
     examples = with_rows(id for ids in chosen for id in ids)
     refs = defaultdict(list)
-    movable = _mentions(person).filter(context__in=largest[1:]).order_by("id")
+    movable = _mentions(person).filter(context__in=shown[1:]).order_by("id")
     for context, *place in movable.values_list("context", "row__key", "column__key", "start", "group__text"):
         refs[context].append(ref(*place))
     contexts = [
         Context(marks[context], len(members[context]), [examples[id] for id in ids], refs[context])
-        for context, ids in zip(largest, chosen, strict=True)
+        for context, ids in zip(shown, chosen, strict=True)
     ]
     return SplitCard(question, person, contexts)
 

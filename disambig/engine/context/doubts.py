@@ -20,23 +20,20 @@ MOST_DOUBTS = 8
 LEAST_DOUBT = 0.005
 
 
-def doubtful_joins(told: Told, tight: Described, persons: Mapping[int, int]) -> Iterator[Split]:
-    """The persons whose tight groups only weak scores joined. `persons` gives each final group's."""
-    groups = told.contexts.groups(told.tight)
+def doubtful_joins(told: Told, firm: Described, persons: Mapping[int, int]) -> Iterator[Split]:
+    """The persons whose firm parts only weak scores joined. `persons` gives each final group's."""
+    groups = told.contexts.groups(told.firm)
     size, whole = groups.sizes, np.zeros(len(groups.sizes), dtype=np.int64)
-    whole[told.tight] = told.group
+    whole[told.firm] = told.group
     parts = [own[np.argsort(-size[own], kind="stable")] for own in members(whole, 0)]
-    largest, score = np.array([own[0] for own in parts])[whole], np.zeros(len(size))
-    for part in groups.parts():
-        group, other, scores = groups.pairs(part)
-        score[group[other == largest[group]]] = scores[other == largest[group]]
-    nearness = (score / told.least[groups.name]).clip(-1, 6)
-    chance = _logistic(2.6 - 0.6 * nearness - 0.5 * np.log(size) - 0.75 * np.log(size[largest]))
+    largest = np.array([own[0] for own in parts])[whole]
+    nearness = (groups.scores_with(largest) / told.least[groups.name]).clip(-1, 6)
+    chance = _logistic(2.3 - 0.45 * nearness - 0.45 * np.log(size * size[largest]))
     for at, person in persons.items():
         others = parts[at][1:][size[parts[at][1:]] >= DISTINCT]
         if len(others):
             others = others[np.argsort(-chance[others] * size[others], kind="stable")]
-            yield tight.split(person, np.append(parts[at][0], others), float(chance[others[0]]))
+            yield firm.split(person, np.append(parts[at][0], others), float(chance[others[0]]))
 
 
 def doubtful_partings(told: Told, described: Described, persons: Mapping[int, int]) -> Iterator[Duplicate]:
@@ -50,7 +47,7 @@ def doubtful_partings(told: Told, described: Described, persons: Mapping[int, in
         larger = (size[group] < size[other]) | ((size[group] == size[other]) & (group > other))
         group, other, score = (side[larger & is_person[group] & is_person[other]] for side in (group, other, score))
         nearness = (score / told.least[groups.name[group]]).clip(-1, 1.5)
-        chance = _logistic(-2.1 + 3 * nearness + 0.3 * np.log(share[other] / size[group]))
+        chance = _logistic(-2.4 + 2.7 * nearness + 0.2 * np.log(share[other]) - 0.55 * np.log(size[group]))
         for at in np.argsort(-chance, kind="stable")[: np.count_nonzero(chance >= LEAST_DOUBT)].tolist():
             one, two = persons[group[at]], persons[other[at]]
             if asked[one] < MOST_DOUBTS and one != two:

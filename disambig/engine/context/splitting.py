@@ -49,7 +49,7 @@ class Splitting:
         self.draft.hand_on({pool: shares for pool, shares in heirs.items() if len(shares) > 1})
         if parted:
             open_ones = {group: person for group, person in parted.items() if not self.answers.was_vouched_for(person)}
-            self.draft.splits += doubtful_joins(self.told, self._described(self.told.tight), open_ones)
+            self.draft.splits += doubtful_joins(self.told, self._described(self.told.firm), open_ones)
             self.draft.duplicates += doubtful_partings(self.told, self._groups, parted)
 
     def _persons(self, pool: int, own: Index) -> dict[int, int]:

@@ -8,17 +8,17 @@ import numpy as np
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.art1 import Categories, feature_lists
 from disambig.engine.namesakes.matrices import Index, Mask, paired, renumbered, with_values
-from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, gathered, merge, owners
+from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, gathered, merge, owners, rounds
 
 VIGILANCE = 0.6
 TELLING = 0.5  # ART1 knows no weights, so it sees only features with this share of the usual weight
-TIGHT = 4  # times the least score
+TIGHT, FIRM = 4, 2  # times the least score
 
 
 def context_groups(
     contexts: Contexts, known: Index, complete: Mask, least: Floats, vigilance: float | None
 ) -> tuple[Index, Index]:
-    """Each context's group, and its tighter group within that. No vigilance means no ART1 stage.
+    """Each context's group, and its firmly joined part of that. No vigilance means no ART1 stage.
 
     The answers are laid over groups that were formed without them, so that one answer leaves the others as they were.
     `complete` marks the contexts of known persons whose mentions are all listed.
@@ -26,9 +26,11 @@ def context_groups(
     free = np.full(len(known), FREE)
     small = np.arange(len(known)) if vigilance is None else _categories(contexts, vigilance)
     tight = merge(contexts, small, free, least * TIGHT)
-    group = absorbed(contexts, merge(contexts, tight, free, least))
-    group = _obeying(contexts, _carved(group, tight, np.where(complete, known, FREE)), tight, known)
-    return group, renumbered(paired(group, tight))
+    firm = tight
+    for level, group in rounds(contexts, tight, free, least):
+        firm = np.where(level > FIRM * least[contexts.name], group, firm)
+    group = _obeying(contexts, _carved(absorbed(contexts, group), tight, np.where(complete, known, FREE)), tight, known)
+    return group, renumbered(paired(group, firm))
 
 
 def _categories(contexts: Contexts, vigilance: float) -> Index:

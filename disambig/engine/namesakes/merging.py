@@ -9,6 +9,8 @@ best partner if that is no smaller and scores above the round's level (Monath et
 Agglomerative Clustering", 2021). All names go through a round together, and only pairs that share a feature are formed.
 """
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -26,6 +28,7 @@ from disambig.engine.namesakes.matrices import (
     summed,
     totals,
     unit,
+    values_at,
     with_values,
 )
 
@@ -81,10 +84,13 @@ class Groups:
         """These groups, each with every other that shares a feature, and the scores."""
         cosines = self.shared[part] @ self._holders
         group, other = row_of(cosines) + part.start, cosines.indices
-        pull, proof = self.sizes**PULL, self.sizes**-PROOF
-        scale = np.maximum(pull[group], pull[other]) * np.maximum(proof[group], proof[other])
-        scores = (cosines.data - self.usual[group] * self.usual[other]) * scale
-        return group, other, np.where(group == other, -1, scores)
+        return group, other, np.where(group == other, -1, self._scores(group, other, cosines.data))
+
+    def scores_with(self, other: Index) -> Floats:
+        """Each group's score with the one given for it."""
+        row, vectors = row_of(self.shared), self.shared.sorted_indices()
+        products = self.shared.data * values_at(vectors, other[row], self.shared.indices)
+        return self._scores(np.arange(len(other)), other, totals(row, products, len(other)))
 
     def partners(self, known: Index) -> tuple[Index, Floats]:
         """Each group's best partner among those that it may join, and their score."""
@@ -97,19 +103,30 @@ class Groups:
             partner[group[at]], best[group[at]] = other[at], scores[at]
         return partner, best
 
+    def _scores(self, group: Index, other: Index, cosines: Floats) -> Floats:
+        pull, proof = self.sizes**PULL, self.sizes**-PROOF
+        scale = np.maximum(pull[group], pull[other]) * np.maximum(proof[group], proof[other])
+        return np.asarray((cosines - self.usual[group] * self.usual[other]) * scale)
+
     @cached_property
     def _holders(self) -> Matrix:
         return self.shared.T.tocsr()
 
 
 def merge(contexts: Contexts, group: Index, known: Index, least: Floats) -> Index:
-    """Each context's final group.
+    """Each context's group after the last round."""
+    return deque(rounds(contexts, group, known, least), maxlen=1)[0][1]
+
+
+def rounds(contexts: Contexts, group: Index, known: Index, least: Floats) -> Iterator[tuple[float, Index]]:
+    """Each round's level, and each context's group after it.
 
     `known` gives a context's known person or FREE: one person's contexts end in one group, and two persons' never do.
     `least` gives each name the score that a join needs.
     """
     group = gathered(group, known)
     level = FIRST_LEVEL
+    yield np.inf, group
     while len(group):
         groups, owner = contexts.groups(group), owners(group, known)
         partner, score = groups.partners(owner)
@@ -120,7 +137,7 @@ def merge(contexts: Contexts, group: Index, known: Index, least: Floats) -> Inde
         level = min(level, score[willing].max()) * STEP
         joining = np.flatnonzero(willing & (score > level))
         group = _joined(joining[np.argsort(-score[joining], kind="stable")], partner, owner)[group]
-    return group
+        yield level, group
 
 
 def absorbed(contexts: Contexts, group: Index) -> Index:

@@ -7,7 +7,7 @@ import numpy as np
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.grouping import VIGILANCE, context_groups
 from disambig.engine.namesakes.matrices import Index, Mask, best_of, renumbered, row_of, totals
-from disambig.engine.namesakes.merging import FREE, Contexts
+from disambig.engine.namesakes.merging import FREE, Contexts, Groups
 from disambig.engine.namesakes.suspects import suspects
 from disambig.engine.namesakes.verdicts import Partition, verdicts
 
@@ -19,7 +19,7 @@ class Told:
     examined: Index  # the contexts that were clustered; the rest is about these
     contexts: Contexts
     least: Floats  # for each name: the score that a join needed
-    tight: Index  # for each context: its group at a stricter level
+    firm: Index  # for each context: its group at a stricter level
     group: Index
     groups: Partition
     several: Floats  # for each name: the probability that it is several people
@@ -39,22 +39,29 @@ def tell_apart(
     examined = np.flatnonzero(wanted[contexts.name])
     chosen = Contexts(contexts.seen[examined], contexts.name[examined], contexts.weights, contexts.average)
     least = _least_scores(np.bincount(contexts.name, minlength=len(expected)), expected)
-    group, tight = context_groups(chosen, known[examined], complete[examined], least, vigilance)
+    group, firm = context_groups(chosen, known[examined], complete[examined], least, vigilance)
 
     # The other names count towards the file's habits, each as its main circle and single strays.
     rough = np.where(outside, len(expected) + np.arange(len(outside)), contexts.name) + len(examined)
     rough[examined] = group
     groups = _partition(renumbered(rough), contexts.name, known != FREE)
-    several, another = verdicts(groups, expected, _breadth(chosen))
     count = group.max(initial=-1) + 1
+    nearness = np.pad(_nearness(chosen.groups(group), least), (0, len(groups.size) - count))
+    several, another = verdicts(groups, nearness, expected, _breadth(chosen))
     groups = Partition(groups.name[:count], groups.size[:count], groups.is_main[:count])
-    return Told(examined, chosen, least, tight, group, groups, several * wanted, another[:count])
+    return Told(examined, chosen, least, firm, group, groups, several * wanted, another[:count])
 
 
 def _least_scores(sizes: Index, expected: Floats) -> Floats:
     """A join needs more for a crowded name, and in a small file, where even the rarest feature is not very rare."""
     crowding = expected.clip(0.015, 0.6) / sizes.clip(1, 100)
     return np.asarray(LEAST * crowding**0.3 * np.sqrt(np.clip(1000 / sizes.sum(), 1, 9)))
+
+
+def _nearness(groups: Groups, least: Floats) -> Floats:
+    order = np.lexsort((-groups.sizes, groups.name))
+    largest = order[np.searchsorted(groups.name[order], groups.name)]
+    return np.asarray(groups.scores_with(largest) / least[groups.name])
 
 
 def _breadth(contexts: Contexts) -> float:

@@ -6,7 +6,8 @@ of side groups of a name with n contexts is taken as Poisson with the mean
     namesakes · (how usual persons of size c are in the file)  +  versatility · strays_c · n / size_c
 
 `strays`, and how widely `versatility` varies, are measured on the rare names. A name's own `namesakes` and
-`versatility` are unknown, and are summed out. A group is another person with the first term's share of the mean.
+`versatility` are unknown, and are summed out. A group is another person with the first term's share of the mean,
+in which the second term counts for more if the group nearly joined the main one.
 """
 
 from dataclasses import dataclass
@@ -24,6 +25,9 @@ RARE = 0.01  # expected namesakes
 ANY_NAME = 0.04  # expected namesakes of even the rarest name: relatives, and what the word lists do not know
 NAMESAKES, NAMESAKES_SPREAD = np.geomspace(0.005, 150, 12), 1.25
 VERSATILITY, VERSATILITY_PRIOR = np.array([0.5, 1, 2, 4, 10, 30]), np.array([0.11, 0.78, 0.11, 4e-4, 1e-4, 1e-4])
+LEANING, NEUTRAL = 2.5, 0.15  # the nearness that speaks for neither
+FALL = 5  # how much more slowly strays may thin out with size than they do from one context to two
+MOST_SHARED = 0.06  # of the rare names
 FEW = 4  # namesakes that any name can have
 MOST_NAMES = 3000  # at once, and to measure on
 
@@ -37,12 +41,13 @@ class Partition:
     is_main: Mask
 
 
-def verdicts(groups: Partition, expected: Floats, breadth: float) -> tuple[Floats, Floats]:
+def verdicts(groups: Partition, nearness: Floats, expected: Floats, breadth: float) -> tuple[Floats, Floats]:
     """For each name the probability that it is several people, and for each group that it is then another person.
 
+    `nearness` is each group's score with its name's largest, over the score that a join needed.
     `breadth` is how many features a context has. The fewer, the more easily two of one person share none.
     """
-    model = _Model(groups, expected, breadth)
+    model = _Model(groups, nearness, expected, breadth)
     several, another = np.zeros(len(expected)), np.zeros(model.side.shape)
     scattered = np.flatnonzero(model.side.any(axis=1))
     for names in np.array_split(scattered, 1 + len(scattered) // MOST_NAMES):
@@ -62,13 +67,35 @@ def _rates(seen: Floats, room: Floats, breadth: float) -> list[float]:
     return rates
 
 
+def _ceilings(seen: Floats, room: Floats, names: Floats) -> Floats:
+    """Where strays hardly ever come in pairs, they do not come in dozens.
+
+    Large side groups are then namesakes, which would else pass for the file's habit: unless too many names have one.
+    """
+    single, pair = (seen[:2] + 3) / (room[:2] + 1)
+    falling = pair * (FALL * pair / single) ** np.arange(-1, len(seen) - 1)
+    return np.where(SMALLEST > 2, np.maximum(falling, (seen - MOST_SHARED * names) / (room + 1)), np.inf)
+
+
+def _leanings(groups: Partition, nearness: Floats, breadth: float) -> Floats:
+    """For each side group, the log of how much likelier a stray is than a namesake to lie so near the main one.
+
+    It says little of a small group, or among contexts of few features.
+    """
+    slope = LEANING * np.log(groups.size.clip(max=30)) * min(1, breadth / 10) ** 2
+    return np.asarray(slope * (nearness.clip(0, 0.8) - NEUTRAL) * ~groups.is_main)
+
+
 class _Model:
     """The arrays' axes are name, namesakes, versatility and class, as far as each is needed."""
 
-    def __init__(self, groups: Partition, expected: Floats, breadth: float) -> None:
+    def __init__(self, groups: Partition, nearness: Floats, expected: Floats, breadth: float) -> None:
         names, classes = len(expected), len(SMALLEST)
         self.kind = np.searchsorted(SMALLEST, groups.size, side="right") - 1
-        self.side = totals(groups.name * classes + self.kind, ~groups.is_main, names * classes).reshape(names, classes)
+        place = groups.name * classes + self.kind
+        self.side = totals(place, ~groups.is_main, names * classes).reshape(names, classes)
+        leaning = totals(place, _leanings(groups, nearness, breadth), names * classes).reshape(names, classes)
+        self.leaning = np.exp(leaning / self.side.clip(1))
         self.contexts, self.rare = totals(groups.name, groups.size, names), expected < RARE
         self.expected = (
             (expected + ANY_NAME) * np.minimum(self.contexts, 100) / 10
@@ -82,7 +109,9 @@ class _Model:
         room = possible * self.contexts[:, None] / TYPICAL
         seen = self.side[self.rare].sum(axis=0)
         unexplained = np.maximum(seen - ANY_NAME * self.usual[self.rare].sum(axis=0), 0.1 * seen)
-        self.strays = room * _rates(unexplained, room[self.rare].sum(axis=0), breadth)
+        chances = room[self.rare].sum(axis=0)
+        ceilings = _ceilings(seen, chances, possible[self.rare].sum(axis=0))
+        self.strays = room * np.minimum(_rates(unexplained, chances, breadth), ceilings)
 
     def posterior(self, names: Index) -> tuple[Floats, Floats]:
         weight, others = self._likelihood(names)
@@ -105,8 +134,9 @@ class _Model:
     def _likelihood(self, names: Index) -> tuple[Floats, Floats]:
         """With the prior of `namesakes` in it; and the first term's share of each mean."""
         others = NAMESAKES[:, None, None] * self.usual[names, None, None, :]
-        mean = others + VERSATILITY[:, None] * self.strays[names, None, None, :] + 1e-12
-        log = (self.side[names, None, None, :] * np.log(mean) - mean).sum(axis=3)
+        strays = VERSATILITY[:, None] * self.strays[names, None, None, :]
+        mean = others + strays * self.leaning[names, None, None, :] + 1e-12
+        log = (self.side[names, None, None, :] * np.log(mean) - others - strays).sum(axis=3)
         log -= (np.log(NAMESAKES / self.expected[names, None])[:, :, None] / NAMESAKES_SPREAD) ** 2 / 2
         # More bearers than the name can have are one person who is everywhere.
         credible = self.most[names, None] >= NAMESAKES
