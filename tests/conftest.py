@@ -3,6 +3,7 @@ import shutil
 import pytest
 from django.contrib.auth.models import User
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
 
 from disambig.engine import propose as engine
@@ -14,6 +15,7 @@ from tests.uploading import Uploader
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if all(connection.vendor in mark.args for mark in item.iter_markers("only_on"))]
     for item in items:
         if {"db", "transactional_db", "live_server"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")

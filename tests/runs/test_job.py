@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.utils.timezone import now
 
 from disambig import decisions, runs
@@ -117,7 +116,7 @@ def test_a_replaced_generation_is_deleted_once_nobody_holds_it(sheet):
     assert list(Generation.objects.all()) == [sheet.generation]
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite plans without statistics")
+@pytest.mark.only_on("postgresql")  # SQLite plans without statistics
 def test_the_planner_knows_the_size_of_a_new_generation(sheet):
     sheet.upload([f"{first} {last}" for first in ("Ann", "Tom", "Eve") for last in ("Lee", "Hall", "Ward", "Shaw")])
     assert "rows=12 " in Person.objects.filter(generation=sheet.generation).explain()

@@ -8,7 +8,7 @@ from django.db import OperationalError, connection, transaction
 from disambig.models import Project
 from personindex_site.sqlite import base
 
-pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL queues its writers")
+pytestmark = pytest.mark.only_on("sqlite")  # PostgreSQL queues its writers
 
 
 @pytest.fixture
