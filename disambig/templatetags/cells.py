@@ -8,7 +8,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from disambig.models import Column, Row
-from disambig.table import Role
+from disambig.table import PART_ROLES, Role, spread_columns
 
 register = template.Library()
 AROUND = 70
@@ -43,9 +43,14 @@ def marked(cell: str, start: int, end: int, around: int = AROUND) -> SafeString:
 def rest_of_row(context: template.Context, placed: Placed, most: int = 6) -> dict[str, Any]:
     """Its row's other filled cells, on one line. It makes one query for a page."""
     columns = _columns(context).get(placed.row.table_id, [])
-    cells = _other_cells(placed.row, (column for column in columns if column.pk != placed.column.pk))
-    cells.sort(key=lambda cell: cell[0].role != Role.PEOPLE)  # the company that someone keeps tells the most
-    return {"cells": cells[:most], "more": len(cells[most:])}
+    parts = _name_columns(placed.column, columns)
+    others = _other_cells(placed.row, (column for column in columns if column not in parts))
+    others.sort(key=lambda cell: cell[0].role != Role.PEOPLE)  # the company that someone keeps tells the most
+    cells = [(column.header, text) for column, text in others]
+    if len(name := [text for _, text in _other_cells(placed.row, parts)]) > 1:
+        cells.insert(0, ("Name", " ".join(name)))
+    most += len(cells) == most + 1  # it takes no more room than "and 1 more"
+    return {"cells": cells[:most], "more": cells[most:]}
 
 
 @register.inclusion_tag("queue/row.html")
@@ -53,6 +58,14 @@ def whole_row(placed: Placed, columns: Iterable[Column], most: int = 12) -> dict
     """Its row's other filled cells at length. Those beyond `most` are folded away."""
     cells = _other_cells(placed.row, (column for column in columns if column.pk != placed.column.pk))
     return {"parts": [part for part in (cells[:most], cells[most:]) if part]}
+
+
+def _name_columns(column: Column, columns: list[Column]) -> list[Column]:
+    """The column, or all those of the name that is spread over it and others."""
+    for name in spread_columns(one.role for one in columns):
+        if column in (parts := [columns[name[role]] for role in PART_ROLES if role in name]):
+            return parts
+    return [column]
 
 
 def _other_cells(row: Row, columns: Iterable[Column]) -> list[tuple[Column, str]]:

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from django.urls import reverse
 
 from disambig import decisions
 from disambig.models import Mention, Row
+from disambig.table import Column, Role
 
 CELLS = ["Peter Novak; Helen Ward", "Novak, Peter / Helen Ward", "Peter Novak; Ida Lang", "Peter Novak & Ida Lang"]
 DESKS = ["north", "north", "4058", ""]
@@ -122,3 +125,10 @@ def test_not_a_person_takes_the_entry_out_with_its_mentions_until_it_is_undone(c
 def test_not_a_person_is_refused_once_the_entry_has_other_mentions(client, address, sheet):
     assert "Look again" in client.post(address, {"action": "not a person", "count": 3}, follow=True).text
     assert not sheet.in_force()
+
+
+def test_a_name_that_is_spread_over_columns_is_shown_whole_in_its_row(client, sheet):
+    parts = (Column("Surname", ["Ward"], Role.LAST), Column("Given", ["Helen"], Role.FIRST), Column("Town", ["Cork"]))
+    key = sheet.upload_columns(parts).person("Helen Ward").key
+    text = client.get(reverse("person", args=[sheet.project.pk, key])).text
+    assert re.findall(r'header">(\w+)</span> <bdi>([^<]+)', text) == [("Name", "Helen Ward"), ("Town", "Cork")]
