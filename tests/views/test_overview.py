@@ -36,3 +36,11 @@ def test_the_wrong_links_expected_are_what_the_confidences_leave(sheet):
 
 def test_it_sends_a_viewer_to_the_persons(client_as, sheet):
     assert "Browse the index" in overview(client_as(Member.Role.VIEWER), sheet.upload(CELLS).project).text
+
+
+def test_it_estimates_no_errors_for_a_method_without_probabilities(client, sheet):
+    address = reverse("overview", args=[sheet.upload(["Helen Ward", "Peter Novak"]).project.pk])
+    assert "to the wrong person" in client.get(address).text
+    sheet.project.method = "baseline"
+    sheet.project.save(update_fields=["method"])
+    assert "to the wrong person" not in client.get(address).text
