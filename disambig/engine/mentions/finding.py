@@ -17,6 +17,7 @@ from disambig.engine.mentions.parser import Shapes
 from disambig.engine.mentions.pieces import cut
 from disambig.engine.mentions.reader import Reader
 from disambig.engine.mentions.readings import Reading, first_readings, second_readings
+from disambig.engine.mentions.revision import Reviser
 from disambig.engine.mentions.spread import spread_names
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Ints, Mentions, Name, Span, Spelling
@@ -71,7 +72,7 @@ class _Spellings:
 
     def __init__(self, gazetteer: Gazetteer, answers: Answers) -> None:
         self.all: list[Spelling] = []
-        self._gazetteer = gazetteer
+        self._revised = Reviser(gazetteer).revised
         self._answers = answers
         self.of_found = cache(self._of_found)
         self.number = cache(self._add)
@@ -81,7 +82,7 @@ class _Spellings:
         name, form, certainty, other_names, address, life_dates = found
         if form is Form.LEFTOVER:
             return _LEFTOVER
-        if (name := self._gazetteer.revised(name, form)) is None:
+        if (name := self._revised(name, form)) is None:
             return _NOBODY
         return self._add(Spelling(text, name, other_names, address, life_dates, certainty, is_garbled(text)))
 

@@ -3,13 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 from disambig.engine.mentions.found import Form, Found, make
 from disambig.engine.mentions.kinds import FileWords
-from disambig.engine.mentions.lexicon import fold, is_given_name, is_place, is_region, is_surname, vocabulary, word_sets
+from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.orders import LIKELY, Orders
 from disambig.engine.mentions.sightings import Frame, Sighting
@@ -18,9 +17,9 @@ from disambig.engine.names import Name
 _EXPERT_VOTES = 10
 _MANY = 3  # a word beside so many different full names is none of theirs
 _OFTEN = 5
-_HYPHEN = re.compile(r"(?<=\w\w)-(?=\w\w)")
+HYPHEN = re.compile(r"(?<=\w\w)-(?=\w\w)")
 _ORDERED = frozenset({Form.COMMA, Form.RULER})
-_UNORDERED = frozenset({Form.NATURAL, Form.REVERSED})
+UNORDERED = frozenset({Form.NATURAL, Form.REVERSED})
 
 Keys = tuple[str, ...]
 
@@ -43,43 +42,41 @@ class Gazetteer:
         """`listed` has the names whose parts stand in columns of their own."""
         self._keys = Memo(_keys_of)
         self._orders = Orders()
-        self._sure: set[Parts] = set()
         self.names: set[Parts] = set()
+        self.sure: set[Parts] = set()  # written out in full, and in an order that a comma or an expert has settled
+        self.hyphenated = {found.name for found, _, _ in sightings if "-" in found.name.first}
         for found, frame, count in sightings:
             self._note(found.name, found.form, frame, count)
         for name in listed:
             self._note(name, Form.COMMA, Frame(0), 1)
         for name in dict.fromkeys(answered):
-            self._note_sure(self._parts(name), _EXPERT_VOTES)
-        pairs = (Parts((first,), (last,)) for first, last in self._orders.settle())
-        self._models = _by_words(pairs) | _by_words(self._sure) | _by_words(map(self._parts, answered))
-        particles = vocabulary("particle")
-        self._compounds = {surname for _, surname in self._sure if len(surname) > 1 and surname[0] not in particles}
-        self._parts_hyphens = self._hyphens_join_two_names(sightings)
+            self._note_sure(self.parts(name), _EXPERT_VOTES)
+        # The names of two words, in their likelier order.
+        self.pairs = [make(Parts, ((first,), (last,))) for first, last in self._orders.settle()]
+        self.answered = list(map(self.parts, answered))
         known = {key for given, surname in self.names for key in given + surname if len(key) > 1}
         leans = {key: self._orders.lean(key) for key in known}
         self.words = FileWords(leans, not_names | self._hangers_on(), self._frequent_in_prose(sightings))
         self.not_other_names = _beside_several(sightings)
-        self._is_region = cache(is_region)
         self._side = Memo(self._side_of)
         self.first_letters: dict[str, set[str]] = defaultdict(set)  # by surname: of the given names written out
         for given, surname in self.names:
             if given and len(given[0]) > 1:
                 self.first_letters["".join(surname)].add(given[0][0])
 
-    def _parts(self, name: Name) -> Parts:
+    def parts(self, name: Name) -> Parts:
         keys = self._keys
         return make(Parts, (keys[name[0]] + keys[name[1]], keys[name[2]]))
 
     def _note(self, name: Name, form: Form, frame: Frame, count: int) -> None:
-        given, surname = parts = self._parts(name)
+        given, surname = parts = self.parts(name)
         if form in _ORDERED:
             if surname or form is Form.RULER:
                 self._note_sure(parts, 1)
-        elif form in _UNORDERED and given and surname:
+        elif form in UNORDERED and given and surname:
             if _has_initial(given):
                 self._note_sure(parts, 1)
-            elif len(given) == len(surname) == 1 and not ("-" in name.first and _HYPHEN.search(name.first)):
+            elif len(given) == len(surname) == 1 and not ("-" in name.first and HYPHEN.search(name.first)):
                 self._orders.unsure[surname + given if form is Form.REVERSED else given + surname, frame] += count
             else:
                 self._orders.vote(given, surname, LIKELY)
@@ -91,7 +88,7 @@ class Gazetteer:
         self.names.add(parts)
         self._orders.vote(*parts, votes)
         if not _has_initial(parts[0]):
-            self._sure.add(parts)
+            self.sure.add(parts)
 
     def _frequent_in_prose(self, sightings: Iterable[Sighting]) -> set[str]:
         counts: Counter[Keys] = Counter()
@@ -110,17 +107,6 @@ class Gazetteer:
         many = (key for key, count in beside.items() if count >= _MANY and count > 2 * inside[key] and len(key) > 1)
         return {key for key in many if not (key in vocabulary("particle") or is_given_name(key) or is_surname(key))}
 
-    def _hyphens_join_two_names(self, sightings: Iterable[Sighting]) -> bool:
-        """Whether most names like "Mary-Beth" are written apart elsewhere, so that the rest are two names too."""
-        joined = {found.name for found, _, _ in sightings if "-" in found.name.first}
-        joined = {name for name in joined if name.last and _HYPHEN.search(name.first)}
-        return 2 <= sum(self._is_written_apart(name, alone=True) for name in joined) >= 0.5 * len(joined)
-
-    def _is_written_apart(self, name: Name, alone: bool = False) -> bool:
-        first, middle, *_ = map(fold, _HYPHEN.split(name.first))
-        ways: list[Keys] = [(first, middle), (first, middle[:1]), (first[:1], middle[:1]), *[(first,)] * alone]
-        return any(Parts(given, self._keys[name.last]) in self.names for given in ways)
-
     def bears_out(self, found: Found, text: str) -> bool:
         """Whether the text is just a name, whose parts the file takes for the same parts."""
         start, end, (first, middle, last, _, _), _, _, _, _, _ = found
@@ -134,31 +120,6 @@ class Gazetteer:
         if key in self.words.not_names or not vocabulary("particle").issuperset(particles):
             return 0
         return 1 if part[1:] == "." else self.words.lean.get(key, 0)
-
-    def revised(self, name: Name, form: Form) -> Name | None:
-        """The name with its words divided as the file divides them elsewhere, or None if it is a place."""
-        if form in _UNORDERED and name.first:
-            given, surname = parts = self._parts(name)
-            place = "".join(given + surname) in word_sets("places.txt")["place"]
-            if place and name.last.isascii() and len(given[0]) > 1 and parts not in self._sure:
-                return None
-            model = self._by_compound(parts) or self._models.get(parts.words)
-            if model and model != parts:
-                name = _divided(name, parts, model)
-        elif form is Form.COMMA and self._is_region(name.first + name.middle) and _is_town(name):
-            return None
-        joined = "-" in name.first and not name.middle and len(words := _HYPHEN.split(name.first)) == 2
-        if joined and (self._parts_hyphens or self._is_written_apart(name)):
-            return name._replace(first=words[0], middle=words[1])
-        return name
-
-    def _by_compound(self, parts: Parts) -> Parts | None:
-        """Reads "A. Vaughan Williams" in the light of "Vaughan Williams, Ralph"."""
-        words = parts.given + parts.surname
-        for at in range(min(len(parts.given), 4)):
-            if words[at:] in self._compounds and parts not in self._sure:
-                return Parts(words[:at], words[at:])
-        return None
 
 
 def _keys_of(part: str) -> Keys:
@@ -174,21 +135,6 @@ def _has_initial(given: Keys) -> bool:
     return not given or len(given[0]) < 2 or (len(given) > 1 and min(map(len, given)) < 2)
 
 
-def _by_words(names: Iterable[Parts]) -> dict[Keys, Parts | None]:
-    """For each set of words: how it is divided, or None if in several ways ("Martin, Thomas" and "Thomas, Martin")."""
-    models: dict[Keys, Parts | None] = {}
-    for parts in names:
-        words = parts.words
-        models[words] = parts if models.get(words, parts) == parts else None
-    return models
-
-
-def _divided(name: Name, parts: Parts, model: Parts) -> Name:
-    spelled = dict(zip(parts.given + parts.surname, " ".join(name[:3]).split(), strict=True))
-    given, surname = ([spelled[key] for key in keys] for keys in model)
-    return name._replace(first="".join(given[:1]), middle=" ".join(given[1:]), last=" ".join(surname))
-
-
 def _beside_several(sightings: Iterable[Sighting]) -> set[Name]:
     """A name in brackets after several different people is their deputy or their manager, not their other name."""
     hosts = defaultdict(set)
@@ -196,8 +142,3 @@ def _beside_several(sightings: Iterable[Sighting]) -> set[Name]:
         for other in found.other_names:
             hosts[other].add(fold(found.name.last))
     return {name for name, surnames in hosts.items() if len(surnames) > 1}
-
-
-def _is_town(name: Name) -> bool:
-    """As "Des Moines, Iowa" is, but "Smith, Indiana" and "Carver, Washington" need not be."""
-    return is_place(name.last) or not is_given_name(name.first) or not is_surname(name.last)

@@ -29,7 +29,7 @@ NEVER, KNOWN = -9, 6  # the two ends of `Kind.name`
 _NUMERAL = re.compile(r"(?=[IVX])X{0,2}(?:IX|IV|V?I{0,3})|iii?|iv|2nd|3rd|[4-6]th")
 _INITIALS = re.compile(r"\w(?:\.-?\w|-\w)*")
 _CODE = re.compile(r"\w\w?(?:-\w)+")
-_PATRONYMIC = re.compile(r"..(?:[oe]vi(?:ch|c|tch)|[oei]vna|ichna)$")
+_PATRONYMIC = ("ovich", "evich", "ovic", "evic", "ovitch", "evitch", "ovna", "evna", "ivna", "ichna")
 # Two syllables of Chinese, with a spelling that few other languages have, are a given name.
 _PINYIN = re.compile(r"(?=.*(?:zh|x[iu]|qi|[aeio]ng))(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])[aeiou]{1,3}(?:ng?)?){2}")
 _TWO_SYLLABLES = re.compile(r"[A-Z][a-z]{0,5}-[a-z]{1,6}")  # "Min-jun"
@@ -145,7 +145,7 @@ def _tags(key: str, tags: frozenset[str], name: int, in_prose: bool) -> frozense
         return tags
     if key in word_sets("spanish-surnames.txt")["spanish"]:
         return frozenset({"paired"})
-    if _PATRONYMIC.search(key):
+    if key[2:].endswith(_PATRONYMIC):
         return frozenset({"patronymic"})
     if key in log_shares("ordinary.txt") and (name < KNOWN or in_prose):
         return frozenset({"ordinary"})

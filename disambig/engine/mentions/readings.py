@@ -49,6 +49,7 @@ def second_readings(readings: Iterable[Reading], gazetteer: Gazetteer) -> Iterat
     plain = Reader(shapes, Habits())
     for first in readings:
         habits = habits_of(first.sample, shapes, plain, gazetteer.first_letters)
+        habits = first.habits if habits.is_like(first.habits) else habits
         read = Reader(shapes, habits, gazetteer.not_other_names).read_part
         names = [
             found if not habits.prose and len(found) == 1 and gazetteer.bears_out(found[0], text) else read(text)

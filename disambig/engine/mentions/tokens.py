@@ -45,6 +45,7 @@ _WORD_START = re.compile(rf"{_LETTER}|[\d&+]|['’]t$")
 _GARBLED = re.compile(
     rf"[{_DEBRIS}]|[{_LEAD}](?![Ž’\xa0])[{_SECOND}]|[a-z][ÃÌа-я]|[а-я][a-z_]|\w[?~¡-©«-¬®-³µ¶¸¹»-¿]\w|\w\?[ ]"
 )
+_SUSPECT = re.compile("[^ ->@-}ß-ſ]")  # all but plain ASCII and small accented letters
 
 split_words = _WORD.split  # gap, word, gap, ..., gap
 
@@ -79,7 +80,7 @@ def gap_of(text: str) -> Gap:
 
 def is_garbled(text: str) -> bool:
     """Whether the text shows the marks of a wrong decoding."""
-    return (not text.isascii() or "?" in text or "~" in text) and _GARBLED.search(text) is not None
+    return _SUSPECT.search(text) is not None and _GARBLED.search(text) is not None
 
 
 def camel_words(word: str) -> list[str]:
