@@ -11,7 +11,7 @@ from disambig.table import Role, Table
 
 # Headers are matched folded, so "Фамилия" is "familiya" and "姓" is "xing".
 _PART_HEADERS = {
-    Role.MIDDLE: re.compile("middle|^mname|^mi$|otchestvo|patronym"),
+    Role.MIDDLE: re.compile("middle|^mname|^mi$|otchestvo|patronym|voegsel"),
     Role.SUFFIX: re.compile("suffix"),
     Role.FIRST: re.compile(
         "first|given|forename|christianname|^fname|vorname|prenom|voornaam|forna[vm]n|etunimi|^im(ie|ya)$|^initials$"

@@ -18,17 +18,17 @@ RUN = re.compile(rf"{_FIRST_SIGN}{_SIGN}{{0,3}}[ \u3000]{{1,2}}{_SIGN}{{1,4}}(?!
 _LISTING_DOT = re.compile(f"(?<=[{_HAN}])・")
 _AND = re.compile("(?<=..)[和与與及跟と](?=..)")
 _TITLE = re.compile(
-    "(?:及其?[妻夫].*|夫[婦妇妻]|等人?|先生|女士|小姐|教授|博士|老师|老師|经理|經理|主任"
+    "(?:及其?[妻夫].*|夫[婦妇妻]|等人?|[大禪禅法][師师]|先生|女士|小姐|教授|博士|老师|老師|经理|經理|主任"
     "|部長|課長|社長|さん|さま|様|殿|くん|ちゃん|님|씨|교수|박사| ?[과부차팀사]장)$"
 )
 # Those whom the record names only through a relative: "盧之翰女" is the daughter of Lu Zhihan.
 _KIN = re.compile(
-    "[之的]?(?:第.|[長长次幼季夭亡繼继叔伯岳乳生庶祖曾外從从堂]){0,3}"
-    "(?:[孫孙姪侄]女|夫人|妻子|女儿|儿子|[父母][亲親]|[妻女母父妾婦妇妃婿祖子孫孙姪侄弟兄姊妹])"
+    "[之的公]?(?:第.|[長长保次幼季夭亡繼继叔伯岳乳生庶祖曾外從从堂]){0,3}"
+    "(?:[孫孙姪侄]女|夫人|妻子|女儿|儿子|[父母][亲親]|[妻女母父妾婦妇妃婿祖子孫孙姪侄弟兄姊姐妹舅])"
 )
 # After only two signs, those that often end a given name are taken as part of it.
 _RELATIVE = re.compile(
-    f"(?<=..)(?:[長长次繼继叔伯岳乳]?[妻女母父妾婦妇妃婿姪侄弟兄姊妹]|[祖曾外]+[父母孫孙]女?|[孫孙]女|夫人)(?:.{{1,2}}氏)?$"
+    f"(?<=..)(?:[長长次繼继叔伯岳乳]?[妻女母父妾婦妇妃婿姪侄弟兄姊姐妹]|[祖曾外]+[父母孫孙]女?|[孫孙]女|夫人)(?:.{{1,2}}氏)?$"
     f"|(?<=...){_KIN.pattern}$"
 )
 _NOBODY = re.compile(
@@ -98,7 +98,9 @@ def _divided(text: str, titled: bool) -> Name | None:
                 return Name(text[size:], last=text[:size])
     if re.fullmatch(f"[{_HAN}□]{{2,3}}(?<![省市县縣県区區部局处處科課])", text):
         return Name(text[1:], last=text[0]) if len(text) == 3 else Name(text)
-    if re.fullmatch(f"[{_HAN}]{{2}}[{_HAN}{_KANA}]{{2,3}}", text) and text[1] in surnames["japanese_ending"]:
+    if re.fullmatch(f"[{_HAN}]{{2}}[{_HAN}{_KANA}]{{2,3}}", text) and (
+        text[1] in surnames["japanese_ending"] or (titled and len(text) == 4)
+    ):
         return Name(text[2:], last=text[:2])
     return None
 

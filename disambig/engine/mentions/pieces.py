@@ -14,7 +14,13 @@ _CUT = "\0"
 _SEPARATORS = ";|/\\\n\r\t•、；，"
 _DASH = re.compile(r" [-–—]++\s(?!\d)")
 # What is said of a name stays with it, and links, closing tags, "v/d" and "a/k/a" stay whole.
-_UNCUT = re.compile(r"(\((?<=[\w.\]] \()[^()\n\0]{0,200}+\)|://[^\s;|\0]*+|\[/\w{1,12}\]|/(?<= v/)d |/k/a )")
+_UNCUT = re.compile(
+    rf"""(
+      \((?<=[\w.\]]\ \()(?=[^()]{{0,200}}?[-–—{re.escape(_SEPARATORS)}])[^()\n\0]{{0,200}}+\)
+    | ://[^\s;|\0]*+ | \[/\w{{1,12}}\] | /(?<=\ v/)d\b | /k/a\b
+    )""",
+    re.VERBOSE,
+)
 
 Parts = Sequence[tuple[int, str]]  # of a text, each with its start
 

@@ -24,6 +24,7 @@ _UNPLAIN = re.compile(
 )
 _WRAPPED = re.compile(r"""[(\[{<"']([^()\[\]{}<>"]*)[)\]}>"']""")
 _NOTED = re.compile(r"([^(@\d]{1,80}\S) (\([a-z]++\)|[a-z]++\.? \d++)")  # "Ann Lee (deputy)", "Ann Lee ext. 4417"
+_CLOSING = tuple(")]}>\"'0123456789")  # how those two end
 _OPENING = re.compile(r"\(([^\W\d][\w ]{2,40})\)(?= \w)")  # "(Johann) Karl Morgenstern"
 _MARKUP = re.compile(
     r"\b(?:https?://|ftp://|www\.)\S*+|(?<![\w@.-])[\w-]++\.(?:com|org|net|edu|gov|html?|pdf|jpe?g|png)\b"
@@ -54,7 +55,7 @@ class Reader:
         """The stretches of a piece that are read alike on their own. Far fewer of them are distinct."""
         if " & " in text and not self.habits.firms and (sides := self._sides(text)):
             return sides
-        if not text[-1:].isalpha():
+        if text.endswith(_CLOSING):
             if (wrapped := _WRAPPED.fullmatch(text)) and wrapped[1][:1] != "'":
                 return [(1 + start, part) for start, part in self.parts(wrapped[1])]
             if (noted := _NOTED.fullmatch(text)) and fold(noted[2]) in vocabulary("note"):

@@ -148,6 +148,27 @@ def test_a_name_spread_over_columns_stands_under_the_last_name():
     assert chloe.name == Name("Chloe")
 
 
+def test_a_particle_and_a_second_surname_in_columns_of_their_own_join_the_surname():
+    columns = (
+        Column("Nombre", ["Lucía", "Joost"], Role.FIRST),
+        Column("Tussenvoegsel", ["", "van der"], Role.MIDDLE),
+        Column("Primer apellido", ["García", "Meulen"], Role.LAST),
+        Column("Segundo apellido", ["López", ""], Role.LAST),
+    )
+    mentions = find_mentions([Table("staff.csv", "", columns, [2, 3])], Constraints())
+    assert [one.name for one in mentions.spellings] == [
+        Name("Lucía", "", "García López"),
+        Name("Joost", "", "van der Meulen"),
+    ]
+
+
+def test_a_name_is_found_at_its_place_whatever_was_cut_around_it():
+    cells = ["(Ann Lee) / cc Tom Berg & ask Roth, Eva (deputy)", "", "x\0y;  Ian Cole (a/b) - Ann Lee ext. 12"]
+    found = find_mentions([table_of(*cells)], Constraints())
+    written = [cells[row][start:end] for row, start, end in zip(found.row, found.start, found.end, strict=True)]
+    assert written == ["Ann Lee", "Tom Berg", "Roth, Eva", "Ian Cole", "Ann Lee"]
+
+
 def test_the_order_of_the_rows_changes_no_reading():
     cells = list(generate(Recipe(seed=2, texts=400, first_names=Catalogue.INVENTED)).texts)
 
