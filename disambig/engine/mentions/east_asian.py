@@ -98,9 +98,7 @@ def _divided(text: str, titled: bool) -> Name | None:
                 return Name(text[size:], last=text[:size])
     if re.fullmatch(f"[{_HAN}□]{{2,3}}(?<![省市县縣県区區部局处處科課])", text):
         return Name(text[1:], last=text[0]) if len(text) == 3 else Name(text)
-    if re.fullmatch(f"[{_HAN}]{{2}}[{_HAN}{_KANA}]{{2,3}}", text) and (
-        text[1] in surnames["japanese_ending"] or (titled and len(text) == 4)
-    ):
+    if re.fullmatch(f"[{_HAN}]{{2}}[{_HAN}{_KANA}]{{2,3}}", text) and text[1] in surnames["japanese_ending"]:
         return Name(text[2:], last=text[:2])
     return None
 
