@@ -7,13 +7,13 @@ from disambig.browsing.listing import waiting
 from disambig.browsing.profile import columns_of
 from disambig.decisions import redirects
 from disambig.exports.annotated import annotate
-from disambig.exports.proposed_questions import SAME, SEVERAL, WHO, around
+from disambig.exports.proposed_questions import ANYONE, SAME, SEVERAL, WHO, around
 from disambig.exports.records import Link, QuestionRecord, RedirectRecord
 from disambig.models import HIDDEN, Generation, Mention, Person, Question, Table, bulk
 from disambig.runs.tables import load_table
 
 Queue = Question.Queue
-KINDS = {Queue.DUPLICATES: SAME, Queue.NAMESAKES: SEVERAL, Queue.AMBIGUOUS: WHO, Queue.LEFTOVERS: "is this a name?"}
+KINDS = {Queue.DUPLICATES: SAME, Queue.NAMESAKES: SEVERAL, Queue.AMBIGUOUS: WHO, Queue.LEFTOVERS: ANYONE}
 
 
 def annotated(generation: Generation, table: Table) -> plain.Table:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float64]
+DOUBTFUL = 0.75  # a spelling of a lower certainty is asked about
 
 
 class Name(NamedTuple):

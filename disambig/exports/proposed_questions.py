@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from disambig.engine.names import DOUBTFUL
 from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.exports.records import QuestionRecord
 from disambig.table import Table
 
-SAME, SEVERAL, WHO = "same person?", "several people?", "who is this?"
+SAME, SEVERAL, WHO, ANYONE = "same person?", "several people?", "who is this?", "is this a name?"
 QUOTED_CHARACTERS = 1000
 LIKELY_SPLIT = 0.5
 
 
 def question_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[QuestionRecord]:
-    """Possible duplicates, likely namesakes, then the ambiguous mentions in reading order."""
+    """Possible duplicates, likely namesakes, the ambiguous mentions in reading order, then doubted names."""
     mentions, persons = proposal.mentions, proposal.persons
 
     def named(*positions: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -39,6 +40,31 @@ def question_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[Qu
             *named(*[option.person for option in options]),
             options[0].probability if options else None,
             options[0].reasons if options else (),
+            table.file,
+            table.sheet,
+            table.row_numbers[row],
+            column.header,
+            around(column.cells[row], int(mentions.start[at])),
+        )
+    yield from _doubted(tables, proposal)
+
+
+def _doubted(tables: Sequence[Table], proposal: Proposal) -> Iterator[QuestionRecord]:
+    """The first mention of each person who has only doubted ones."""
+    mentions = proposal.mentions
+    certainty = np.array([spelling.certainty for spelling in mentions.spellings])[mentions.spelling]
+    doubted = np.flatnonzero((certainty < DOUBTFUL) & (proposal.person != AMBIGUOUS))
+    doubted = doubted[~np.isin(proposal.person[doubted], proposal.person[certainty >= DOUBTFUL])]
+    for at in np.sort(doubted[np.unique(proposal.person[doubted], return_index=True)[1]]).tolist():
+        table, person, row = tables[mentions.table[at]], proposal.persons[proposal.person[at]], int(mentions.row[at])
+        column = table.columns[mentions.column[at]]
+        yield QuestionRecord(
+            ANYONE,
+            mentions.spellings[mentions.spelling[at]].text,
+            (person.id,),
+            (person.display,),
+            float(certainty[at]),
+            (),
             table.file,
             table.sheet,
             table.row_numbers[row],

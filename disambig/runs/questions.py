@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from disambig.engine.constraints import KnownPerson
-from disambig.engine.names import Span
+from disambig.engine.names import DOUBTFUL, Span
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Duplicate, Proposal
 from disambig.models import Question
 from disambig.models.search import searchable
@@ -22,7 +22,6 @@ from disambig.runs.tables import Source
 from disambig.runs.trust import Trust
 
 Queue = Question.Queue
-DOUBTFUL = 0.75
 WORTH_ASKING, LONG_SHOT = 0.2, 0.05
 ALSO = 7  # further matches beside a pair: the digits that "same" and "different" leave
 UNREAD, UNPLACED, GARBLED = 0.1, 0.3, 0.5  # the gains of questions that the engine puts no odds on

@@ -1,6 +1,7 @@
 from disambig.engine.propose import propose
 from disambig.exports.csv_files import mentions_csv
 from disambig.exports.proposed import mention_records, proposed_mentions_csv
+from disambig.exports.proposed_questions import question_records
 from disambig.table import Column, Role, Table
 
 TABLES = [
@@ -23,3 +24,11 @@ def test_the_command_writes_the_bytes_that_the_records_give():
     direct = b"".join(proposed_mentions_csv(TABLES, proposal))
     assert b"ambiguous" in direct
     assert direct == b"".join(mentions_csv(mention_records(TABLES, proposal)))
+
+
+def test_a_person_who_rests_on_doubted_mentions_alone_is_asked_about_once():
+    cells = ["Ann Lee?", "Tom Berg?", "Tom Berg", "Ann Lee?"]
+    tables = [Table("a.csv", "", (Column("Who", cells, Role.PEOPLE),), range(2, 6))]
+    assert [(one.kind, one.text, one.row) for one in question_records(tables, propose(tables))] == [
+        ("is this a name?", "Ann Lee", 2)
+    ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from disambig.engine.constraints import Constraints
 from disambig.engine.mentions.answers import Answers, cell_numbers
-from disambig.engine.mentions.found import Form
+from disambig.engine.mentions.found import DOUBTED, Form
 from disambig.engine.mentions.gazetteer import Gazetteer
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import FileWords
@@ -73,6 +73,7 @@ class _Spellings:
     def __init__(self, gazetteer: Gazetteer, answers: Answers) -> None:
         self.all: list[Spelling] = []
         self._revised = Reviser(gazetteer).revised
+        self._doubts = gazetteer.doubts
         self._answers = answers
         self.of_found = cache(self._of_found)
         self.number = cache(self._add)
@@ -84,6 +85,8 @@ class _Spellings:
             return _LEFTOVER
         if (name := self._revised(name, form)) is None:
             return _NOBODY
+        if self._doubts(name, form):
+            certainty = DOUBTED
         return self._add(Spelling(text, name, other_names, address, life_dates, certainty, is_garbled(text)))
 
     def _add(self, spelling: Spelling) -> int:

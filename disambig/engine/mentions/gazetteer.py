@@ -58,6 +58,8 @@ class Gazetteer:
         leans = {key: self._orders.lean(key) for key in known}
         self.words = FileWords(leans, not_names | self._hangers_on(), self._frequent_in_prose(sightings))
         self.not_other_names = _beside_several(sightings)
+        lone = sum(len(words) == 1 for words, _ in self._orders.unsure)
+        self._mostly_full = len(self.names) >= max(_OFTEN, 5 * lone)
         self._side = Memo(self._side_of)
         self.first_letters: dict[str, set[str]] = defaultdict(set)  # by surname: of the given names written out
         for given, surname in self.names:
@@ -106,6 +108,13 @@ class Gazetteer:
         inside = Counter(chain.from_iterable(words for words in names if len(words) == 2))
         many = (key for key, count in beside.items() if count >= _MANY and count > 2 * inside[key] and len(key) > 1)
         return {key for key in many if not (key in vocabulary("particle") or is_given_name(key) or is_surname(key))}
+
+    def doubts(self, name: Name, form: Form) -> bool:
+        """Whether this is a lone word that no list and no full name has, in a file that writes names in full."""
+        if form is not Form.LONE or name.title or not self._mostly_full:
+            return False
+        key = fold(name.first + name.last)
+        return not (key in self.words.lean or is_given_name(key) or is_surname(key) or " " in name.last)
 
     def bears_out(self, found: Found, text: str) -> bool:
         """Whether the text is just a name, whose parts the file takes for the same parts."""

@@ -80,6 +80,15 @@ def test_in_a_column_of_full_names_ordinary_words_are_one_too():
     assert names(*INVENTED, "Ann Lee", "Muddy Water") == ["Muddy//Water"]
 
 
+def test_among_full_names_a_lone_word_that_nothing_knows_is_doubted():
+    assert [spellings(*INVENTED, word)[0].certainty < 1 for word in ("Zelbrak", "Quilet", "Baker")] == [
+        True,
+        False,
+        False,
+    ]
+    assert spellings("Zelbrak")[0].certainty == 1
+
+
 def test_in_a_column_with_many_firms_partners_are_a_firm():
     assert names("Acme Ltd", "Borex Inc", "Lee Foundation", "Ann Lee", "Baker & Wilson") == []
 
