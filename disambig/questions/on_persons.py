@@ -66,7 +66,9 @@ class SplitCard:
 
     @property
     def shown(self) -> dict[str, Any]:
-        return _shown(self.question, [self.person]) | {"contexts": [[one.size, one.marks] for one in self.contexts]}
+        contexts = [[one.size, one.marks] for one in self.contexts]
+        leaving = [one.refs[0] for one in self.contexts[1:2]]  # one mention stands for the proposed group
+        return _shown(self.question, [self.person]) | {"contexts": contexts, "leaving": leaving}
 
 
 def pair_card(generation: Generation, question: Question) -> PairCard:

@@ -25,6 +25,7 @@ Queue = Question.Queue
 WORTH_ASKING, LONG_SHOT = 0.2, 0.05
 ALSO = 7  # further matches beside a pair: the digits that "same" and "different" leave
 UNREAD, UNPLACED, GARBLED = 0.1, 0.3, 0.5  # the gains of questions that the engine puts no odds on
+ASKED_AGAIN = 0.15  # of the gain of a split whose proposed group an expert has left in place: others may still go
 SAME_IDENTIFIER = 0.95
 
 
@@ -114,6 +115,8 @@ class Asker:
                 stake = _joining(leaving, self._sizes[one] - leaving)
                 if probability >= WORTH_ASKING or (probability >= LONG_SHOT and probability * stake >= 0.5):
                     gain = self.trust.probability(Queue.NAMESAKES, probability) * stake
+                    if (self.proposal.persons[one].id, *groups[1].marks[:1]) in self.trust.stayed:
+                        gain *= ASKED_AGAIN
                     yield self._on_persons(Queue.NAMESAKES, [one], gain, probability=probability)
 
     def leftovers(self) -> Iterator[Asked]:

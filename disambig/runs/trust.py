@@ -18,6 +18,7 @@ class Trust:
     factors: dict[tuple[str, ...], float]  # on the odds: for each queue, and on top of that for each set of reasons
     answered: set[frozenset[str]]  # the pairs of keys that duplicates questions were about
     seen: set[frozenset[str]]  # these, and the pairs that were offered beside them
+    stayed: set[tuple[str, ...]]  # a person's key and the first mark of a group that was proposed to leave, and stayed
 
     def probability(self, queue: str, proposed: float, reasons: Sequence[str] = ()) -> float:
         return _shifted(proposed, self.factors.get((queue,), 1) * self.factors.get((queue, _sort(reasons)), 1))
@@ -25,7 +26,7 @@ class Trust:
 
 def trust(decisions: Iterable[Decision]) -> Trust:
     outcomes: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
-    answered, seen = set(), set()
+    answered, seen, stayed = set(), set(), set()
     for one in decisions:
         if one.queue not in YES or one.kind == Kind.DEFER or one.shown.get("probability") is None:
             continue
@@ -34,7 +35,9 @@ def trust(decisions: Iterable[Decision]) -> Trust:
             outcomes[one.queue][_sort(offer.get("reasons", ()))].append((offer["probability"], yes))
             seen.add(frozenset(offer.get("persons", ())))
         answered.add(frozenset(one.shown.get("persons", ())))
-    return Trust(_factors(outcomes), answered, seen)
+        if one.kind == Kind.SPLIT and "chosen" in one.shown:
+            stayed.add((*one.shown["persons"], *one.shown["contexts"][1][1][:1]))
+    return Trust(_factors(outcomes), answered, seen, stayed)
 
 
 def _factors(outcomes: dict[str, dict[str, list[Outcome]]]) -> dict[tuple[str, ...], float]:

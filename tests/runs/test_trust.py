@@ -20,3 +20,10 @@ def test_each_sort_of_reason_earns_its_own_trust():
     assert learnt.probability("duplicates", 0.3, ["Liz for Elizabeth"]) > 0.7
     assert learnt.probability("duplicates", 0.3, ["one slip"]) < 0.2
     assert learnt.probability("namesakes", 0.3) == 0.3
+
+
+def test_a_split_along_another_group_counts_against_the_proposed_one():
+    shown = {"probability": 0.3, "persons": ["P1"], "contexts": [[9, []], [4, ["with Ann Lee"]]]}
+    learnt = trust([Decision(kind=Kind.SPLIT, queue="namesakes", shown=shown | {"chosen": "another group"})])
+    assert learnt.probability("namesakes", 0.3) < 0.3
+    assert learnt.stayed == {("P1", "with Ann Lee")}

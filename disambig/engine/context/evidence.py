@@ -21,6 +21,7 @@ TRIALS = 4000
 DISCOUNT = 0.5  # anyone meets something once by chance
 LEAST_Z = 3.5
 LEAST_LIFT = 0.25  # the share of a kind's agreement that chance does not explain
+FAINT, MISLED = 5, 0.1  # a likelihood ratio, and a share of the trials
 RIDGE = 1.0
 
 
@@ -117,6 +118,12 @@ class Trials:
         z = gain.mean(axis=0) / (gain.std(axis=0) + 1e-9) * np.sqrt(self.mentions)
         lift = gain.mean(axis=0) / (self.right[:, :-1].mean(axis=0) + 1e-9)
         return np.where((z >= LEAST_Z) & (lift >= LEAST_LIFT), lift, 0)
+
+    @cached_property
+    def is_faint(self) -> bool:
+        """Whether context says little for the usual mention's person, and often speaks for a stranger."""
+        right, wrong = self.right @ self.weights, self.wrong @ self.weights
+        return bool(np.median(right) < np.log(FAINT) and np.mean(wrong > 0) > MISLED)
 
     @cached_property
     def weights(self) -> Floats:

@@ -7,7 +7,6 @@ import numpy as np
 
 from disambig.engine.context.answers import Answers
 from disambig.engine.context.draft import Draft
-from disambig.engine.context.features import as_features
 from disambig.engine.context.scenes import Scenes
 from disambig.engine.mentions.lexicon import fold
 from disambig.engine.names import Name
@@ -26,9 +25,9 @@ class Pools:
     context: Index  # for each of `mentions`
     pool: Index  # for each context, ascending
     scene: Index
-    itself: Index  # for each context: the feature that is the mention itself
     known: Index  # for each context: the person that must keep it, or FREE
     shared: Mask  # for each pool: whether its name is known to be several people's
+    by_name: Index  # for each mention of the file: its pool, or else its person. Answers on namesakes leave it as it is
 
     @classmethod
     def of(cls, draft: Draft, scenes: Scenes, answers: Answers, contested: Index, decided: Mask) -> "Pools":
@@ -36,15 +35,15 @@ class Pools:
         pool = pool_of[draft.person]
         pool[contested] = [pool_of[draft.offers[at][0].person] for at in contested.tolist()]
         # In a shared pool, a person whom the name alone sets apart keeps all its mentions.
-        by_name = shared.copy()
-        by_name[: len(answers.known)] &= ~np.array([one.has_namesake for one in answers.known], dtype=bool)
-        known = np.where(by_name[draft.person], draft.person, answers.owner)
+        is_apart = shared.copy()
+        is_apart[: len(answers.known)] &= ~np.array([one.has_namesake for one in answers.known], dtype=bool)
+        known = np.where(is_apart[draft.person], draft.person, answers.owner)
+        by_name = np.where(pool == AMBIGUOUS, draft.person, pool)
         mentions = np.flatnonzero((pool != AMBIGUOUS) & ~answers.unknowable)
         pool, scene, known = pool[mentions], scenes.of[mentions], known[mentions]
         place = np.where(known == FREE, scene, len(scenes) + mentions)  # two persons in one scene stay two contexts
         _, first, context = np.unique(paired(pool, place), return_index=True, return_inverse=True)
-        itself = as_features(draft.mentions, draft.person, len(draft.persons))[mentions[first]]
-        return cls(mentions, context, pool[first], scene[first], itself, known[first], shared)
+        return cls(mentions, context, pool[first], scene[first], known[first], shared, by_name)
 
 
 def _pool_of_persons(draft: Draft, answers: Answers, contested: Index, decided: Mask) -> tuple[Index, Mask]:

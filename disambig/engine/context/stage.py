@@ -80,16 +80,19 @@ class _Stage:
         kept = [at for at in range(1, len(lift)) if lift[at]]
         self.kinds, self.lift = [self.kinds[at - 1] for at in kept], lift[[0, *kept]]
         self.weights = trials.weights[[0, *kept, -1]] if trials.lift.any() else np.zeros(0)
+        # Real rivals are often relatives, so faint context would only upset what the names say.
+        self.is_faint = trials.mentions >= ENOUGH_TRIALS and trials.is_faint
 
     def settle_the_clear(self, mentions: Index, decided: Mask) -> None:
         """What is settled here is context for the later steps."""
         if self.weights.any():
             judge = self._judge()
-            settle(self.draft, judge, mentions, self.answers.unknowable, rank=False)
-            weigh_variants(self.draft, judge, self.answers, decided)
+            if not self.is_faint:
+                settle(self.draft, judge, mentions, self.answers.unknowable, rank=False)
+            weigh_variants(self.draft, judge, self.answers, decided, join=not self.is_faint)
 
     def settle_the_rest(self) -> None:
-        if self.weights.any():
+        if self.weights.any() and not self.is_faint:
             settle(self.draft, self._judge(), self.draft.ambiguous, self.answers.unknowable, rank=True)
 
     def ask_about_eras(self, decided: Mask) -> None:
@@ -99,10 +102,11 @@ class _Stage:
                     self.draft.splits.append(split)
 
     def tell_namesakes_apart(self, contested: Index, decided: Mask, vigilance: float | None) -> None:
-        draft, features = self.draft, self._features()
+        draft = self.draft
         pools = Pools.of(draft, self.scenes, self.answers, contested, decided)
         if not len(pools.pool):
             return
+        features = self._features(pools.by_name)
         contexts = contexts_of(pools, draft.persons, features, self.lift)
         names = usual_names(draft.persons, draft.mentions, pools.mentions, pools.pool[pools.context])
         share = features.scenes_with / len(self.scenes)
@@ -119,10 +123,11 @@ class _Stage:
         repeats = 1 - profiles.appearances.nnz / np.count_nonzero(draft.person != AMBIGUOUS)
         return Judge(profiles, self.weights, self.scenes.of, hidden, min(1, 0.05 + 20 * repeats))
 
-    def _features(self) -> Features:
-        return Features([people(self.scenes, self.draft.person, self.draft.persons), *self.kinds])
+    def _features(self, person: Index) -> Features:
+        return Features([people(self.scenes, person, self.draft.persons), *self.kinds])
 
     def _profiles(self) -> Profiles:
         linked = self.draft.person != AMBIGUOUS
         shape = len(self.draft.persons), len(self.scenes)
-        return Profiles(self._features(), incidence(self.draft.person[linked], self.scenes.of[linked], shape))
+        appearances = incidence(self.draft.person[linked], self.scenes.of[linked], shape)
+        return Profiles(self._features(self.draft.person), appearances)

@@ -16,8 +16,8 @@ SLIP = 2  # a spelling with more mentions is established, and is only asked abou
 SAMPLE = 20
 
 
-def weigh_variants(draft: Draft, judge: Judge, answers: Answers, decided: Mask) -> None:
-    """Re-weigh the possible duplicates, and join the rare spellings that their rows leave in no doubt."""
+def weigh_variants(draft: Draft, judge: Judge, answers: Answers, decided: Mask, join: bool) -> None:
+    """Re-weigh the possible duplicates, and if asked, join the rare spellings that their rows leave in no doubt."""
     own = members(draft.person + 1, len(draft.persons) + 1)[1:]
     pairs = {
         at: pair[:2] if len(own[pair.person]) <= len(own[pair.other]) else (pair.other, pair.person)
@@ -36,7 +36,8 @@ def weigh_variants(draft: Draft, judge: Judge, answers: Answers, decided: Mask) 
     reasons = judge.reasons(mentions[best], person[best])
     for at, log, reason in zip(pairs, np.where(meet, np.minimum(evidence, 0), evidence).tolist(), reasons, strict=True):
         draft.duplicates[at] = _weighed(draft.duplicates[at], log, reason)
-    _join_sure(draft, answers, own, [(*pairs[at], draft.duplicates[at]) for at in pairs])
+    if join:
+        _join_sure(draft, answers, own, [(*pairs[at], draft.duplicates[at]) for at in pairs])
     for at in pairs:
         draft.duplicates[at] = draft.duplicates[at]._replace(probability=min(draft.duplicates[at].probability, MOST))
 

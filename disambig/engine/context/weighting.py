@@ -12,8 +12,10 @@ from disambig.engine.namesakes.merging import Contexts
 from disambig.engine.proposal import Person
 
 RARITY = 1.5  # the power of a feature's inverse frequency
-COMPANY = 2.0  # how much more a person in the row counts than a word as rare
+COMPANY, WORD = 2.0, 0.8  # what a person in the row and a word count, beside a whole cell that is as rare
 MANY_NAMES, ONE_NAME = (100, 1.0), (1000, 0.67)  # the fewest scenes to reckon with, and the weight of the average
+ONCE = 0.5  # a word that no other scene has is mostly a slip or debris, and would only dilute the rest
+FULL_LIFT = 0.65  # clearly telling kinds count alike, so that an answer which shifts their lift moves no group
 SAMPLE = 5000
 
 
@@ -23,10 +25,13 @@ def contexts_of(pools: Pools, persons: Sequence[Person], features: Features, lif
     # In a file about one name, what is frequent or average is largely its most frequent person.
     fewest, background = ONE_NAME if np.bincount(pools.pool).max() > 0.7 * scenes else MANY_NAMES
     rarity = np.log(max(scenes + 1, fewest) / np.maximum(features.scenes_with, 1)) ** RARITY
-    weights = rarity * lift[features.kind] * np.where(features.kind == 0, COMPANY, 1)
+    is_word = np.array([bool(kind.stems) for kind in features.kinds])
+    worth = np.append(COMPANY, np.where(is_word[1:], WORD, 1))
+    weights = rarity * (worth * np.minimum(lift / FULL_LIFT, 1))[features.kind]
+    weights[is_word[features.kind] & (features.scenes_with == 1)] *= ONCE
     seen = features.seen[pools.scene]
     context = row_of(seen)
-    foreign = (weights[seen.indices] > 0) & (seen.indices != pools.itself[context])
+    foreign = (weights[seen.indices] > 0) & (seen.indices != pools.pool[context])
     if (naming := features.naming(persons)).nnz:
         foreign &= values_at(naming, pools.pool[context], seen.indices) == 0
     sample = features.seen[:: scenes // SAMPLE + 1]

@@ -16,11 +16,13 @@ HAN_NAME = 1e-4  # a few hundred surnames, and given names of one or two charact
 
 
 def namesakes_expected(names: Sequence[Name]) -> Floats:
+    position = {name: at for at, name in enumerate(dict.fromkeys(names))}  # known namesakes count once
+    of, names = [position[name] for name in names], list(position)
     given = _shares([name.first for name in names], lambda word: max(given_name_share(word), UNLISTED_GIVEN))
     surname = _shares([name.last for name in names], surname_share)
     middle = np.array([0.1 if name.middle else 1 for name in names])
     han = np.array(["\u3400" <= name.last[:1] <= "\u9fff" for name in names], dtype=bool)
-    return CIRCLE * np.where(han, HAN_NAME, given * surname * middle)
+    return CIRCLE * np.where(han, HAN_NAME, given * surname * middle)[of]
 
 
 def _shares(parts: list[str], listed: Callable[[str], float]) -> Floats:

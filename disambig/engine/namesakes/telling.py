@@ -11,7 +11,7 @@ from disambig.engine.namesakes.merging import FREE, Contexts, Groups
 from disambig.engine.namesakes.suspects import suspects
 from disambig.engine.namesakes.verdicts import Partition, verdicts
 
-LEAST = 0.12
+LEAST = 0.13
 
 
 @dataclass(frozen=True)

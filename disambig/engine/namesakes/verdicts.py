@@ -25,9 +25,10 @@ RARE = 0.01  # expected namesakes
 ANY_NAME = 0.04  # expected namesakes of even the rarest name: relatives, and what the word lists do not know
 NAMESAKES, NAMESAKES_SPREAD = np.geomspace(0.005, 150, 12), 1.25
 VERSATILITY, VERSATILITY_PRIOR = np.array([0.5, 1, 2, 4, 10, 30]), np.array([0.11, 0.78, 0.11, 4e-4, 1e-4, 1e-4])
-LEANING, NEUTRAL = 2.5, 0.15  # the nearness that speaks for neither
+LEANING = 2.0
 FALL = 5  # how much more slowly strays may thin out with size than they do from one context to two
 MOST_SHARED = 0.06  # of the rare names
+FREQUENT = 15  # contexts
 FEW = 4  # namesakes that any name can have
 MOST_NAMES = 3000  # at once, and to measure on
 
@@ -48,6 +49,7 @@ def verdicts(groups: Partition, nearness: Floats, expected: Floats, breadth: flo
     `breadth` is how many features a context has. The fewer, the more easily two of one person share none.
     """
     model = _Model(groups, nearness, expected, breadth)
+    model.learn_crowding()
     several, another = np.zeros(len(expected)), np.zeros(model.side.shape)
     scattered = np.flatnonzero(model.side.any(axis=1))
     for names in np.array_split(scattered, 1 + len(scattered) // MOST_NAMES):
@@ -83,7 +85,7 @@ def _leanings(groups: Partition, nearness: Floats, breadth: float) -> Floats:
     It says little of a small group, or among contexts of few features.
     """
     slope = LEANING * np.log(groups.size.clip(max=30)) * min(1, breadth / 10) ** 2
-    return np.asarray(slope * (nearness.clip(0, 0.8) - NEUTRAL) * ~groups.is_main)
+    return np.asarray(slope * nearness.clip(0, 0.8) * ~groups.is_main)
 
 
 class _Model:
@@ -95,7 +97,7 @@ class _Model:
         place = groups.name * classes + self.kind
         self.side = totals(place, ~groups.is_main, names * classes).reshape(names, classes)
         leaning = totals(place, _leanings(groups, nearness, breadth), names * classes).reshape(names, classes)
-        self.leaning = np.exp(leaning / self.side.clip(1))
+        self.leaning = np.exp(leaning / self.side.clip(1) ** 2)  # a class counts as one group, lest small biases add up
         self.contexts, self.rare = totals(groups.name, groups.size, names), expected < RARE
         self.expected = (
             (expected + ANY_NAME) * np.minimum(self.contexts, 100) / 10
@@ -112,6 +114,15 @@ class _Model:
         chances = room[self.rare].sum(axis=0)
         ceilings = _ceilings(seen, chances, possible[self.rare].sum(axis=0))
         self.strays = room * np.minimum(_rates(unexplained, chances, breadth), ceilings)
+
+    def learn_crowding(self) -> None:
+        """Where the frequent names have more bearers than expected, as in a search by name, expect more of each."""
+        frequent = np.flatnonzero(self.contexts >= FREQUENT)
+        names = frequent[:: len(frequent) // 200 + 1]
+        for _ in range(3):
+            weight = (self._likelihood(names)[0] * self._versatility).sum(axis=2)
+            excess = weight @ np.log(NAMESAKES) / weight.sum(axis=1) - np.log(self.expected[names])
+            self.expected[frequent] *= np.exp(max(0, excess.sum() / (len(names) + 5)))
 
     def posterior(self, names: Index) -> tuple[Floats, Floats]:
         weight, others = self._likelihood(names)

@@ -40,6 +40,15 @@ def test_nothing_is_guessed_where_context_predicts_nothing():
     assert not result.proposal.splits
 
 
+def test_faint_context_leaves_the_candidates_in_the_order_of_their_names():
+    draw = random.Random(0)
+    everyone = [name for team in range(10) for name in staff(team)]
+    units = [(name, at % 4 if draw.random() < 0.8 else draw.randrange(4)) for at, name in enumerate(everyone * 12)]
+    units = [("Sullivan", 1), *[("Arthur Sullivan", 0)] * 9, *[("Logan Sullivan", 1)] * 6, *units]
+    result = run([(name, "", f"Unit {unit}") for name, unit in units])
+    assert [person.display for person in result.candidates(0)] == ["Arthur Sullivan", "Logan Sullivan"]
+
+
 def test_answers_settle_the_mentions_like_them():
     rows = [*team_rows(3, "Sullivan", rows=6), *SULLIVANS, *tracker()]
     assert run(rows).person(5) is None
