@@ -124,6 +124,15 @@ class _Decision:
             if len(own):
                 self._follow(unvalued[own], shares[old])
         draft.hand_on(shares)
+        draft.duplicates = list(map(self._weighed, draft.duplicates))
+
+    def _weighed(self, pair: Duplicate) -> Duplicate:
+        """Similar names with different values are no likelier to be one person than equal names are."""
+        one, other = self.taken.get(pair.person), self.taken.get(pair.other)
+        if one is None or other is None or one == other:
+            return pair
+        probability = min(pair.probability, STILL_ONE[self.identifier.claim])
+        return pair._replace(probability=probability, reasons=(*pair.reasons, f"different {self.identifier.header}"))
 
     def _follow(self, mentions: Index, shares: dict[int, float]) -> None:
         if len(shares) == 1:

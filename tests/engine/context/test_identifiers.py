@@ -31,6 +31,13 @@ def test_an_identifier_joins_two_names_into_one_person():
     assert result.person(3).display == "Bob Ray"
 
 
+def test_different_identifiers_leave_little_doubt_about_similar_names():
+    rows = [("Albert Arnold Gore", "17"), ("Albert Arnold Gore Jr.", "18")] * 3
+    (pair,) = listed("Staff number", rows).proposal.duplicates
+    assert pair.probability < 0.05
+    assert pair.reasons[-1] == "different Staff number"
+
+
 def test_a_row_without_the_identifier_is_ambiguous_between_the_namesakes():
     result = listed("Staff number", [("Ann Lee", "17"), ("Ann Lee", "18"), ("Ann Lee", "n/a")])
     assert {person.id for person in result.candidates(2)} == result.ids([0, 1])

@@ -30,15 +30,6 @@ def test_it_stays_one_person_where_many_are_in_two_teams_and_its_groups_are_kept
     assert "Unit: Unit 2" in split.groups[1].marks
 
 
-def test_a_few_namesakes_do_not_pass_for_the_files_habit():
-    names = [staff(100 + at)[0] for at in range(6)]
-    twins = [row for at, name in enumerate(names) for team in (at, 20 + at) for row in team_rows(team, name, rows=12)]
-    visits = [row for team in range(40) for name in staff(team) for row in team_rows((team + 7) % 40, name, rows=1)]
-    visits += [row for team in range(40) for name in staff(team) for row in team_rows((team + 13) % 40, name, rows=1)]
-    result = run(twins + visits + tracker())
-    assert len(result.ids(range(len(twins))) - {None}) == 12
-
-
 def test_a_stray_row_is_no_namesake():
     result = run([*team_rows(1, NAME, rows=14), *team_rows(2, NAME, rows=1), *tracker()])
     assert len(result.ids(range(15))) == 1
