@@ -111,7 +111,8 @@ def _is_chinese(surname: str) -> bool:
 def _looks_japanese(text: str) -> bool:
     """Its second sign ends many Japanese surnames and begins few Chinese given names."""
     lists = word_sets("east-asian.txt")
-    marked = 3 <= len(text) <= 5 and text[1] in lists["japanese_only"] and not _is_chinese(text[0])
+    endings = lists["japanese_ending"] if len(text) == 4 and text[0] in lists["japanese"] else lists["japanese_only"]
+    marked = 3 <= len(text) <= 5 and text[1] in endings and not _is_chinese(text[0])
     return marked and not _is_surname(text[:3]) and re.match(f"[{_HAN}]", text) is not None
 
 

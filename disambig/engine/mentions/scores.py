@@ -97,7 +97,7 @@ def _as_name(kind: Kind, telling: bool, habits: Habits) -> float:
         name = max(name, 1.5)
     elif habits.prose and kind.tags & {"function", "note", "ordinary"} and "frequent" not in kind.tags:
         name = min(name, 3 if "ordinary" in kind.tags else 1)  # headings and sentences begin with capitals too
-    return name - 2 * ("capitals" in kind.tags and telling)
+    return name - (2 + 3 * max(habits.initials_last, 0)) * ("capitals" in kind.tags and telling)
 
 
 def _initials(kind: Kind, dotted: bool, mixed: bool, habits: Habits) -> Scores:

@@ -26,6 +26,7 @@ def cases(table):
     Baker PC, Lee AG                         => P/C/Baker + A/G/Lee
     Ann Lee¹, Tom Berg²   Eva Roth           => Ann//Lee + Tom//Berg + Eva//Roth
     Sarah, James, Emily, Oliver              => Sarah// + James// + Emily// + Oliver//
+    Lind O, Abiodun AO, Marr JM              => O//Lind + A/O/Abiodun + J/M/Marr
     Harding DR, Pike JR                      => D/R/Harding + J/R/Pike
     P.H. Raven, T. & B. Engel                => P./H./Raven + T.//Engel + B.//Engel
     Abara et al. 2004                        => //Abara
@@ -129,6 +130,7 @@ def test_it_tells_titles_and_generations_from_the_name(cell, expected):
     王安石叔祖        => 安石//王/叔祖
     曾鞏妹            => 鞏//曾/妹
     林真理子          => 真理子//林
+    菅原文太          => 文太//菅原
     宮崎駿            => 駿//宮崎
     张伟和王芳        => 伟//张 + 芳//王
     会议由王建国主持   => 建国//王
