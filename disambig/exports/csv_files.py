@@ -1,7 +1,7 @@
 """Rows to CSV that Excel opens, with no cell that it would run, and the way back."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from disambig.exports.records import MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
@@ -52,10 +52,10 @@ def table_csv(table: Table) -> Iterator[bytes]:
     return write_csv([column.header for column in table.columns], cells)
 
 
-def run_of_fields() -> Callable[[Sequence[Hashable]], str]:
-    """A function that writes some neighbouring fields of mentions.csv."""
-    field = _Fields(" ").__getitem__
-    return lambda values: ",".join([field(value) if type(value) is not float else f"{value:.3f}" for value in values])
+def runs_of_fields(*columns: Sequence[Hashable]) -> Iterator[str]:
+    """Some neighbouring columns of mentions.csv, written row by row."""
+    field = _Fields(" ").written
+    return map(",".join, zip(*map(field, columns), strict=True))
 
 
 def as_chunk(rows: Iterable[Sequence[str]]) -> bytes:
@@ -73,14 +73,18 @@ class _Fields(dict[Hashable, str]):
     def __init__(self, between: str = BETWEEN_VALUES) -> None:
         self.between = between
 
+    def written(self, column: Sequence[Hashable]) -> Iterator[str]:
+        return map(str if set(map(type, column)) == {int} else self.__getitem__, column)
+
     def __missing__(self, value: Hashable) -> str:
         if isinstance(value, int):
             field = str(value)
         elif isinstance(value, float):
             field = f"{value:.3f}"
         else:
-            text = escape(self.between.join(value) if isinstance(value, tuple) else "" if value is None else str(value))
-            field = '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
+            field = self.between.join(value) if isinstance(value, tuple) else "" if value is None else str(value)
+            field = field if field[:1].isalpha() else escape(field)
+            field = '"' + field.replace('"', '""') + '"' if NEEDS_QUOTES.search(field) else field
         if len(self) > CACHED_VALUES:
             self.clear()
         self[value] = field
@@ -92,5 +96,5 @@ def _chunks(header: Sequence[str], rows: Iterable[Sequence[Hashable]], fields: l
     rows = iter(rows)
     while chunk := list(islice(rows, CHUNK_ROWS)):
         columns = zip(fields, zip(*chunk, strict=True), strict=True)
-        written = zip(*(map(field.__getitem__, values) for field, values in columns), strict=True)
+        written = zip(*(field.written(values) for field, values in columns), strict=True)
         yield as_chunk(written)

@@ -4,14 +4,15 @@ There may be millions of mentions, but they are made of few distinct pieces: a s
 Each piece is prepared once.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 
+from disambig.engine.names import Name
 from disambig.engine.proposal import AMBIGUOUS, Proposal
-from disambig.exports.csv_files import CHUNK_ROWS, as_chunk, mentions_csv, run_of_fields
+from disambig.exports.csv_files import CHUNK_ROWS, as_chunk, mentions_csv, runs_of_fields
 from disambig.exports.records import Link, MentionRecord, PersonRecord
 from disambig.table import Table
 
@@ -40,46 +41,45 @@ def links(proposal: Proposal, table: int) -> Iterator[Link]:
 
 
 def mention_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[MentionRecord]:
-    for chunk in _pieces(tables, proposal, tuple):
+    for chunk in _pieces(tables, proposal, zip):
         yield from (MentionRecord._make(chain.from_iterable(pieces)) for pieces in chunk)
 
 
 def proposed_mentions_csv(tables: Sequence[Table], proposal: Proposal) -> Iterator[bytes]:
     """The bytes of `mentions_csv(mention_records(...))`, sooner."""
     yield from mentions_csv([])
-    yield from map(as_chunk, _pieces(tables, proposal, run_of_fields()))
+    yield from map(as_chunk, _pieces(tables, proposal, runs_of_fields))
 
 
 def _pieces(
-    tables: Sequence[Table], proposal: Proposal, prepare: Callable[[tuple[Hashable, ...]], Piece]
+    tables: Sequence[Table], proposal: Proposal, prepare: Callable[..., Iterable[Piece]]
 ) -> Iterator[Iterator[tuple[Piece, ...]]]:
     """Chunks of mentions. A mention's pieces hold the fields of its record, in order."""
     mentions, ids = proposal.mentions, [person.id for person in proposal.persons]
 
-    def spread(keys: Any, fields: Callable[[Any], tuple[Hashable, ...]]) -> Any:
-        distinct, positions = np.unique(keys, return_inverse=True)
-        return np.fromiter((prepare(fields(key)) for key in distinct.tolist()), object, len(distinct))[positions]
+    def spread(positions: Any, *fields: Sequence[Hashable]) -> Any:
+        return np.fromiter(prepare(*fields), object, len(fields[0]))[positions]
 
-    def reading(at: int) -> tuple[str, ...]:
-        spelling = mentions.spellings[at]
-        return (spelling.text, spelling.name.title, *spelling.name[:4])
-
-    def candidates(at: int) -> tuple[tuple[str, ...]]:
-        return (tuple([ids[option.person] for option in proposal.candidates.get(at, ())]),)
-
-    rows = [(table.file, table.sheet, number) for table in tables for number in table.row_numbers]
-    headers = [column.header for table in tables for column in table.columns]
+    texts, names = [one.text for one in mentions.spellings], [one.name for one in mentions.spellings]
+    *parts, titles = ([name[at] for name in names] for at in range(len(Name._fields)))
     first_row = np.cumsum([0, *(len(table.row_numbers) for table in tables)])
     first_column = np.cumsum([0, *(len(table.columns) for table in tables)])
+    offsets = spread(slice(None), range(mentions.end.max(initial=0) + 1))
+    confidences, confidence = np.unique(proposal.confidence, return_inverse=True)
+    unsettled = proposal.person == AMBIGUOUS
+    offers = (proposal.candidates.get(at, ()) for at in np.flatnonzero(unsettled).tolist())
     columns = (
-        spread(first_row[mentions.table] + mentions.row, rows.__getitem__),
-        spread(first_column[mentions.table] + mentions.column, lambda at: (headers[at],)),
-        spread(mentions.start, lambda start: (start,)),
-        spread(mentions.end, lambda end: (end,)),
-        spread(mentions.spelling, reading),
-        spread(proposal.person, lambda at: ("", "ambiguous") if at == AMBIGUOUS else (ids[at], "linked")),
-        spread(proposal.confidence, lambda confidence: (confidence,)),
-        spread(np.where(proposal.person == AMBIGUOUS, np.arange(len(mentions)), -1), candidates),
+        spread(mentions.table, [table.file for table in tables], [table.sheet for table in tables]),
+        spread(first_row[mentions.table] + mentions.row, [row for table in tables for row in table.row_numbers]),
+        spread(first_column[mentions.table] + mentions.column, [c.header for table in tables for c in table.columns]),
+        offsets[mentions.start],
+        offsets[mentions.end],
+        spread(mentions.spelling, texts, titles, *parts),
+        spread(proposal.person, [*ids, ""], ["linked"] * len(ids) + ["ambiguous"]),  # AMBIGUOUS is the last
+        spread(confidence, confidences.tolist()),
+        spread(
+            np.cumsum(unsettled) * unsettled, [(), *(tuple([ids[one.person] for one in offer]) for offer in offers)]
+        ),
     )
     for start in range(0, len(mentions), CHUNK_ROWS):
         yield zip(*(column[start : start + CHUNK_ROWS].tolist() for column in columns), strict=True)

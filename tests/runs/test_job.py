@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -119,4 +120,5 @@ def test_a_replaced_generation_is_deleted_once_nobody_holds_it(sheet):
 @pytest.mark.only_on("postgresql")  # SQLite plans without statistics
 def test_the_planner_knows_the_size_of_a_new_generation(sheet):
     sheet.upload([f"{first} {last}" for first in ("Ann", "Tom", "Eve") for last in ("Lee", "Hall", "Ward", "Shaw")])
-    assert "rows=12 " in Person.objects.filter(generation=sheet.generation).explain()
+    plan = Person.objects.filter(generation=sheet.generation).explain(format="json")
+    assert json.loads(plan)[0]["Plan"]["Plan Rows"] >= 6  # an estimate; it is 1 where the generation is unknown
