@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from disambig.engine.linking.forms import Form, Shape
-from disambig.engine.linking.words import sound
+from disambig.engine.linking.words import listed, sound
 from disambig.engine.mentions import given_name_share, surname_share
 
 LEXICON_WEIGHT = 50  # in persons: in a larger file, the file outweighs the lexicon
 RELATIVES = 0.2  # other bearers to expect of a name that the file shows once
+RARE = 3e-5
 RAREST = 1e-5
 LISTED = 1e-7  # the lexicon gives less than this to a name that it does not hold
 
@@ -19,7 +21,12 @@ class Lexicon(NamedTuple):
     least: float  # a listed name may be far commoner where the file comes from than in the world
 
 
-GIVEN_NAMES = Lexicon(given_name_share, 4e-3)
+@cache
+def _established() -> frozenset[str]:
+    return frozenset(name for line in listed("established.txt") for name in line)
+
+
+GIVEN_NAMES = Lexicon(lambda word: RARE if word in _established() else given_name_share(word), 4e-3)
 SURNAMES = Lexicon(surname_share, 3e-4)
 
 
@@ -30,13 +37,14 @@ class Tally:
         self.bearers = bearers
         self.mentions = mentions
         self._persons = persons + LEXICON_WEIGHT
-        self._listed, self._least_listed = lexicon
+        self.share = cache(lexicon.share)
+        self._least_listed = lexicon.least
         self._prior: dict[str, float] = {}
 
     def rarity(self, word: str, compared: int = 1) -> float:
         """One in how many bears this name, leaving out the `compared` bearers whose identity is in question."""
         if (prior := self._prior.get(word)) is None:
-            prior = self._prior[word] = max(self._listed(word), self._least_listed if self.is_listed(word) else RAREST)
+            prior = self._prior[word] = max(self.share(word), self._least_listed if self.is_listed(word) else RAREST)
         bearers = self.bearers.get(word)
         if bearers is None:
             return 1 / prior
@@ -45,12 +53,22 @@ class Tally:
     def is_established(self, word: str, beside: str) -> bool:
         """Whether it is a name in its own right, rather than a slip for `beside`."""
         mentions, theirs = self.mentions[word], self.mentions[beside]
-        if 4 * mentions <= theirs and 20 * self._listed(word) < self._listed(beside):
+        if 4 * mentions <= theirs and 20 * self.share(word) < self.share(beside):
             return False
-        return self.is_listed(word) or (10 * mentions >= theirs and (mentions > 3 or self.bearers.get(word, 0) > 2))
+        known = self.is_listed(word) and not (mentions <= theirs and self._is_misspelt(word, beside))
+        return known or (10 * mentions >= theirs and (mentions > 3 or self.bearers.get(word, 0) > 2))
 
     def is_listed(self, word: str) -> bool:
-        return self._listed(word) > LISTED
+        return self.share(word) > LISTED
+
+    def _is_misspelt(self, word: str, name: str) -> bool:
+        """The lists hold the commonest slips too: Micheal, Elizbeth. A changed letter more often makes another name."""
+        share = self.share(word)
+        if word[0] != name[0]:
+            return False
+        if sorted(word) == sorted(name):
+            return 15 * share < self.share(name)
+        return share < RARE and (500 if len(word) == len(name) else 50) * share < self.share(name)
 
 
 class Census:

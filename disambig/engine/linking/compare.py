@@ -8,6 +8,7 @@ from disambig.engine.linking.census import Census
 from disambig.engine.linking.forms import UNMARKED, Form, Shape, Words
 from disambig.engine.linking.likeness import Match, given_match, surname_match
 from disambig.engine.linking.marks import with_marks
+from disambig.engine.linking.nicknames import are_short_for_one_name, sex_of
 from disambig.engine.linking.words import is_initial
 
 FURTHER_WORD = 0.6  # names come in customary pairs, so a second one that agrees counts for less than the first
@@ -41,7 +42,8 @@ class Comparer:
         if a.given == b.given or not (a.given and b.given):
             return False
         if (given := self._given(a.given, b.given)) is None:
-            return a.given[0][0] == b.given[0][0] or bool(a.given[1:] and b.given[1:])
+            rivals = a.given[0][0] == b.given[0][0] and not are_short_for_one_name(a.given[0], b.given[0])
+            return rivals or bool(a.given[1:] and b.given[1:])
         both_names = self._census.given.is_listed(a.given[0]) and self._census.given.is_listed(b.given[0])
         return bool(given[0] & (d.CONFLICT | d.ENDING | (d.SIMILAR if both_names else 0)))
 
@@ -100,7 +102,10 @@ class Comparer:
             same_start = given_match(a[0], b[0], tally) or len(matches) > 1
             return (differences | d.CONFLICT, evidence) if same_start else None
         if places != sorted(places):
-            return differences | (d.CONFLICT if any(map(is_initial, a + b)) else d.ORDER), evidence
+            other_sex = (sex_of(a[0]) == "f") != (sex_of(b[0]) == "f") and len(a) == len(b)  # María José, José María
+            return differences | (d.CONFLICT if other_sex or any(map(is_initial, a + b)) else d.ORDER), evidence
+        if places[1:] and places[0] == 0 < places[1] - 1 and is_initial(short[1]):  # George W. and George H. W.
+            return differences | d.CONFLICT, evidence
         if len(short) < len(long):
             differences |= d.CALL_NAME if places[0] else d.MIDDLE
         return differences, evidence

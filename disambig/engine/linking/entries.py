@@ -29,6 +29,10 @@ class Entry:
     def shape(self) -> Shape:
         return self.forms[0].shape
 
+    @property
+    def answered(self) -> int:
+        return self.answers.total() if self.answers else 0
+
 
 def fullest_first(forms: Iterable[Form]) -> tuple[Form, ...]:
     """Without the short forms of someone whose name is known: they would only fit strangers."""

@@ -78,15 +78,20 @@ class Form(NamedTuple):
 
 
 class FormReader:
-    """Reads names in the light of the transcriptions that `names` attest."""
+    """Reads names in the light of the transcriptions and apostrophes that `names` attest."""
 
     def __init__(self, names: Iterable[Name]) -> None:
-        self._plain: Mapping[str, str] = transcriptions({part for name in names for part in name[:3]})
+        parts = {part for name in names for part in name[:3]}
+        self._plain: Mapping[str, str] = transcriptions(parts)
+        self._elided = {words(part) for part in parts if part[1:2] in ("'", "’")}
         self._given = cache(self._words)
         self._last = cache(self._surname)
+        self.form = cache(self._form)
 
-    def form(self, name: Name, life_dates: str = "") -> Form:
+    def _form(self, name: Name, life_dates: str = "") -> Form:
         first, middle, surname, suffix, title = name
+        if len(middle) == 1 and words(middle + surname) in self._elided:  # Sean O Malley, beside an O'Malley
+            middle, surname = "", middle + surname
         given = self._given(f"{first} {middle}" if middle else first)
         last, particles = self._last(surname)
         marks = _marks(suffix, title, life_dates) if suffix or title or life_dates else UNMARKED
@@ -107,6 +112,8 @@ class FormReader:
 
     def _surname(self, text: str) -> tuple[Words, Words]:
         every = self._words(text)
+        if len(every) > 1 and every[0] in ("saint", "sainte", "ste"):
+            every = "st", *every[1:]
         proper = tuple([word for word in every if word not in PARTICLES]) or every[-1:]
         return proper, every[: every.index(proper[0])] if proper else ()
 

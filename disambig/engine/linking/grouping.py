@@ -15,8 +15,10 @@ from disambig.engine.linking.groups import Group
 from disambig.engine.linking.habits import Habits, learn, opportunities
 from disambig.engine.linking.handles import Fits
 from disambig.engine.linking.index import Index
+from disambig.engine.linking.likeness import Match
 from disambig.engine.linking.nicknames import is_short
 from disambig.engine.linking.offers import Offer, Offers, candidates, is_enough, ranked
+from disambig.engine.linking.sureness import Sureness
 from disambig.engine.linking.weighing import weighed
 from disambig.engine.proposal import Candidate, Duplicate
 
@@ -25,7 +27,7 @@ MOST_DUPLICATES = 4  # for each new person
 UNSEEN_STRANGERS = {Shape.FULL: 4.0, Shape.GIVEN: 1.0, Shape.INITIALS: 0.5, Shape.LONE: 1.5}
 MOST_ANCHORS = 8  # to check for a clash; the fullest come first
 CERTAIN_EVIDENCE = 1e15
-FOUNDING = 0.99  # that the mentions of one name are one person's
+FOUNDING = 0.99  # that the mentions of one short form are one person's
 
 
 class Placement(NamedTuple):
@@ -43,12 +45,26 @@ class Grouping:
         self.placements: dict[Entry, Placement] = {}
         self.duplicates: list[Duplicate] = []
         self._anchored: dict[Entry, int] = {}
+        self._own_names: dict[Entry, int] = {}  # the full names that are a person's to the letter
         self._usual_mentions = 1.0
         named = [entry.forms[0] for entry in entries if entry.shape is not Shape.LONE]
         self._opportunities = opportunities(named, self.census.persons)
         habits = None
-        for shape, alike in groupby(sorted(entries, key=_turn), key=lambda entry: entry.shape):
+        for shape, alike in groupby(sorted(entries, key=self._turn), key=lambda entry: entry.shape):
             habits = self._place_all(shape, list(alike), habits)
+        sureness = Sureness(self.groups, self.index.comparer, self.census.persons)
+        for entry, person in self._own_names.items():
+            self.placements[entry] = Placement((Candidate(person, sureness.of(entry), d.reasons(0)),), linked=True)
+
+    def _turn(self, entry: Entry) -> tuple[float, ...]:
+        """Where nothing else decides, the more usual spelling goes first, so that a slip does not start the person."""
+        form = entry.forms[0]
+        _, parts, spelt_out, marks = form.fullness
+        full = form.shape is Shape.FULL
+        short = full and is_short(form.given[0])
+        usual = self.census.given.share(form.given[0]) * self.census.last.share(form.last[0]) if full else 0
+        flags = entry.known is None, len(entry.forms) == 1
+        return form.shape, *flags, -parts, -spelt_out, -marks, not entry.address, short, -entry.mentions, -usual
 
     def _place_all(self, shape: Shape, entries: list[Entry], earlier: Habits | None) -> Habits:
         all_fits = []
@@ -68,14 +84,20 @@ class Grouping:
         self._usual_mentions = sum(sizes) / len(sizes)
         # Good and Turing: the more people appear only once, the more are still to come.
         novelty = (sizes.count(1) + 0.5) / (len(sizes) + 1)
-        matches = [
-            [match for other, match in fits.items() if other.shape is shape or other in self._anchored]
-            for fits in all_fits
-        ]
-        mentions = [1 if shape is Shape.FULL else entry.mentions for entry in entries]
+        matches = [self._lessons(entry, fits) for entry, fits in zip(entries, all_fits, strict=True)]
+        mentions = [1 if shape is Shape.FULL else entry.mentions + entry.answered for entry in entries]
         settled = [[(found, CERTAIN_EVIDENCE)] for entry in entries for found in self._variations(entry)]
         matches, mentions = matches + settled, mentions + [1] * len(settled)
         return learn(matches, mentions, self._opportunities, UNSEEN_STRANGERS[shape] * novelty, earlier)
+
+    def _lessons(self, entry: Entry, fits: Fits) -> list[Match]:
+        """The matches to learn from. One that an expert has borne out is certain, so it speaks for those like it."""
+        shape, sure = entry.shape, {*entry.vouched, *(entry.answers or ())}
+        return [
+            (match[0], CERTAIN_EVIDENCE) if sure and self._anchored.get(other) in sure else match
+            for other, match in fits.items()
+            if other in self._anchored or other.shape is shape
+        ]
 
     def _variations(self, entry: Entry) -> list[int]:
         """How a known person's forms differ. Answers must not make the file look tidier than it is."""
@@ -115,13 +137,19 @@ class Grouping:
             return
         placement = self.placements[entry] = Placement(found, is_enough(found))
         if placement.linked:
-            self._join(entry, found[0].person, offers[found[0].person].differences)
+            offer = offers[found[0].person]
+            self._join(entry, found[0].person, offer.differences)
+            if entry.shape is Shape.FULL and not (offer.differences or offer.reasons):
+                self._own_names[entry] = found[0].person
 
     def _found(self, entry: Entry, offers: Offers) -> None:
         person = len(self.groups)
         self.groups.append(Group())
         self._join(entry, person)
-        self.placements[entry] = Placement((Candidate(person, FOUNDING, d.reasons(0)),), linked=True)
+        if entry.shape is Shape.FULL:
+            self._own_names[entry] = person
+        else:
+            self.placements[entry] = Placement((Candidate(person, FOUNDING, d.reasons(0)),), linked=True)
         if offers:
             self._note_duplicates(person, offers)
 
@@ -139,11 +167,3 @@ def _tempered(probability: float) -> float:
     """The odds treat each difference as independent, but someone whose name varies in one way varies in others."""
     odds = 1.3 * math.pow(probability / (1 - min(probability, 0.999)), 0.6)
     return odds / (1 + odds)
-
-
-def _turn(entry: Entry) -> tuple[int, ...]:
-    form = entry.forms[0]
-    _, parts, spelt_out, marks = form.fullness
-    short = form.shape is Shape.FULL and is_short(form.given[0])
-    flags = entry.known is None, len(entry.forms) == 1
-    return form.shape, *flags, -parts, -spelt_out, -marks, not entry.address, short, -entry.mentions

@@ -1,22 +1,26 @@
 """How one word of a name may stand for another."""
 
 import math
+import re
 
 from rapidfuzz.distance import OSA
 
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.census import Tally
-from disambig.engine.linking.nicknames import equivalents, outranks
+from disambig.engine.linking.nicknames import equivalents, is_clipped, is_diminutive, outranks
 from disambig.engine.linking.words import is_initial, sound
 
 # The differences, and the evidence: how much likelier the agreement is for one person than for two.
 Match = tuple[int, float]
 
 INITIAL_RARITY = 12.0
+COMMON = 5e-4  # the share of all people who bear a name
 LOOKALIKES = 4  # a name has several, and the evidence is shared among them
 # By length: one in how many unknown words falls within a slip of a given word by chance.
 SLIP_RARITY = (0, 0, 0, 0, 300, 2_000, 10_000, 50_000)
 ENDINGS = ("a", "e", "o", "i", "y", "ya", "ia", "ine", "ina", "ette")  # they often tell a sister from a brother
+# Nearly any two syllables make a Chinese given name, so Xiaoping is no slip for Xiaoming.
+_PINYIN = re.compile(r"(?=.*(?:ng|[xq]|zh|[iu]an|ao))(?:(?:[zcs]h|[bcdfghj-np-tw-z])[aeiou]{1,3}(?:ng?)?){2}")
 
 
 def given_match(a: str, b: str, tally: Tally) -> Match | None:
@@ -42,8 +46,14 @@ def given_match(a: str, b: str, tally: Tally) -> Match | None:
 
 def _given_difference(short: str, long: str, tally: Tally) -> int:
     a, b = sound(short), sound(long)
-    if a == b or (len(a) > 4 and a[:-1] == b[:-1] and {a[-1], b[-1]} == {"a", "e"}):
+    if long == short + "e" and short.endswith("e") and tally.is_listed(long):  # René and Renée
+        return d.ENDING
+    if a == b:
         return d.SPELLING
+    if len(a) > 4 and a[:-1] == b[:-1] and {a[-1], b[-1]} == {"a", "e"}:  # Johanna and Johanne, or Diana and Diane
+        return d.TRANSLATION if min(tally.share(short), tally.share(long)) > COMMON else d.SPELLING
+    if (is_clipped(short) and long.startswith(short)) or is_diminutive(short, long):
+        return d.NICKNAME
     related = equivalents(short).get(b)
     if related != d.NICKNAME and _differ_in_ending(short, long):
         return d.ENDING
@@ -55,7 +65,8 @@ def _given_difference(short: str, long: str, tally: Tally) -> int:
     if slips == 1 and len(long) > 3:
         both_names = tally.is_established(short, long) and tally.is_established(long, short)
         too_short = len(long) == 4 and sorted(short) != sorted(long)  # Jing and Ying, but not Jhon and John
-        return d.SIMILAR if both_names or too_short else d.SLIP
+        chinese = len(short) == len(long) and _PINYIN.fullmatch(short) and _PINYIN.fullmatch(long)
+        return d.SIMILAR if both_names or too_short or chinese else d.SLIP
     return d.SIMILAR if slips == 2 and len(short) > 5 else 0
 
 

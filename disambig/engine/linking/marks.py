@@ -3,7 +3,7 @@
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.forms import Form, Shape
 from disambig.engine.linking.likeness import Match
-from disambig.engine.linking.nicknames import is_masculine
+from disambig.engine.linking.nicknames import sex_of
 
 MARK_RARITY = 8.0
 DATE_RARITY = 40.0
@@ -38,6 +38,9 @@ def _generation(a: Form, b: Form, differences: int) -> int:
 def _titles(a: Form, b: Form) -> int:
     if is_wife(a) != is_wife(b) and a.shape is Shape.FULL:
         return d.TITLE_ALONE
+    by_title_only = a.shape >= Shape.INITIALS and a.marks.sex and not b.marks.sex
+    if by_title_only and b.given and sex_of(b.given[0]) not in ("", a.marks.sex):  # Mrs. Hollis is not John Hollis
+        return d.TITLE_ALONE
     if a.marks.ranks & b.marks.ranks or not a.marks.ranks:
         return 0
     if b.marks.ranks:
@@ -47,7 +50,7 @@ def _titles(a: Form, b: Form) -> int:
 
 def is_wife(form: Form) -> bool:
     """Mrs John Smith."""
-    return form.marks.sex == "f" and bool(form.given) and is_masculine(form.given[0])
+    return form.marks.sex == "f" and bool(form.given) and sex_of(form.given[0]) == "m"
 
 
 def _as_ruler(a: Form, b: Form, differences: int) -> int:

@@ -1,8 +1,8 @@
 """A person's name: the fullest well-attested spelling, in its proper case and natural order."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from math import prod
 
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.compare import Comparer
@@ -10,12 +10,20 @@ from disambig.engine.linking.entries import Entry
 from disambig.engine.linking.forms import PARTICLES, Form, FormReader
 from disambig.engine.linking.marks import is_wife
 from disambig.engine.linking.words import words
+from disambig.engine.mentions import given_name_share, surname_share
+from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Name, Spelling
 from disambig.engine.proposal import Person
 
 _WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f]*")
 _UNSPACED = re.compile(r"[\u2e80-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]+")
 _NUMBER = re.compile(r"[IVX]+\.?|d\. ?\w\.")
+_ACCENT = re.compile(r"[^\W\0-\x7f\u02b0-\u02ff]|[\u0300-\u036f]")
+_OWN_CASE = re.compile(r"^[a-z]+ |^(Ma?c|D[aeiu]|L[ae]|Fitz)[A-Z]")
+_JOINED = re.compile(r"\w[-'’]\w")
+_AFTER_PREFIX = re.compile(r"(?:(?<=\bMc)|(?<=\bO['’]))[a-z]")
+_ROMAN = re.compile(r"\b[ivx]{2,}\b", re.IGNORECASE)
+_JUNIOR = re.compile(r"\b(?:[js]n?r|junior|senior)\b", re.IGNORECASE)
 ONLY_SHORTER = d.LITERAL | d.CALL_NAME | d.PARTICLE | d.SECOND_SURNAME | d.NICKNAME
 
 
@@ -32,7 +40,7 @@ class Namer:
         written = self._best_written(self._fullest(self._by_form(fullest)))
         name = proper(written)
         if is_wife(fullest[0].forms[0]):
-            name = name._replace(title=written.title)
+            name = name._replace(title=_cased(written.title))
         shown = display(name)
         aliased = [one for entry in entries for at in entry.spellings if (one := self._spellings[at]).other_names]
         others = [other for one in aliased for other in one.other_names]
@@ -55,7 +63,7 @@ class Namer:
         if len(by_form) == 1:
             return next(iter(by_form.values()))
         votes = {form: sum([self._weight(at) for at in found]) for form, found in by_form.items()}
-        usual = max(by_form, key=lambda form: (-form.shape, votes[form]))
+        usual = max(by_form, key=lambda form: (-form.shape, votes[form], _familiarity(form)))
 
         def adds(form: Form) -> bool:
             if _extent(form) <= _extent(usual) or not (match := self._comparer.match(usual, form)):
@@ -72,13 +80,20 @@ class Namer:
 
     def _best_written(self, spellings: list[int]) -> Name:
         """Accents get lost and case gets flattened, but hardly the other way round."""
-        votes: Counter[Name] = Counter()
+        votes: dict[Name, int] = {}
         for at in spellings:
             name = self._spellings[at].name
             votes[name] = votes.get(name, 0) + self._counts[at] * (not self._spellings[at].garbled)
         if len(votes) == 1:
             return name
-        return max(votes, key=lambda name: (votes[name] > 0, *_care(name), votes[name]))
+        care = {name: (count > 0, *_care(name)) for name, count in votes.items()}
+        most = max(care.values())
+        best = [name for name in votes if care[name] == most]
+        return best[0] if len(best) == 1 else max(best, key=lambda name: votes[name] * _detail(name))
+
+
+def _familiarity(form: Form) -> float:
+    return prod(map(given_name_share, form.given[:1])) * prod(map(surname_share, form.last[:1]))
 
 
 def _extent(form: Form) -> tuple[int, ...]:
@@ -86,7 +101,13 @@ def _extent(form: Form) -> tuple[int, ...]:
 
 
 def _care(name: Name) -> tuple[bool, bool]:
-    return not "".join(name[:3]).isascii(), not (_is_flat(name.first) or _is_flat(name.last))
+    text = "".join(name[:3])
+    return not text.isascii() and bool(_ACCENT.search(text)), not (_is_flat(name.first) or _is_flat(name.last))
+
+
+def _detail(name: Name) -> float:
+    """Nobody writes McDonald, van der Berg or Jean-Luc by accident, so each such mention counts for more."""
+    return (3 if _OWN_CASE.search(name.last) else 1) * (3 if _JOINED.search(" ".join(name[:3])) else 1)
 
 
 def _is_flat(part: str) -> bool:
@@ -101,22 +122,30 @@ def _is_flat(part: str) -> bool:
 def proper(name: Name) -> Name:
     """With its title only where that is needed to make it a name."""
     first, middle, last, suffix, title = name
+    if suffix:
+        suffix = _JUNIOR.sub(lambda word: word[0].capitalize(), _ROMAN.sub(lambda number: number[0].upper(), suffix))
     if not (first and last):  # a lone word may be a handle, whose case is its own
         if any(map(str.isdigit, first + last)):
             return name
-        return Name(_cased(first), _cased(middle), _cased(last, PARTICLES), suffix, title)
-    return Name(_cased(first), _cased(middle), _cased(last, PARTICLES), suffix)
+        return Name(_cased(first), _cased(middle), _surname(last), suffix, _cased(title, PARTICLES))
+    return Name(_cased(first), _cased(middle), _surname(last), suffix)
+
+
+def _surname(last: str) -> str:
+    return _AFTER_PREFIX.sub(lambda letter: letter[0].upper(), _cased(last, PARTICLES))
 
 
 def _cased(part: str, small: frozenset[str] = frozenset()) -> str:
-    if not _is_flat(part):
+    if not _is_flat(part) or is_garbled(part):
         return part
 
     def word(match: re.Match[str]) -> str:
         text = match[0].lower()
         if text in small and part[match.end() : match.end() + 1] == " ":
             return text
-        return "Mc" + text[2:].capitalize() if text.startswith("mc") else text.capitalize()
+        if text.startswith("mc"):
+            return "Mc" + text[2:].capitalize()
+        return match[0][0].title() + match[0][1:].replace("İ", "i").lower()
 
     return _WORD.sub(word, part)
 

@@ -19,23 +19,48 @@ def equivalents(given: str) -> dict[str, int]:
 
 def is_short(given: str) -> bool:
     """Whether it is short for a longer name. Chris must wait for Christopher and Christine, or it would join them."""
-    return given in _short_names()
+    return given in _short_names() or is_clipped(given)
+
+
+def is_clipped(given: str) -> bool:
+    """Th. or Chr., which nobody is called."""
+    return 1 < len(given) < 4 and given.isascii() and set(given).isdisjoint("aeiouy")
+
+
+def is_diminutive(short: str, long: str) -> bool:
+    """Jim and Jimmy, Kate and Katie: both are short for the same name."""
+    stems = short, short + short[-1], short.removesuffix("e")
+    if not long.endswith(("y", "ie")) or long.removesuffix("ie").removesuffix("y") not in stems:
+        return False
+    return is_short(short) and _share_a_name(short, long)
+
+
+def are_short_for_one_name(a: str, b: str) -> bool:
+    """Meg and Maggie."""
+    return is_short(a) and is_short(b) and _share_a_name(a, b)
+
+
+def _share_a_name(a: str, b: str) -> bool:
+    return not equivalents(a).keys().isdisjoint(equivalents(b))
 
 
 def outranks(short: str, long: str) -> bool:
     """A name far commoner than the one that it might be short for is meant as it stands."""
-    return not long.startswith(short) and given_name_share(short) > max(2 * given_name_share(long), 5e-4)
+    pet_name = long.startswith(short) or (short.endswith("y") and short[-2:-1] == short[-3:-2])  # Larry
+    return not pet_name and given_name_share(short) > max(2 * given_name_share(long), 5e-4)
 
 
-def is_masculine(given: str) -> bool:
-    """Known only of the commonest names."""
-    return given in _masculine()
+def sex_of(given: str) -> str:
+    """`m` or `f` for a common name that hardly anyone of the other sex bears."""
+    return _sexes().get(given, "")
 
 
 @cache
-def _english() -> list[tuple[str, str]]:
+def _english() -> list[tuple[str, str, bool]]:
+    """Each name with a short form, and whether that is a name of its own."""
     nicknames = [(long, short) for long, relation, short in name_triplets() if relation == "has_nickname"]
-    return nicknames + [(long, short) for short, long in listed("abbreviations.txt")]
+    nicknames += [(long, short) for short, long in listed("abbreviations.txt")]
+    return [(long, short, _is_a_name_of_its_own(short, long)) for long, short in nicknames]
 
 
 def _is_a_name_of_its_own(short: str, long: str) -> bool:
@@ -47,12 +72,12 @@ def _is_a_name_of_its_own(short: str, long: str) -> bool:
 
 @cache
 def _short_names() -> frozenset[str]:
-    return frozenset(a for b, a in _english() if len(a) < len(b) and not _is_a_name_of_its_own(a, b))
+    return frozenset(short for long, short, own in _english() if len(short) < len(long) and not own)
 
 
 @cache
-def _masculine() -> frozenset[str]:
-    return frozenset(forms[0].partition("/")[0] for sex, *forms in listed("equivalents.txt") if sex == "m")
+def _sexes() -> dict[str, str]:
+    return {name: sex for sex, *names in listed("sexes.txt") for name in names}
 
 
 @cache
@@ -60,12 +85,13 @@ def _equivalents() -> dict[str, dict[str, int]]:
     found: dict[str, dict[str, int]] = defaultdict(dict)
 
     def relate(names: list[str], difference: int) -> None:
-        for a, b in permutations(dict.fromkeys(map(sound, names)), 2):
-            found[a][b] = min(difference, found[a].get(b, difference))
+        for a, b in permutations(map(sound, names), 2):
+            if a != b and (b not in found[a] or difference < found[a][b]):
+                found[a][b] = difference
 
-    for long, short in _english():
-        relate([long, short], d.TRANSLATION if _is_a_name_of_its_own(short, long) else d.NICKNAME)
-    for _, *forms in listed("equivalents.txt"):
+    for long, short, own in _english():
+        relate([long, short], d.TRANSLATION if own else d.NICKNAME)
+    for forms in listed("equivalents.txt"):
         relate("/".join(forms).split("/"), d.TRANSLATION)
         for swapped in forms:
             relate(swapped.split("/"), d.NICKNAME)

@@ -4,10 +4,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
 from anyascii import anyascii
+
+from disambig.engine.mentions.tokens import is_garbled
 
 remembered = lru_cache(maxsize=1 << 18)
 
@@ -16,7 +19,7 @@ _BREAKS = re.compile(r"[\s\d!-/:-@\[-`{-~\u2010-\u2015·・“”„«»]+")
 # Other scripts lose too much in ASCII: 张伟 and 章伟 are both Zhang Wei.
 _ALPHABETIC = re.compile(r"[\0-\u052f\u1e00-\u1fff]*")
 _NO_LETTER = re.compile(r"[^a-z]+")
-_TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"})
 _SOUNDS = {"ae": "a", "oe": "o", "ue": "u", "ph": "f", "th": "t", "dt": "t", "tz": "z", "ai": "ei", "ay": "ei"}
 _SOUNDS |= {"mac": "mk", "c": "k", "y": "i", "j": "i", "w": "v", "x": "ks", "d": "t", "h": ""}
 _SOUND = re.compile(
@@ -30,6 +33,9 @@ def words(text: str) -> tuple[str, ...]:
     """In lower case, without accents and apostrophes, and with Greek and Cyrillic in Latin letters."""
     if text.isascii() and text.isalpha():
         return (text.lower(),)
+    if is_garbled(text):
+        with suppress(UnicodeError):
+            text = text.encode("cp1252").decode()
     pieces = _BREAKS.split(_MARKS.sub("", unicodedata.normalize("NFKC", text)).lower())
     return tuple(filter(None, map(_plain, pieces)))
 
@@ -71,16 +77,18 @@ class Neighbours:
     """Finds the words about one slip from a word: two such words are equal once each has lost at most one letter."""
 
     def __init__(self, vocabulary: Iterable[str]) -> None:
+        self._rests = {word: _rests(word) for word in vocabulary}
         self._by_rest: dict[str, list[str]] = defaultdict(list)
-        for word in vocabulary:
+        for word, rests in self._rests.items():
             spoken = sound(word)
-            for rest in _rests(word):
+            for rest in rests:
                 self._by_rest[rest].append(spoken)
 
     def sounds(self, word: str) -> list[str]:
         """Of the words near `word`, other than its own."""
         found = self._by_rest.get
-        return sorted({near for rest in _rests(word) for near in found(rest, ())} - {sound(word)})
+        rests = self._rests.get(word) or _rests(word)
+        return sorted({near for rest in rests for near in found(rest, ())} - {sound(word)})
 
 
 def _rests(word: str) -> set[str]:

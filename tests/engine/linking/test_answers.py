@@ -118,3 +118,11 @@ def test_an_unknowable_mention_stays_ambiguous_and_founds_nobody(linked):
     result = linked("Arthur Sullivan", "Arthur Sullivan", "Harriet Voss", unknowable=rows(1, 2))
     assert result.groups == [0, None, None]
     assert result.names == ["Arthur Sullivan"]
+
+
+def test_an_answer_about_one_lone_given_name_does_not_weaken_the_links_of_others(linked):
+    full = ("Arthur Sullivan", "Harriet Voss", "Colin Maybury", "Nora Pendry", "Edwin Tarrant") * 3
+    texts = *full, "Arthur", "Harriet", "Colin", "Nora"
+    before = linked(*texts).proposal
+    after = linked(*texts, persons=(KnownPerson("a", ARTHUR, mentions=rows(len(full))),)).proposal
+    assert after.confidence[-1] >= before.confidence[-1]

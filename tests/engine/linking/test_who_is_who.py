@@ -34,6 +34,18 @@ STRANGERS = [f"{first} {last}" for first, last in zip(GIVEN, LAST, strict=True)]
         ("Colin Maybury", "colinmaybury <x17@example.org>"),
         ("Kf. Moritz von Sachsen", "Kurfürst Moritz", "Kf. Moritz"),
         ("Darnell Whitlock Jr.", "Whitlock, Darnell, Jr", "D. Whitlock"),
+        ("Đorđe Petrović", "Djordje Petrovic"),
+        ("Александр Волков", "Alexander Volkov"),
+        ("Hélène Marchand", "HÃ©lÃ¨ne Marchand"),
+        ("Siobhan O'Rourke", "Siobhan O Rourke"),
+        ("Jill St. Clair", "Jill Saint Clair"),
+        ("Michael Brandvold", "Micheal Brandvold"),
+        ("Elizabeth Warrick", "Elizbeth Warrick"),
+        ("Robert Willaims", "Robret Williams", "Robert Williams"),
+        ("Jim Brown", "James Brown", "Jimmy Brown"),
+        ("Meg Marsh", "Maggie Marsh", "Margaret Marsh"),
+        ("Lawrence Marsh", "Larry Marsh"),
+        ("Thomas Mannheim", "Th. Mannheim"),
     ],
     ids=lambda texts: texts[-1],
 )
@@ -64,6 +76,15 @@ def test_these_are_one_person(linked, texts):
         ("张伟", "章伟"),
         ("王安石", "王安石女", "王安石妻"),
         ("Li Wang", "Li Yang"),
+        ("René Favre", "Renée Favre"),
+        ("Diana Marsh", "Diane Marsh"),
+        ("James Marsh", "Jamel Marsh"),
+        ("Rajesh Kumar", "Ramesh Kumar", "Rakesh Kumar"),
+        ("Xiaoming Li", "Xiaoping Li"),
+        ("María José López", "José María López"),
+        ("George W. Bushnell", "George H. W. Bushnell"),
+        ("Edgar Hollis", "Mrs. Edgar Hollis"),
+        ("John Hollis", "Mrs. Hollis"),
         ("John Smith <jsmith@example.org>", "Jane Smith <jsmith@example.com>"),
         ("John Pendry <pendry@example.org>", "Mary Pendry <pendry@example.org>"),
         tuple(f"{name} <office@example.org>" for name in STRANGERS),
@@ -106,6 +127,7 @@ def test_an_initial_never_bridges_two_given_names(linked):
         ("John Pendry", "John A. Pendry", "John B. Pendry"),
         ("Darnell Whitlock", "Darnell Whitlock Jr.", "Darnell Whitlock Sr."),
         ("James", "James Butler", "Amaia James"),
+        ("Th. Pendry", "Thomas Pendry", "Theodor Pendry"),
     ],
     ids=lambda texts: texts[0],
 )
@@ -152,6 +174,17 @@ def test_a_changed_surname_is_asked_only_where_names_are_spelt_freely(linked):
     assert set(wives) in linked(*wives, "Carl Zechner", "Karl Zechner", "Johann Eckstein", "Hans Eckstein").duplicates
 
 
+def test_a_rare_name_is_linked_more_surely_than_a_common_one(linked):
+    rare, common, *_ = linked("Ottoline Quarrendon", "John Smith", *STRANGERS).proposal.confidence
+    assert 0.98 <= common < rare < 1
+
+
+def test_a_name_is_linked_more_surely_in_a_tidy_file(linked):
+    untidy = linked("Ottoline Quarrendon", "Carl Zechner", "Karl Zechner").proposal.confidence
+    tidy = linked("Ottoline Quarrendon", "Carl Zechner", "Carl Zechner").proposal.confidence
+    assert untidy[0] < tidy[0]
+
+
 def test_a_mark_of_doubt_lowers_the_confidence(linked):
     sure, doubted = linked("Harriet Voss", "Harriet Voss?").proposal.confidence
     assert doubted < sure
@@ -168,6 +201,14 @@ def test_a_mark_of_doubt_lowers_the_confidence(linked):
         (("Bill Garside", "Bill Garside", "William Garside"), "William Garside"),
         (("Dr. Lucia DeMarco",), "Lucia DeMarco"),
         (("Mrs. John Pendry",), "Mrs. John Pendry"),
+        (("MRS. HOLLIS",), "Mrs. Hollis"),
+        (("MARTIN KEANE JR.",), "Martin Keane Jr."),
+        (("Fiona Mcdonald", "Fiona Mcdonald", "Fiona McDonald"), "Fiona McDonald"),
+        (("Tim O'neil",), "Tim O'Neil"),
+        (("Jan Van Der Berg", "Jan van der Berg"), "Jan van der Berg"),
+        (("Helen Smith Barnes", "Helen Smith-Barnes"), "Helen Smith-Barnes"),
+        (("Jonh Pemberton", "John Pemberton"), "John Pemberton"),
+        (("HÃ©lÃ¨ne MARCHAND",), "HÃ©lÃ¨ne Marchand"),
         (("王安石女",), "王安石女"),
         (("박서윤",), "박서윤"),
     ],
