@@ -7,7 +7,7 @@ import numpy as np
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.grouping import VIGILANCE, context_groups
 from disambig.engine.namesakes.matrices import Index, Mask, best_of, renumbered, row_of, totals
-from disambig.engine.namesakes.merging import FREE, Contexts, Groups
+from disambig.engine.namesakes.merging import FREE, Contexts, Groups, owners
 from disambig.engine.namesakes.suspects import suspects
 from disambig.engine.namesakes.verdicts import Partition, verdicts
 
@@ -49,6 +49,7 @@ def tell_apart(
     nearness = np.pad(_nearness(chosen.groups(group), least), (0, len(groups.size) - count))
     several, another = verdicts(groups, nearness, expected, _breadth(chosen))
     groups = Partition(groups.name[:count], groups.size[:count], groups.is_main[:count])
+    groups = _led_by_the_known(groups, owners(group, known[examined]) != FREE)
     return Told(examined, chosen, least, firm, group, groups, several * wanted, another[:count])
 
 
@@ -74,12 +75,17 @@ def _breadth(contexts: Contexts) -> float:
 
 
 def _partition(group: Index, name: Index, is_known: Mask) -> Partition:
-    """The main groups are those of known persons, and else the largest."""
+    """A name's main group is its largest. Known persons are side groups like any other, and evidence for the rest."""
     size = np.bincount(group)
     names, is_main = np.zeros(len(size), dtype=np.int64), np.zeros(len(size), dtype=bool)
-    names[group], is_main[group[is_known]] = name, True
+    names[group] = name
     order = np.argsort(names, kind="stable")
-    largest = order[best_of(names[order], size[order])]
-    is_led = totals(names, is_main * (1 + (size > 2)), 0) > 1  # by two known persons, or by one of some size
-    is_main[largest[~is_led[names[largest]]]] = True
+    rank = 2 * size + (totals(group, is_known, 0) > 0)
+    is_main[order[best_of(names[order], rank[order])]] = True
     return Partition(names, size, is_main)
+
+
+def _led_by_the_known(groups: Partition, is_known: Mask) -> Partition:
+    """Two known persons, or one of some size, take the largest group's place."""
+    is_led = totals(groups.name, is_known * (1 + (groups.size > 2)), 0) > 1
+    return Partition(groups.name, groups.size, is_known | (groups.is_main & ~is_led[groups.name]))
