@@ -65,6 +65,7 @@ def lend(entries: Sequence[Entry], known: Sequence[Entry]) -> None:
     for person, forms in lent.items():
         bare = {form._replace(marks=UNMARKED) for form in forms}
         known[person].forms = fullest_first([*forms, *(form for form in known[person].forms if form not in bare)])
+        known[person].shape = known[person].forms[0].shape
 
 
 def constancy(entries: Sequence[Entry]) -> float:

@@ -9,7 +9,7 @@ from disambig.engine.linking.forms import UNMARKED, Form, Shape, Words
 from disambig.engine.linking.likeness import Match, given_match, surname_match
 from disambig.engine.linking.marks import with_marks
 from disambig.engine.linking.nicknames import are_short_for_one_name, sex_of
-from disambig.engine.linking.words import is_initial
+from disambig.engine.linking.words import is_initial, sound
 
 FURTHER_WORD = 0.6  # names come in customary pairs, so a second one that agrees counts for less than the first
 MISREAD = d.DOUBTFUL | d.FIRST_SURNAME  # another reading may do better
@@ -117,6 +117,8 @@ class Comparer:
             return surname_match(a.last[0], b.last[0], tally, compared)
         if a.last != b.last and not set(fused(a)).isdisjoint(fused(b)):
             return 0, min(tally.rarity(a.last[0]), tally.rarity(b.last[0]))
+        if len(a.last) != len(b.last) and sound("".join(a.last)) == sound("".join(b.last)):  # Mac Gregor, McGregor
+            return d.SPELLING, min(tally.rarity(a.last[0]), tally.rarity(b.last[0]))
         short, long = sorted((a.last, b.last), key=len)
         matches = _align(short, long, lambda x, y: surname_match(x, y, tally, compared))
         if not matches:

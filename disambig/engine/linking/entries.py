@@ -24,10 +24,10 @@ class Entry:
     vouched: tuple[int, ...] = ()  # the known persons who are written this way
     hinted: tuple[int, ...] = ()  # those who are written with its text, but perhaps under another title
     answers: Counter[int] | None = None  # how often an expert has given it to each of them
+    shape: Shape = field(init=False)  # of its forms
 
-    @property
-    def shape(self) -> Shape:
-        return self.forms[0].shape
+    def __post_init__(self) -> None:
+        self.shape = self.forms[0].shape
 
     @property
     def answered(self) -> int:
@@ -46,8 +46,9 @@ def gather(spellings: Sequence[Spelling], counts: Sequence[int], reader: FormRea
     by_address: dict[str, dict[int, tuple[Form, ...]]] = defaultdict(dict)
 
     def add(at: int, forms: tuple[Form, ...], address: str = "") -> None:
-        if (entry := entries.get((forms, address))) is None:
-            entry = entries[forms, address] = Entry(fullest_first(forms) if len(forms) > 1 else forms, address)
+        key = forms, address
+        if (entry := entries.get(key)) is None:
+            entry = entries[key] = Entry(fullest_first(forms) if len(forms) > 1 else forms, address)
         entry.spellings.append(at)
         entry.mentions += counts[at]
 

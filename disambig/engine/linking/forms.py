@@ -25,6 +25,7 @@ _GENERATIONS = {
     "iii": "rd third",
 }
 _GENERATION = {way: generation for generation, ways in _GENERATIONS.items() for way in ways.split()}
+_UNMARRIED = frozenset(["ms", "miss", "mlle", "mademoiselle", "frl", "fraulein", "srta"])
 _ROMAN = re.compile(r"x{0,3}(ix|iv|v?i{0,3})")
 _YEAR = re.compile(r"\d{3,4}")
 _DIED = re.compile(r"\s*\(?\s*(d\b|died|gest|ob\b|†|\+|\??\s*[-–])", re.IGNORECASE)
@@ -49,6 +50,7 @@ class Marks(NamedTuple):
     born: int = 0
     died: int = 0
     kin: str = ""  # of someone named through a relative: 王質女 is the daughter of 王質
+    own_name: bool = False  # a Miss or a Ms never goes by a husband's given name
 
     def contradict(self, other: "Marks") -> bool:
         if self.kin != other.kin:
@@ -74,7 +76,8 @@ class Form(NamedTuple):
     @property
     def fullness(self) -> tuple[int, ...]:
         parts = self.given + self.last
-        return -self.shape, len(parts), sum([len(word) > 1 for word in parts]), sum(map(bool, self.marks))
+        marks = 0 if self.marks is UNMARKED else sum(map(bool, self.marks))
+        return -self.shape, len(parts), len(parts) - list(map(len, parts)).count(1), marks
 
 
 class FormReader:
@@ -86,11 +89,12 @@ class FormReader:
         self._elided = {words(part) for part in parts if part[1:2] in ("'", "’")}
         self._given = cache(self._words)
         self._last = cache(self._surname)
-        self.form = cache(self._form)
 
-    def _form(self, name: Name, life_dates: str = "") -> Form:
+    def form(self, name: Name, life_dates: str = "") -> Form:
         first, middle, surname, suffix, title = name
-        if len(middle) == 1 and words(middle + surname) in self._elided:  # Sean O Malley, beside an O'Malley
+        if (
+            self._elided and len(middle) == 1 and words(middle + surname) in self._elided
+        ):  # Sean O Malley, beside an O'Malley
             middle, surname = "", middle + surname
         given = self._given(f"{first} {middle}" if middle else first)
         last, particles = self._last(surname)
@@ -128,10 +132,10 @@ def _completed(other: Name, name: Name) -> Name:
 def _shape(given: Words, last: Words, marks: Marks) -> Shape:
     if not given:
         return Shape.LONE
-    if is_initial(given[0]) and all(map(is_initial, given)):
+    if len(given[0]) == 1 and all(map(is_initial, given)):
         return Shape.INITIALS if last and not is_initial(last[0]) else Shape.LONE
     if last:
-        return Shape.GIVEN if is_initial(last[0]) and len(last) == 1 else Shape.FULL
+        return Shape.GIVEN if len(last[0]) == len(last) == 1 and is_initial(last[0]) else Shape.FULL
     return Shape.GIVEN if len(given) > 1 or marks.ranks or marks.generation else Shape.LONE
 
 
@@ -142,7 +146,8 @@ def _marks(suffix: str, title: str, life_dates: str) -> Marks:
     ranks = frozenset(rank for rank, _ in titles if rank != "-")
     sexes = {sex for _, sex in titles if sex != "-"}
     kin = "".join(word for word in words(suffix) if not word.isascii())
-    return Marks(_generation(suffix), ranks, sexes.pop() if len(sexes) == 1 else "", *_years(life_dates), kin)
+    sex = sexes.pop() if len(sexes) == 1 else ""
+    return Marks(_generation(suffix), ranks, sex, *_years(life_dates), kin, not _UNMARRIED.isdisjoint(words(title)))
 
 
 @cache

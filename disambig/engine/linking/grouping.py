@@ -52,7 +52,7 @@ class Grouping:
         habits = None
         for shape, alike in groupby(sorted(entries, key=self._turn), key=lambda entry: entry.shape):
             habits = self._place_all(shape, list(alike), habits)
-        sureness = Sureness(self.groups, self.index.comparer, self.census.persons)
+        sureness = Sureness(self.groups, self.census)
         for entry, person in self._own_names.items():
             self.placements[entry] = Placement((Candidate(person, sureness.of(entry), d.reasons(0)),), linked=True)
 

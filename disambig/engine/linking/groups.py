@@ -29,7 +29,8 @@ class Group:
     def _anchors(self, entry: Entry, differences: int) -> bool:
         """A short form or a stray slip is never compared with: J. Smith must not bridge John and Jane."""
         if entry.shape is Shape.FULL:
-            return not differences & (d.SLIP | d.ORDER) or 4 * entry.mentions > self.mentions
+            stray = differences & d.SLIP and entry.mentions == 1
+            return not stray and (not differences & (d.SLIP | d.ORDER) or 4 * entry.mentions > self.mentions)
         marks = entry.forms[0].marks
         marked = marks.generation or marks.born or marks.died or (marks.ranks and entry.shape is Shape.GIVEN)
         return bool(marked or entry.address or entry.known is not None)

@@ -54,9 +54,9 @@ class Index:
         return fits
 
     def _compare(self, entry: Entry, form: Form, keys: list[Key], fits: Fits) -> None:
-        match, block = self.comparer.match, self._blocks.get
-        for key in keys:
-            for other, other_form in block(key, ()):
+        match = self.comparer.match
+        for block in filter(None, map(self._blocks.get, keys)):
+            for other, other_form in block:
                 if found := match(form, other_form):
                     if entry.address and other.address and entry.address != other.address:
                         found = found[0] | d.OTHER_ADDRESS, found[1]

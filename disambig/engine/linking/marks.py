@@ -50,7 +50,8 @@ def _titles(a: Form, b: Form) -> int:
 
 def is_wife(form: Form) -> bool:
     """Mrs John Smith."""
-    return form.marks.sex == "f" and bool(form.given) and sex_of(form.given[0]) == "m"
+    married = form.marks.sex == "f" and not form.marks.own_name
+    return married and bool(form.given) and sex_of(form.given[0]) == "m"
 
 
 def _as_ruler(a: Form, b: Form, differences: int) -> int:

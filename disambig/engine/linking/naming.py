@@ -1,8 +1,9 @@
 """A person's name: the fullest well-attested spelling, in its proper case and natural order."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import prod
+from typing import TypeVar
 
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.compare import Comparer
@@ -14,6 +15,8 @@ from disambig.engine.mentions import given_name_share, surname_share
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Name, Spelling
 from disambig.engine.proposal import Person
+
+T = TypeVar("T")
 
 _WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f]*")
 _UNSPACED = re.compile(r"[\u2e80-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]+")
@@ -63,7 +66,8 @@ class Namer:
         if len(by_form) == 1:
             return next(iter(by_form.values()))
         votes = {form: sum([self._weight(at) for at in found]) for form, found in by_form.items()}
-        usual = max(by_form, key=lambda form: (-form.shape, votes[form], _familiarity(form)))
+        standing = {form: (-form.shape, count) for form, count in votes.items()}
+        usual = _best(standing, _familiarity)
 
         def adds(form: Form) -> bool:
             if _extent(form) <= _extent(usual) or not (match := self._comparer.match(usual, form)):
@@ -87,9 +91,13 @@ class Namer:
         if len(votes) == 1:
             return name
         care = {name: (count > 0, *_care(name)) for name, count in votes.items()}
-        most = max(care.values())
-        best = [name for name in votes if care[name] == most]
-        return best[0] if len(best) == 1 else max(best, key=lambda name: votes[name] * _detail(name))
+        return _best(care, lambda name: votes[name] * _detail(name))
+
+
+def _best(standing: Mapping[T, tuple[float, ...]], tie_break: Callable[[T], float]) -> T:
+    highest = max(standing.values())
+    tied = [each for each, rank in standing.items() if rank == highest]
+    return tied[0] if len(tied) == 1 else max(tied, key=tie_break)
 
 
 def _familiarity(form: Form) -> float:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 
 from anyascii import anyascii
@@ -86,9 +87,10 @@ class Neighbours:
 
     def sounds(self, word: str) -> list[str]:
         """Of the words near `word`, other than its own."""
-        found = self._by_rest.get
         rests = self._rests.get(word) or _rests(word)
-        return sorted({near for rest in rests for near in found(rest, ())} - {sound(word)})
+        near = set(chain.from_iterable(filter(None, map(self._by_rest.get, rests))))
+        near.discard(sound(word))
+        return sorted(near)
 
 
 def _rests(word: str) -> set[str]:
