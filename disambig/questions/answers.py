@@ -72,7 +72,7 @@ def _on_persons(origin: Origin, given: Answer, keys: list[str]) -> Decision:
             return decisions.keep_whole(origin, one)
         case Choice.DIFFERENT, [one]:
             if not set(origin.shown["leaving"]) <= set(given.refs):
-                origin = replace(origin, shown={**origin.shown, "chosen": "another group"})
+                origin = replace(origin, shown={**origin.shown, "stayed": True})
             return decisions.split(origin, one, given.refs, name=given.name)
     raise Refused(NOT_OFFERED)
 

@@ -35,7 +35,7 @@ def trust(decisions: Iterable[Decision]) -> Trust:
             outcomes[one.queue][_sort(offer.get("reasons", ()))].append((offer["probability"], yes))
             seen.add(frozenset(offer.get("persons", ())))
         answered.add(frozenset(one.shown.get("persons", ())))
-        if one.kind == Kind.SPLIT and "chosen" in one.shown:
+        if one.shown.get("stayed"):
             stayed.add((*one.shown["persons"], *one.shown["contexts"][1][1][:1]))
     return Trust(_factors(outcomes), answered, seen, stayed)
 

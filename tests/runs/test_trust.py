@@ -22,8 +22,7 @@ def test_each_sort_of_reason_earns_its_own_trust():
     assert learnt.probability("namesakes", 0.3) == 0.3
 
 
-def test_a_split_along_another_group_counts_against_the_proposed_one():
+def test_a_split_along_another_group_records_that_the_proposed_one_stayed():
     shown = {"probability": 0.3, "persons": ["P1"], "contexts": [[9, []], [4, ["with Ann Lee"]]]}
-    learnt = trust([Decision(kind=Kind.SPLIT, queue="namesakes", shown=shown | {"chosen": "another group"})])
-    assert learnt.probability("namesakes", 0.3) < 0.3
+    learnt = trust([Decision(kind=Kind.SPLIT, queue="namesakes", shown=shown | {"stayed": True})])
     assert learnt.stayed == {("P1", "with Ann Lee")}
