@@ -20,7 +20,7 @@ from disambig.engine.names import Name
 # Text without any of these goes straight to the grammar.
 _UNPLAIN = re.compile(
     r"""[@?\d(\[\]"“„«>‘:\u3000-\U0003134f]|\.(?<=[a-z]\.)[a-z]"""
-    r"""| (?:'|(?:n[ée]e|geb|verh|aka|[af]/k/a|alias|genannt)\b)"""
+    r"""| (?:'|(?:n[ée]e|geb|verh|aka|[af]/k/a|alias|formerly|genannt)\b)"""
 )
 _WRAPPED = re.compile(r"""[(\[{<"']([^()\[\]{}<>"]*)[)\]}>"']""")
 _NOTED = re.compile(r"([^(@\d]{1,80}\S) (\([a-z]++\)|[a-z]++\.? \d++)")  # "Ann Lee (deputy)", "Ann Lee ext. 4417"
