@@ -179,6 +179,7 @@ def test_what_follows_a_name_is_neither_a_person_nor_another_name(rest):
         ("William (Bill) Gates", Name("Bill", "", "Gates")),
         ("Eliot, T. S. (Thomas Stearns)", Name("Thomas", "Stearns", "Eliot")),
         ("Jane Smith née Doe", Name("Jane", "", "Doe")),
+        ("Jane Smith, formerly Jane Doe", Name("Jane", "", "Doe")),
         ("Helen Marsh a/k/a Nell Pike", Name("Nell", "", "Pike")),
         ("Ernst Schultze (Schulze)", Name("Ernst", "", "Schulze")),
     ],
