@@ -1,7 +1,7 @@
 """A file's bytes to tables."""
 
 from bisect import bisect_left
-from itertools import compress, zip_longest
+from itertools import chain, compress
 from pathlib import Path
 
 from disambig.errors import InputError
@@ -83,8 +83,12 @@ def _header_row(grid: Grid, options: ReadOptions) -> int:
 
 def _columns(header: Row, rows: list[Row]) -> tuple[Column, ...]:
     """Every column that has a header or a cell."""
+    width = max(map(len, chain([header], rows)))
+    padded = (row if len(row) == width else row + [""] * (width - len(row)) for row in chain([header], rows))
+    every = list(chain.from_iterable(padded))
     columns = []
-    for at, (title, *cells) in enumerate(zip_longest(header, *rows, fillvalue="")):
+    for at, title in enumerate(every[:width]):
+        cells = every[width + at :: width]
         if title.strip() or any(map(str.strip, cells)):
             columns.append(Column(title.strip() or column_letter(at), cells))
     return tuple(columns)
