@@ -55,12 +55,12 @@ def table_csv(table: Table) -> Iterator[bytes]:
 def runs_of_fields(*columns: Sequence[Hashable]) -> Iterator[str]:
     """Some neighbouring columns of mentions.csv, written row by row."""
     field = _Fields(" ").written
-    return map(",".join, zip(*map(field, columns), strict=True))
+    return field(columns[0]) if len(columns) == 1 else map(",".join, zip(*map(field, columns), strict=True))
 
 
 def as_chunk(rows: Iterable[Sequence[str]]) -> bytes:
     """Rows of fields that are written already."""
-    return ("\r\n".join(map(",".join, rows)) + "\r\n").encode(errors="replace")
+    return "\r\n".join([*map(",".join, rows), ""]).encode(errors="replace")
 
 
 def _records_csv(header: Sequence[str], records: Iterable[Sequence[Hashable]]) -> Iterator[bytes]:

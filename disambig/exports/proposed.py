@@ -57,32 +57,33 @@ def _pieces(
     """Chunks of mentions. A mention's pieces hold the fields of its record, in order."""
     mentions, ids = proposal.mentions, [person.id for person in proposal.persons]
 
-    def spread(positions: Any, *fields: Sequence[Hashable]) -> Any:
-        return np.fromiter(prepare(*fields), object, len(fields[0]))[positions]
+    def prepared(*fields: Sequence[Hashable]) -> Any:
+        return np.fromiter(prepare(*fields), object, len(fields[0]))
 
     texts, names = [one.text for one in mentions.spellings], [one.name for one in mentions.spellings]
     *parts, titles = ([name[at] for name in names] for at in range(len(Name._fields)))
     first_row = np.cumsum([0, *(len(table.row_numbers) for table in tables)])
     first_column = np.cumsum([0, *(len(table.columns) for table in tables)])
-    offsets = spread(slice(None), range(mentions.end.max(initial=0) + 1))
+    offsets = prepared(range(mentions.end.max(initial=0) + 1))
     confidences, confidence = np.unique(proposal.confidence, return_inverse=True)
     unsettled = proposal.person == AMBIGUOUS
     offers = (proposal.candidates.get(at, ()) for at in np.flatnonzero(unsettled).tolist())
-    columns = (
-        spread(mentions.table, [table.file for table in tables], [table.sheet for table in tables]),
-        spread(first_row[mentions.table] + mentions.row, [row for table in tables for row in table.row_numbers]),
-        spread(first_column[mentions.table] + mentions.column, [c.header for table in tables for c in table.columns]),
-        offsets[mentions.start],
-        offsets[mentions.end],
-        spread(mentions.spelling, texts, titles, *parts),
-        spread(proposal.person, [*ids, ""], ["linked"] * len(ids) + ["ambiguous"]),  # AMBIGUOUS is the last
-        spread(confidence, confidences.tolist()),
-        spread(
-            np.cumsum(unsettled) * unsettled, [(), *(tuple([ids[one.person] for one in offer]) for offer in offers)]
-        ),
+    candidates = [(), *(tuple([ids[one.person] for one in offer]) for offer in offers)]
+    rows = [row for table in tables for row in table.row_numbers]
+    headers = [column.header for table in tables for column in table.columns]
+    columns = (  # the distinct pieces, and which of them each mention has
+        (prepared([table.file for table in tables], [table.sheet for table in tables]), mentions.table),
+        (prepared(rows), first_row[mentions.table] + mentions.row),
+        (prepared(headers), first_column[mentions.table] + mentions.column),
+        (offsets, mentions.start),
+        (offsets, mentions.end),
+        (prepared(texts, titles, *parts), mentions.spelling),
+        (prepared([*ids, ""], ["linked"] * len(ids) + ["ambiguous"]), proposal.person),  # AMBIGUOUS is the last
+        (prepared(confidences.tolist()), confidence),
+        (prepared(candidates), np.cumsum(unsettled) * unsettled),
     )
     for start in range(0, len(mentions), CHUNK_ROWS):
-        yield zip(*(column[start : start + CHUNK_ROWS].tolist() for column in columns), strict=True)
+        yield zip(*(pieces[which[start : start + CHUNK_ROWS]].tolist() for pieces, which in columns), strict=True)
 
 
 def _spelling_counts(proposal: Proposal) -> list[dict[str, int]]:
