@@ -78,17 +78,18 @@ class Neighbours:
     """Finds the words about one slip from a word: two such words are equal once each has lost at most one letter."""
 
     def __init__(self, vocabulary: Iterable[str]) -> None:
-        self._rests = {word: _rests(word) for word in vocabulary}
         self._by_rest: dict[str, list[str]] = defaultdict(list)
-        for word, rests in self._rests.items():
+        self._circles: dict[str, list[list[str]]] = {}  # for each word and each of its rests: the sounds that have it
+        for word in vocabulary:
             spoken = sound(word)
-            for rest in rests:
-                self._by_rest[rest].append(spoken)
+            circles = self._circles[word] = [self._by_rest[rest] for rest in _rests(word)]
+            for circle in circles:
+                circle.append(spoken)
 
     def sounds(self, word: str) -> list[str]:
         """Of the words near `word`, other than its own."""
-        rests = self._rests.get(word) or _rests(word)
-        near = set(chain.from_iterable(filter(None, map(self._by_rest.get, rests))))
+        circles = self._circles.get(word) or filter(None, map(self._by_rest.get, _rests(word)))
+        near = set(chain.from_iterable(circles))
         near.discard(sound(word))
         return sorted(near)
 
