@@ -47,7 +47,7 @@ def with_doubts(propose):
             groups = tuple(ContextGroup(part, (f"Centre: {centre}",)) for centre, part in parts.items())
             splits = [Split(at["Peter Marsh"], groups, 0.6)]
         spellings = [
-            replace(one, certainty=0.6 if one.text == "Victor Hall" else 1, garbled=one.text == "Renate Muller")
+            one._replace(certainty=0.6 if one.text == "Victor Hall" else 1, garbled=one.text == "Renate Muller")
             for one in proposal.mentions.spellings
         ]
         leftovers = (LEFTOVER,) if tables and len(tables[0].row_numbers) >= len(ROWS) else ()

@@ -37,8 +37,7 @@ class Span(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Spelling:
+class Spelling(NamedTuple):
     """A mention's text with its reading. One text has several entries where what stands around it differs."""
 
     text: str

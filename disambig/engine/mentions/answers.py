@@ -1,7 +1,6 @@
 """The constraints, as they bear on reading: they hold for their own spans, and are evidence for like text."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -52,9 +51,9 @@ class Answers:
             if key in self._refused:
                 return None
             if key in self._contested:
-                spelling = replace(spelling, certainty=min(spelling.certainty, _CONTESTED))
+                spelling = spelling._replace(certainty=min(spelling.certainty, _CONTESTED))
         name = self._readings.get(spelling.whole) if self._readings else None
-        return spelling if name is None else replace(spelling, name=name, garbled=False)
+        return spelling if name is None else spelling._replace(name=name, garbled=False)
 
     def enforced(self, found: Ints, spellings: list[Spelling], reader: Reader) -> Ints:
         """`found` has a row for each mention, in reading order: its span and its spelling. Adds to `spellings`."""
@@ -77,7 +76,7 @@ class Answers:
             old = overlapping(span)
             kept[old] = False
             was = spellings[found[old[0], 5]] if old else Spelling("", name)
-            added[span] = replace(was, text=self.text(span), name=name, certainty=1.0, garbled=False)
+            added[span] = was._replace(text=self.text(span), name=name, certainty=1.0, garbled=False)
         for span in constraints.not_persons:
             kept[overlapping(span)] = False
             added.pop(span, None)
