@@ -4,10 +4,9 @@ from dataclasses import replace
 from hashlib import blake2b
 from itertools import count
 
-import numpy as np
-
+from disambig.engine.labels import first_of
 from disambig.engine.names import Mentions
-from disambig.engine.proposal import AMBIGUOUS, Proposal
+from disambig.engine.proposal import Proposal
 
 # No vowels, so no word or month can arise; one case, because spreadsheets compare without it.
 ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
@@ -16,14 +15,13 @@ LENGTH = 8
 
 def with_ids(proposal: Proposal) -> Proposal:
     """Give every person an id. Known persons keep theirs."""
-    owners, firsts = np.unique(proposal.person, return_index=True)
-    founding = dict(zip(owners.tolist(), firsts.tolist(), strict=True))
-    founding.pop(AMBIGUOUS, None)
+    mentions = proposal.mentions
+    founding = first_of(proposal.person, len(proposal.persons) + 1).tolist()  # AMBIGUOUS is the last
     taken = {person.id for person in proposal.persons}
     persons = []
     for at, person in enumerate(proposal.persons):
         if not person.id:
-            seed = _describe(proposal.mentions, founding[at]) if at in founding else person.display
+            seed = _describe(mentions, founding[at]) if founding[at] < len(mentions) else person.display
             person = replace(person, id=free_id(seed, taken))
             taken.add(person.id)
         persons.append(person)

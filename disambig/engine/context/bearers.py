@@ -18,8 +18,9 @@ def usual_names(persons: list[Person], mentions: Mentions, at: Index, person: In
     """Each name as far as it is usually written out. One `J. C. Smith` does not make 900 `J. Smith` any rarer."""
     spelling, count = mentions.spelling[at], len(persons)
     enough = USUAL * np.bincount(person, minlength=count)
-    parts = np.array([(len(one.name.first.rstrip(".")) > 1, bool(one.name.middle)) for one in mentions.spellings])
-    has_first, has_middle = ((totals(person, part[spelling], count) >= enough).tolist() for part in parts.T)
+    names = [one.name for one in mentions.spellings]
+    parts = np.array([[len(name.first.rstrip(".")) > 1 for name in names], [bool(name.middle) for name in names]])
+    has_first, has_middle = ((totals(person, part[spelling], count) >= enough).tolist() for part in parts)
     return [
         Name(name.first if first else name.first[:1], name.middle if middle else "", name.last)
         for name, first, middle in zip((one.name for one in persons), has_first, has_middle, strict=True)

@@ -10,9 +10,10 @@ import numpy as np
 
 from disambig.engine.context.draft import Draft
 from disambig.engine.context.scenes import Field, Scenes
+from disambig.engine.labels import order_of, paired
 from disambig.engine.mentions.lexicon import fold
 from disambig.engine.names import Name
-from disambig.engine.namesakes.matrices import Index, paired
+from disambig.engine.namesakes.matrices import Index
 from disambig.engine.proposal import AMBIGUOUS
 
 _PERSONAL_HEADER = re.compile(
@@ -102,7 +103,7 @@ def _identifies(draft: Draft, mentions: Index, value: Index, claim: Claim, is_on
 
 def _two_of_each(key: Index, other: Index) -> tuple[Index, Index]:
     """For each key that repeats, what goes with it in its first and its last row."""
-    order = np.argsort(key, kind="stable")
+    order = order_of(key)
     bounds = np.flatnonzero(np.diff(key[order], prepend=-1, append=-1))
     repeated = np.diff(bounds) > 1
     return other[order[bounds[:-1][repeated]]], other[order[bounds[1:][repeated] - 1]]

@@ -8,9 +8,10 @@ import numpy as np
 from disambig.engine.context.answers import Answers
 from disambig.engine.context.draft import Draft
 from disambig.engine.context.scenes import Scenes
+from disambig.engine.labels import distinct_pairs
 from disambig.engine.mentions.lexicon import fold
 from disambig.engine.names import Name
-from disambig.engine.namesakes.matrices import Index, Mask, paired
+from disambig.engine.namesakes.matrices import Index, Mask
 from disambig.engine.namesakes.merging import FREE
 from disambig.engine.proposal import AMBIGUOUS
 
@@ -42,7 +43,7 @@ class Pools:
         mentions = np.flatnonzero((pool != AMBIGUOUS) & ~answers.unknowable)
         pool, scene, known = pool[mentions], scenes.of[mentions], known[mentions]
         place = np.where(known == FREE, scene, len(scenes) + mentions)  # two persons in one scene stay two contexts
-        _, first, context = np.unique(paired(pool, place), return_index=True, return_inverse=True)
+        first, context = distinct_pairs(pool, place)
         return cls(mentions, context, pool[first], scene[first], known[first], shared, by_name)
 
 

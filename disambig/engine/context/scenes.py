@@ -1,16 +1,17 @@
 """Scenes: the stretches of a file within which things are one another's context."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, repeat
 
 import numpy as np
 
 from disambig.engine.context.words import year
+from disambig.engine.labels import numbered, paired
 from disambig.engine.names import Mentions
-from disambig.engine.namesakes.matrices import Index, paired, totals
+from disambig.engine.namesakes.matrices import Index, totals
 from disambig.table import Role, Table
 
 PASSAGE = 1500  # characters of a long cell that make one scene
@@ -27,10 +28,8 @@ class Field:
     value: Index
 
     @classmethod
-    def of(cls, header: str, cells: Sequence[str]) -> "Field":
-        positions: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
-        value = np.fromiter(map(positions.__getitem__, cells), np.int32, len(cells))
-        return cls(header, list(positions), value)
+    def of(cls, header: str, cells: Iterable[str]) -> "Field":
+        return cls(header, *numbered(cells, first=""))
 
     @cached_property
     def sample(self) -> list[str]:
@@ -65,16 +64,16 @@ class Scenes:
     @cached_property
     def fields(self) -> list[Field]:
         """The context columns. Those with one header in several tables are one field."""
-        texts: dict[tuple[str, int], list[str]] = defaultdict(lambda: [""] * len(self))
         bounds = np.searchsorted(self.mentions.table[self.first], np.arange(len(self.tables) + 1)).tolist()
-        for table, start, end in zip(self.tables, bounds, bounds[1:], strict=False):
-            rows = self.mentions.row[self.first[start:end]].tolist()
+        texts: dict[tuple[str, int], list[Iterable[str]]]  # table by table
+        texts = defaultdict(lambda: [repeat("", size) for size in np.diff(bounds).tolist()])
+        for t, table in enumerate(self.tables):
+            rows = self.mentions.row[self.first[bounds[t] : bounds[t + 1]]].tolist()
             headers = [column.header for column in table.columns]
             for at, column in enumerate(table.columns):
                 if column.role == Role.CONTEXT:
-                    cells = column.cells
-                    texts[column.header, headers[:at].count(column.header)][start:end] = [cells[row] for row in rows]
-        return [Field.of(header, cells) for (header, _), cells in texts.items()]
+                    texts[column.header, headers[:at].count(column.header)][t] = map(column.cells.__getitem__, rows)
+        return [Field.of(header, chain.from_iterable(cells)) for (header, _), cells in texts.items()]
 
     @cached_property
     def prose(self) -> Field:

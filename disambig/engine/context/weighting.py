@@ -7,7 +7,7 @@ import numpy as np
 from disambig.engine.context.features import Features
 from disambig.engine.context.pools import Pools
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.matrices import row_of, unit, values_at, with_values
+from disambig.engine.namesakes.matrices import by_row, unit, values_at, with_values
 from disambig.engine.namesakes.merging import Contexts
 from disambig.engine.proposal import Person
 
@@ -30,10 +30,10 @@ def contexts_of(pools: Pools, persons: Sequence[Person], features: Features, lif
     weights = rarity * (worth * np.minimum(lift / FULL_LIFT, 1))[features.kind]
     weights[is_word[features.kind] & (features.scenes_with == 1)] *= ONCE
     seen = features.seen[pools.scene]
-    context = row_of(seen)
-    foreign = (weights[seen.indices] > 0) & (seen.indices != pools.pool[context])
+    pool = by_row(seen, pools.pool)
+    foreign = (weights > 0)[seen.indices] & (seen.indices != pool)
     if (naming := features.naming(persons)).nnz:
-        foreign &= values_at(naming, pools.pool[context], seen.indices) == 0
+        foreign &= values_at(naming, pool, seen.indices) == 0
     sample = features.seen[:: scenes // SAMPLE + 1]
     average = unit(with_values(sample, weights[sample.indices])).sum(axis=0)
     return Contexts(

@@ -44,9 +44,11 @@ class Gazetteer:
         self._orders = Orders()
         self.names: set[Parts] = set()
         self.sure: set[Parts] = set()  # written out in full, and in an order that a comma or an expert has settled
-        self.hyphenated = {found.name for found, _, _ in sightings if "-" in found.name.first}
+        self.hyphenated: set[Name] = set()
         for found, frame, count in sightings:
             self._note(found.name, found.form, frame, count)
+            if "-" in found.name.first:
+                self.hyphenated.add(found.name)
         for name in listed:
             self._note(name, Form.COMMA, Frame(0), 1)
         for name in dict.fromkeys(answered):

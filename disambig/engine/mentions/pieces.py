@@ -1,13 +1,14 @@
 """Cells cut at their sure separators. Far fewer pieces are distinct than cells, and each is read once."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
+from disambig.engine.labels import numbered
 from disambig.engine.names import Ints
 
 _CUT = "\0"
@@ -36,9 +37,9 @@ class Pieces:
     def divided(self, parts_of: Callable[[str], Parts]) -> "Pieces":
         """With the parts of each text in its place."""
         parts = list(map(parts_of, self.texts))
-        starts, written = zip(*chain.from_iterable(parts), strict=True) if parts else ((), ())
-        texts, text = _numbered(written)
-        place, part = self.spread(parts, np.array(starts, dtype=np.int32))
+        every = list(chain.from_iterable(parts))
+        texts, text = numbered(map(itemgetter(1), every))
+        place, part = self.spread(parts, np.fromiter(map(itemgetter(0), every), np.int32))
         return Pieces(texts, text[part], place)
 
     def spread(self, groups: Sequence[Sequence[object]], starts: Ints) -> tuple[Ints, Ints]:
@@ -56,7 +57,7 @@ def cut(cells: Sequence[str], table: int = 0, column: int = 0) -> Pieces:
     """The whole column is cut as one text, so that no Python code runs for a cell."""
     stretches = _UNCUT.split(_CUT.join(cells))
     stretches[::2] = map(_marked, stretches[::2])
-    texts, text = _numbered("".join(stretches).split(_CUT), first="")
+    texts, text = numbered("".join(stretches).split(_CUT), first="")
     start, cell_start = _starts(_sizes(texts)[text])[text > 0], _starts(_sizes(cells))
     row = np.searchsorted(cell_start, start, side="right") - 1
     place = np.stack(np.broadcast_arrays(table, row, column, start - cell_start[row]), axis=1, dtype=np.int32)
@@ -64,7 +65,7 @@ def cut(cells: Sequence[str], table: int = 0, column: int = 0) -> Pieces:
 
 
 def joined(columns: Sequence[Pieces]) -> Pieces:
-    texts, number = _numbered(chain.from_iterable(pieces.texts for pieces in columns))
+    texts, number = numbered(chain.from_iterable(pieces.texts for pieces in columns))
     numbers = np.split(number, np.cumsum([len(pieces.texts) for pieces in columns[:-1]], dtype=int))
     text = np.concatenate([own[pieces.text] for own, pieces in zip(numbers, columns, strict=True)])
     return Pieces(texts, text, np.concatenate([pieces.place for pieces in columns]))
@@ -89,11 +90,3 @@ def _sizes(groups: Sequence[Sequence[object]]) -> Ints:
 def _starts(sizes: Ints) -> Ints:
     """Of texts that are joined by one character."""
     return np.cumsum(sizes + 1) - sizes - 1
-
-
-def _numbered(texts: Iterable[str], first: str | None = None) -> tuple[list[str], Ints]:
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    if first is not None:
-        numbers[first]
-    number = np.fromiter(map(numbers.__getitem__, texts), np.int32)
-    return list(numbers), number

@@ -37,11 +37,11 @@ class Categories:
     def resonating(self, features: Sequence[int]) -> int:
         """The search of choice, test and reset ends at the best choice among those that pass the test."""
         overlap = np.bincount(np.frombuffer(b"".join([self._holders[f] for f in features]), dtype=np.intc))
-        passing = np.flatnonzero(overlap >= max(1, self.vigilance * len(features) - 1e-9))
+        passing = (overlap >= max(1, self.vigilance * len(features) - 1e-9)).nonzero()[0]
         if not len(passing):
             return NO_CATEGORY
         sizes = np.frombuffer(self._sizes, dtype=np.intc)[passing]
-        return int(passing[np.argmax(overlap[passing] / (self.beta + sizes))])
+        return int(passing[(overlap[passing] / (self.beta + sizes)).argmax()])
 
     def learn(self, features: Sequence[int]) -> int:
         category = self.resonating(features)

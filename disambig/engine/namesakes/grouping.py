@@ -5,9 +5,10 @@ from itertools import groupby
 
 import numpy as np
 
+from disambig.engine.labels import paired
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.art1 import Categories, feature_lists
-from disambig.engine.namesakes.matrices import Index, Mask, paired, renumbered, with_values
+from disambig.engine.namesakes.matrices import Index, Mask, renumbered, with_values
 from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, gathered, merge, owners, rounds
 
 VIGILANCE = 0.6

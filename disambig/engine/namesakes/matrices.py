@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from disambig.engine.labels import Index as Index
+from disambig.engine.labels import order_of
 from disambig.engine.names import Floats
 
 Matrix: TypeAlias = sparse.csr_array
-Index = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 
@@ -28,7 +29,12 @@ def summed(rows: Matrix, labels: Index, count: int) -> Matrix:
 
 def row_of(matrix: Matrix) -> Index:
     """The row of each stored value."""
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    return by_row(matrix, np.arange(matrix.shape[0], dtype=np.int32))
+
+
+def by_row(matrix: Matrix, labels: Index) -> Index:
+    """For each stored value, its row's label."""
+    return np.repeat(labels, np.diff(matrix.indptr))
 
 
 def with_values(matrix: Matrix, values: ArrayLike) -> Matrix:
@@ -61,11 +67,6 @@ def renumbered(labels: Index) -> Index:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def paired(first: Index, second: Index) -> Index:
-    """One number for each pair, in the pairs' order. Neither may be negative."""
-    return first.astype(np.int64) << 32 | second
-
-
 def best_of(labels: Index, values: NDArray[Any]) -> Index:
     """For each run of equal labels, the position of its first largest value."""
     if not len(labels):
@@ -78,7 +79,7 @@ def best_of(labels: Index, values: NDArray[Any]) -> Index:
 
 def members(labels: Index, count: int) -> list[Index]:
     """For each label, the positions that have it."""
-    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels, minlength=count))[:-1])
+    return np.split(order_of(labels), np.cumsum(np.bincount(labels, minlength=count))[:-1])
 
 
 def batches(costs: NDArray[Any], budget: int) -> list[slice]:

@@ -16,13 +16,13 @@ from functools import cached_property
 
 import numpy as np
 
+from disambig.engine.labels import paired
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.matrices import (
     Index,
     Matrix,
     batches,
     best_of,
-    paired,
     renumbered,
     row_of,
     summed,

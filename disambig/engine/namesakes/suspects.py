@@ -8,6 +8,7 @@ from disambig.engine.namesakes.matrices import (
     Mask,
     Matrix,
     best_of,
+    by_row,
     row_of,
     summed,
     totals,
@@ -43,16 +44,16 @@ def _outside_main_circle(seen: Matrix, name: Index, share: Floats, names: int) -
 
     The main circle is the contexts with the name's most frequent feature, and all that have a usual feature of those.
     """
-    seen = with_values(seen, share[seen.indices] < COMMON)
+    seen = with_values(seen, (share < COMMON)[seen.indices])
     row, counts = row_of(seen), summed(seen, name, names)
     best = best_of(row_of(counts), counts.data)
     leading = np.full(names, -1)
     leading[row_of(counts)[best]] = counts.indices[best]
-    core = row[seen.indices == leading[name[row]]]
+    core = row[seen.indices == by_row(seen, leading[name])]
     usual = summed(seen[core], name[core], names)
     usual = with_values(usual, usual.data >= np.maximum(2, 0.05 * np.bincount(name[core]))[row_of(usual)])
     usual.sort_indices()
     outside = np.ones(len(name), dtype=bool)
-    outside[row[values_at(usual, name[row], seen.indices) > 0]] = False
+    outside[row[values_at(usual, by_row(seen, name), seen.indices) > 0]] = False
     apart = summed(seen[outside], name[outside], names)
     return outside, np.bincount(row_of(apart)[apart.data >= CIRCLE], minlength=names) > 0

@@ -47,10 +47,10 @@ def tell_apart(
     groups = _partition(renumbered(rough), contexts.name, known != FREE)
     count = group.max(initial=-1) + 1
     nearness = np.pad(_nearness(chosen.groups(group), least), (0, len(groups.size) - count))
-    several, another = verdicts(groups, nearness, expected, _breadth(chosen))
+    several, another = verdicts(groups, nearness, expected, _breadth(chosen), wanted)
     groups = Partition(groups.name[:count], groups.size[:count], groups.is_main[:count])
     groups = _led_by_the_known(groups, owners(group, known[examined]) != FREE)
-    return Told(examined, chosen, least, firm, group, groups, several * wanted, another[:count])
+    return Told(examined, chosen, least, firm, group, groups, several, another[:count])
 
 
 def _least_scores(sizes: Index, expected: Floats) -> Floats:

@@ -42,16 +42,19 @@ class Partition:
     is_main: Mask
 
 
-def verdicts(groups: Partition, nearness: Floats, expected: Floats, breadth: float) -> tuple[Floats, Floats]:
+def verdicts(
+    groups: Partition, nearness: Floats, expected: Floats, breadth: float, wanted: Mask
+) -> tuple[Floats, Floats]:
     """For each name the probability that it is several people, and for each group that it is then another person.
 
     `nearness` is each group's score with its name's largest, over the score that a join needed.
     `breadth` is how many features a context has. The fewer, the more easily two of one person share none.
+    Only the `wanted` names get a verdict. The others are there to measure on.
     """
     model = _Model(groups, nearness, expected, breadth)
     model.learn_crowding()
     several, another = np.zeros(len(expected)), np.zeros(model.side.shape)
-    scattered = np.flatnonzero(model.side.any(axis=1))
+    scattered = np.flatnonzero(model.side.any(axis=1) & wanted)
     for names in np.array_split(scattered, 1 + len(scattered) // MOST_NAMES):
         several[names], another[names] = model.posterior(names)
     return several, np.where(groups.is_main, 1, another[groups.name, model.kind])

@@ -8,7 +8,8 @@ def several(*kinds, breadth=3, nearness=0.0):
     names = [sizes for count, sizes in kinds for _ in range(count)]
     name = np.repeat(np.arange(len(names)), list(map(len, names)))
     groups = Partition(name, np.concatenate(names), np.diff(name, prepend=-1) > 0)
-    return verdicts(groups, np.full(len(name), nearness), np.full(len(names), 0.001), breadth)[0][0]
+    expected, wanted = np.full(len(names), 0.001), np.arange(len(names)) == 0
+    return verdicts(groups, np.full(len(name), nearness), expected, breadth, wanted)[0][0]
 
 
 STAFF = (160, [30, 1, 1, 1]), (2500, [4, 1])

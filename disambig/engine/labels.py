@@ -1,0 +1,49 @@
+"""Numbering and ordering arrays that have an entry for each mention or row."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from disambig.engine.names import Ints
+
+Index = NDArray[np.integer[Any]]
+
+
+def numbered(texts: Iterable[str], first: str | None = None) -> tuple[list[str], Ints]:
+    """The distinct texts in the order in which they come, and each text's position among them."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    if first is not None:
+        numbers[first]
+    number = np.fromiter(map(numbers.__getitem__, texts), np.int32)
+    return list(numbers), number
+
+
+def paired(first: Index, second: Index) -> Index:
+    """One number for each pair, in the pairs' order. Neither may be negative."""
+    return first.astype(np.int64) << 32 | second
+
+
+def order_of(labels: Index) -> Index:
+    """As a stable `argsort`, which takes several times as long as sorting plain numbers."""
+    return np.sort(paired(labels, np.arange(len(labels)))) & 0xFFFFFFFF
+
+
+def first_of(labels: Index, count: int) -> Index:
+    """For each label its first position, or the number of positions if it has none."""
+    first = np.full(count, len(labels))
+    np.minimum.at(first, labels, np.arange(len(labels)))
+    return first
+
+
+def distinct_pairs(major: Index, minor: Index) -> tuple[Index, Index]:
+    """The first position of each distinct pair, in the pairs' order, and for each position the number of its pair."""
+    order = order_of(minor)
+    order = order[order_of(major[order])]
+    opens = np.diff(paired(major, minor)[order], prepend=-1) != 0
+    number = np.empty_like(order)
+    number[order] = np.cumsum(opens) - 1
+    return order[opens], number
