@@ -1,6 +1,7 @@
 """Plain text to names. The grammar runs once for each shape, however many texts have it."""
 
 from itertools import accumulate
+from sys import intern
 
 from disambig.engine.mentions.found import DOUBTED, Form, Found, make
 from disambig.engine.mentions.grammar import grammar_for
@@ -50,7 +51,8 @@ class Parser:
         found = []
         at = [0, *accumulate(map(len, items))]
         for start, end, dot, low, high, template, form, certainty in self._layouts[shape]:
-            name = make(Name, template.format(*items[low:high]).split(BETWEEN_PARTS))
+            # Every later stage looks the parts up, which is quickest when equal ones are one object.
+            name = make(Name, map(intern, template.format(*items[low:high]).split(BETWEEN_PARTS)))
             found.append(make(Found, (at[start], at[end] + dot, name, form, certainty, (), "", "")))
         return found
 

@@ -12,6 +12,7 @@ from disambig.engine.labels import numbered
 from disambig.engine.names import Ints
 
 _CUT = "\0"
+_BATCH = 1000  # cells, whose text stays in the processor's cache
 _SEPARATORS = ";|/\\\n\r\t•、；，"
 _DASH = re.compile(r" [-–—]++\s(?!\d)")
 # What is said of a name stays with it, and links, closing tags, "v/d" and "a/k/a" stay whole.
@@ -54,10 +55,8 @@ class Pieces:
 
 
 def cut(cells: Sequence[str], table: int = 0, column: int = 0) -> Pieces:
-    """The whole column is cut as one text, so that no Python code runs for a cell."""
-    stretches = _UNCUT.split(_CUT.join(cells))
-    stretches[::2] = map(_marked, stretches[::2])
-    texts, text = numbered("".join(stretches).split(_CUT), first="")
+    batches = (cells[at : at + _BATCH] for at in range(0, len(cells), _BATCH))
+    texts, text = numbered(chain.from_iterable(map(_cut_together, batches)), first="")
     start, cell_start = _starts(_sizes(texts)[text])[text > 0], _starts(_sizes(cells))
     row = np.searchsorted(cell_start, start, side="right") - 1
     place = np.stack(np.broadcast_arrays(table, row, column, start - cell_start[row]), axis=1, dtype=np.int32)
@@ -73,6 +72,13 @@ def joined(columns: Sequence[Pieces]) -> Pieces:
 
 def spread_sample(texts: Sequence[str], size: int) -> Sequence[str]:
     return texts[:: len(texts) // size + 1]
+
+
+def _cut_together(cells: Sequence[str]) -> list[str]:
+    """Many cells are cut as one text, so that no Python code runs for a cell."""
+    stretches = _UNCUT.split(_CUT.join(["", *cells, ""]))
+    stretches[::2] = map(_marked, stretches[::2])
+    return "".join(stretches).split(_CUT)[1:-1]
 
 
 def _marked(text: str) -> str:
