@@ -74,7 +74,7 @@ class _Fields(dict[Hashable, str]):
         self.between = between
 
     def written(self, column: Sequence[Hashable]) -> Iterator[str]:
-        return map(str if set(map(type, column)) == {int} else self.__getitem__, column)
+        return map(str if all(type(value) is int for value in column) else self.__getitem__, column)
 
     def __missing__(self, value: Hashable) -> str:
         if isinstance(value, int):

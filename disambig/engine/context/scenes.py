@@ -84,10 +84,13 @@ class Scenes:
         named = totals(np.cumsum(opens) - 1, found.end - found.start, len(at))
         for t, table in enumerate(self.tables):
             for c, column in enumerate(table.columns):
-                if column.role != Role.PEOPLE or max(map(len, column.cells), default=0) < PROSE:
+                if column.role != Role.PEOPLE:
+                    continue
+                lengths = np.fromiter(map(len, column.cells), np.int32)
+                if lengths.max(initial=0) < PROSE:
                     continue
                 here = (found.table[at] == t) & (found.column[at] == c)
-                here &= np.array(list(map(len, column.cells)))[found.row[at] * here] - named >= PROSE
+                here &= lengths[found.row[at] * here] - named >= PROSE
                 places = (part[here].tolist() for part in (found.row[at], found.start[at], self.of[at], named))
                 for row, start, scene, names in zip(*places, strict=True):
                     if len(text := _passage(column.cells[row], start)) - names >= max(PROSE, names):
