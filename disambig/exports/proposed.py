@@ -27,7 +27,7 @@ def person_records(proposal: Proposal) -> Iterator[PersonRecord]:
             *person.name[:4],
             status="proposed",
             mentions=sum(counts.values()),
-            spellings=tuple(sorted(counts, key=lambda text: (-counts[text], text))),
+            spellings=tuple(sorted(sorted(counts), key=counts.__getitem__, reverse=True)),
             other_names=person.other_names,
         )
 
@@ -61,7 +61,8 @@ def _pieces(
         return np.fromiter(prepare(*fields), object, len(fields[0]))
 
     texts, names = [one.text for one in mentions.spellings], [one.name for one in mentions.spellings]
-    *parts, titles = ([name[at] for name in names] for at in range(len(Name._fields)))
+    written = list(chain.from_iterable(names))
+    *parts, titles = (written[at :: len(Name._fields)] for at in range(len(Name._fields)))
     first_row = np.cumsum([0, *(len(table.row_numbers) for table in tables)])
     first_column = np.cumsum([0, *(len(table.columns) for table in tables)])
     offsets = prepared(range(mentions.end.max(initial=0) + 1))
@@ -89,10 +90,10 @@ def _pieces(
 def _spelling_counts(proposal: Proposal) -> list[dict[str, int]]:
     spellings = proposal.mentions.spellings
     linked = proposal.person != AMBIGUOUS
-    pairs = proposal.person[linked].astype(np.int64) * len(spellings) + proposal.mentions.spelling[linked]
+    pairs = proposal.mentions.spelling[linked].astype(np.int64) * len(proposal.persons) + proposal.person[linked]
     counts: list[dict[str, int]] = [{} for _ in proposal.persons]
     for pair, count in zip(*(found.tolist() for found in np.unique(pairs, return_counts=True)), strict=True):
-        person, spelling = divmod(pair, len(spellings))
+        spelling, person = divmod(pair, len(proposal.persons))
         text = spellings[spelling].text
         counts[person][text] = counts[person].get(text, 0) + count
     return counts

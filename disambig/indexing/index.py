@@ -31,9 +31,7 @@ class Index:
 
     @cached_property
     def persons(self) -> list[PersonRecord]:
-        listed = {person.id: person for person in self.people}
-        records = proposed.person_records(self.proposal)
-        return sorted((_as_listed(record, listed.get(record.person_id)) for record in records), key=person_order)
+        return sorted(self._person_records(), key=person_order)
 
     @cached_property
     def mentions(self) -> list[MentionRecord]:
@@ -54,8 +52,12 @@ class Index:
     def __repr__(self) -> str:
         return f"<Index of {len(self.proposal.persons)} persons in {len(self.proposal.mentions)} mentions>"
 
+    def _person_records(self) -> Iterator[PersonRecord]:
+        listed = {person.id: person for person in self.people}
+        return (_as_listed(record, listed.get(record.person_id)) for record in proposed.person_records(self.proposal))
+
     def _files(self, extras: Sequence[str]) -> Iterator[tuple[str, Iterable[bytes]]]:
-        yield "persons.csv", csv_files.persons_csv(self.persons)
+        yield "persons.csv", csv_files.persons_csv(self._person_records())
         yield "mentions.csv", proposed.proposed_mentions_csv(self.tables, self.proposal)
         yield "questions.csv", csv_files.questions_csv(question_records(self.tables, self.proposal))
         if extras:
