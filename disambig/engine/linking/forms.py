@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from disambig.engine.linking.words import is_initial, listed, remembered, transcriptions, words
+from disambig.engine.mentions.found import make
 from disambig.engine.names import Name, Spelling
 
 Words = tuple[str, ...]
@@ -99,7 +100,7 @@ class FormReader:
         given = self._given(f"{first} {middle}" if middle else first)
         last, particles = self._last(surname)
         marks = _marks(suffix, title, life_dates) if suffix or title or life_dates else UNMARKED
-        return Form(_shape(given, last, marks), given, last, particles, marks)
+        return make(Form, (_shape(given, last, marks), given, last, particles, marks))
 
     def forms(self, spelling: Spelling) -> tuple[Form, ...]:
         """The name's form, then those of its other names."""

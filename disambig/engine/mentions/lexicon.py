@@ -3,6 +3,7 @@
 import math
 import re
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 from anyascii import anyascii
@@ -28,7 +29,7 @@ def _sections(file: str) -> dict[str, list[str]]:
 def log_shares(file: str) -> dict[str, float]:
     shares: dict[str, float] = {}
     for heading, words in _sections(file).items():
-        shares.update(dict.fromkeys(words, float(heading)))
+        shares.update(zip(words, repeat(float(heading))))
     return shares
 
 
