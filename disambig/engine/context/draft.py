@@ -123,7 +123,7 @@ def _without(proposal: Proposal, gone: list[int]) -> Proposal:
 
     @cache
     def moved(offer: Offer) -> Offer:
-        return tuple(candidate._replace(person=new[candidate.person]) for candidate in offer if candidate.person in new)
+        return tuple([Candidate(new[old], probability, reasons) for old, probability, reasons in offer if old in new])
 
     positions = np.array([*(new.get(old, AMBIGUOUS) for old in range(len(proposal.persons))), AMBIGUOUS], np.int32)
     pairs = (pair for pair in proposal.duplicates if pair.person in new and pair.other in new)

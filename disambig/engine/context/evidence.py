@@ -15,7 +15,7 @@ import numpy as np
 
 from disambig.engine.context.features import Features
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.matrices import Index, Matrix, batches, best_of, row_of, totals, values_at
+from disambig.engine.namesakes.matrices import Index, Matrix, batches, best_of, by_row, row_of, totals, values_at
 
 TRIALS = 4000
 DISCOUNT = 0.5  # anyone meets something once by chance
@@ -78,7 +78,7 @@ class Profiles:
         """What each scene shares with its person's other scenes. The hidden feature is the mention itself."""
         rows = self.features.seen[scene]
         pair = row_of(rows)
-        count = values_at(self.counts, person[pair], rows.indices)
+        count = values_at(self.counts, by_row(rows, person), rows.indices)
         at = np.flatnonzero(count)
         pair, feature, count = pair[at], rows.indices[at], count[at] - own[pair[at]]
         at = np.flatnonzero((count > 0) & (feature != hidden[pair]) & (feature != person[pair]))

@@ -57,9 +57,10 @@ def values_at(matrix: Matrix, rows: Index, columns: Index) -> Floats:
     """SciPy scans a whole row for each place, and bisects only if it is asked for over a tenth of the entries."""
     if not len(rows):
         return np.zeros(0)
-    scanned = (matrix.indptr[rows + 1] - matrix.indptr[rows]).sum(dtype=np.int64)
-    padding = (0, max(0, matrix.nnz // 10 + 1 - len(rows)) if scanned > 3 * matrix.nnz else 0)
-    return np.asarray(matrix[np.pad(rows, padding), np.pad(columns, padding)])[: len(rows)]
+    asked, missing = len(rows), matrix.nnz // 10 + 1 - len(rows)
+    if missing > 0 and np.diff(matrix.indptr)[rows].sum(dtype=np.int64) > 3 * matrix.nnz:
+        rows, columns = np.pad(rows, (0, missing)), np.pad(columns, (0, missing))
+    return np.asarray(matrix[rows, columns])[:asked]
 
 
 def renumbered(labels: Index) -> Index:

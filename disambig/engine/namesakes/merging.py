@@ -183,4 +183,7 @@ def _joined(joining: Index, partner: Index, owner: Index) -> Index:
         if not (known[group] and known[other]):
             parent[group] = other
             known[other] |= known[group]
-    return renumbered(np.array([root(at) for at in range(len(parent))]))
+    roots = np.array(parent, dtype=np.intp)
+    while (roots[roots] != roots).any():
+        roots = roots[roots]
+    return renumbered(roots)

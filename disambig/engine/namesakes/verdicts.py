@@ -30,7 +30,8 @@ FALL = 5  # how much more slowly strays may thin out with size than they do from
 MOST_SHARED = 0.06  # of the rare names
 FREQUENT = 15  # contexts
 FEW = 4  # namesakes that any name can have
-MOST_NAMES = 3000  # at once, and to measure on
+MOST_NAMES = 3000  # to measure on
+BATCH = 100  # names, whose arrays stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,13 @@ def verdicts(
     model.learn_crowding()
     several, another = np.zeros(len(expected)), np.zeros(model.side.shape)
     scattered = np.flatnonzero(model.side.any(axis=1) & wanted)
-    for names in np.array_split(scattered, 1 + len(scattered) // MOST_NAMES):
+    for names in _batches(scattered):
         several[names], another[names] = model.posterior(names)
     return several, np.where(groups.is_main, 1, another[groups.name, model.kind])
+
+
+def _batches(names: Index) -> list[Index]:
+    return np.array_split(names, 1 + len(names) // BATCH)
 
 
 def _rates(seen: Floats, room: Floats, breadth: float) -> list[float]:
@@ -138,7 +143,8 @@ class _Model:
     @cached_property
     def _versatility(self) -> Floats:
         """Where several rare names are each all over the file, as managers are, a common name may be so too."""
-        likelihood = self._likelihood(np.flatnonzero(self.rare & (self.contexts >= 6))[:MOST_NAMES])[0].sum(axis=1)
+        rare = np.flatnonzero(self.rare & (self.contexts >= 6))[:MOST_NAMES]
+        likelihood = np.concatenate([self._likelihood(batch)[0].sum(axis=1) for batch in _batches(rare)])
         shares = VERSATILITY_PRIOR
         for _ in range(8):
             names = (likelihood * shares / (likelihood @ shares)[:, None]).sum(axis=0)
