@@ -90,8 +90,9 @@ class FormReader:
         self._elided = {words(part) for part in parts if part[1:2] in ("'", "’")}
         self._given = cache(self._words)
         self._last = cache(self._surname)
+        self.form = cache(self._form)
 
-    def form(self, name: Name, life_dates: str = "") -> Form:
+    def _form(self, name: Name, life_dates: str = "") -> Form:
         first, middle, surname, suffix, title = name
         if (
             self._elided and len(middle) == 1 and words(middle + surname) in self._elided

@@ -33,6 +33,7 @@ ONLY_SHORTER = d.LITERAL | d.CALL_NAME | d.PARTICLE | d.SECOND_SURNAME | d.NICKN
 class Namer:
     def __init__(self, spellings: Sequence[Spelling], counts: Sequence[int], reader: FormReader, comparer: Comparer):
         self._spellings = spellings
+        self._aliased = {at: one for at, one in enumerate(spellings) if one.other_names}
         self._counts = counts
         self._reader = reader
         self._comparer = comparer
@@ -45,7 +46,7 @@ class Namer:
         if is_wife(fullest[0].forms[0]):
             name = name._replace(title=_cased(written.title))
         shown = display(name)
-        aliased = [one for entry in entries for at in entry.spellings if (one := self._spellings[at]).other_names]
+        aliased = [self._aliased[at] for entry in entries for at in entry.spellings if at in self._aliased]
         others = [other for one in aliased for other in one.other_names]
         others += [one.name for one in aliased if words(one.name.last) != words(name.last)]
         other_names = dict.fromkeys(display(proper(other)) for other in others)

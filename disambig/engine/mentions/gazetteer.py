@@ -41,6 +41,7 @@ class Gazetteer:
     ) -> None:
         """`listed` has the names whose parts stand in columns of their own."""
         self._keys = Memo(_keys_of)
+        self.parts = Memo(self._parts_of).__getitem__
         self._orders = Orders()
         self.names: set[Parts] = set()
         self.sure: set[Parts] = set()  # written out in full, and in an order that a comma or an expert has settled
@@ -68,7 +69,7 @@ class Gazetteer:
             if given and len(given[0]) > 1:
                 self.first_letters["".join(surname)].add(given[0][0])
 
-    def parts(self, name: Name) -> Parts:
+    def _parts_of(self, name: Name) -> Parts:
         keys = self._keys
         return make(Parts, (keys[name[0]] + keys[name[1]], keys[name[2]]))
 

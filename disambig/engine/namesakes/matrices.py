@@ -1,5 +1,6 @@
 """The few operations on sparse matrices and label arrays that context needs."""
 
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -80,7 +81,8 @@ def best_of(labels: Index, values: NDArray[Any]) -> Index:
 
 def members(labels: Index, count: int) -> list[Index]:
     """For each label, the positions that have it."""
-    return np.split(order_of(labels), np.cumsum(np.bincount(labels, minlength=count))[:-1])
+    order, ends = order_of(labels), np.cumsum(np.bincount(labels, minlength=max(count, 1))).tolist()
+    return [order[start:end] for start, end in pairwise([0, *ends])]
 
 
 def batches(costs: NDArray[Any], budget: int) -> list[slice]:
