@@ -17,6 +17,7 @@ from disambig.sheets.separators import find_separator, is_padded
 
 SAMPLE_LINES = 500
 SAMPLE_CHARACTERS = 500_000
+RECENT_CELLS = 20_000
 DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
 NEVER = "\0"  # no line holds it, so as a separator it leaves one column
 
@@ -43,9 +44,13 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, str, str]:
         for _ in rows():  # refuse before anything is kept
             pass
     grid = Grid("", [], [])
+    recent: dict[str, str] = {}  # most cells repeat, and take neither room nor time later if they are one object
+    shared = recent.setdefault
     for number, row in rows():
         grid.numbers.append(number)
-        grid.rows.append(row)
+        grid.rows.append([*map(shared, row, row)])
+        if len(recent) > RECENT_CELLS:
+            recent.clear()
     return grid, encoding, separator
 
 
