@@ -4,8 +4,8 @@ from dataclasses import replace
 from hashlib import blake2b
 from itertools import count
 
-from disambig.engine.labels import first_of
 from disambig.engine.names import Mentions
+from disambig.engine.numbering import first_of
 from disambig.engine.proposal import Proposal
 
 # No vowels, so no word or month can arise; one case, because spreadsheets compare without it.

@@ -8,11 +8,11 @@ import numpy as np
 from disambig.engine.context.answers import Answers
 from disambig.engine.context.draft import Draft
 from disambig.engine.context.scenes import Scenes
-from disambig.engine.labels import distinct_pairs
 from disambig.engine.mentions.lexicon import fold
 from disambig.engine.names import Name
 from disambig.engine.namesakes.matrices import Index, Mask
 from disambig.engine.namesakes.merging import FREE
+from disambig.engine.numbering import distinct_pairs
 from disambig.engine.proposal import AMBIGUOUS
 
 SWAMPING, SWAMPING_LEAST = 3, 10  # a spelling this much more frequent than its candidates may be other people too

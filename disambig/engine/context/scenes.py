@@ -9,9 +9,9 @@ from itertools import chain, repeat
 import numpy as np
 
 from disambig.engine.context.words import year
-from disambig.engine.labels import numbered, paired
 from disambig.engine.names import Mentions
 from disambig.engine.namesakes.matrices import Index, totals
+from disambig.engine.numbering import numbered, paired
 from disambig.table import Role, Table
 
 PASSAGE = 1500  # characters of a long cell that make one scene

@@ -8,8 +8,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from disambig.engine.labels import numbered
 from disambig.engine.names import Ints
+from disambig.engine.numbering import numbered
 
 _CUT = "\0"
 _BATCH = 1000  # cells, whose text stays in the processor's cache

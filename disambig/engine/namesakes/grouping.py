@@ -5,11 +5,11 @@ from itertools import groupby
 
 import numpy as np
 
-from disambig.engine.labels import paired
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.art1 import Categories, feature_lists
 from disambig.engine.namesakes.matrices import Index, Mask, renumbered, with_values
 from disambig.engine.namesakes.merging import FREE, Contexts, absorbed, gathered, merge, owners, rounds
+from disambig.engine.numbering import paired
 
 VIGILANCE = 0.6
 TELLING = 0.5  # ART1 knows no weights, so it sees only features with this share of the usual weight

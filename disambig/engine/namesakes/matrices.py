@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from disambig.engine.labels import Index as Index
-from disambig.engine.labels import order_of
 from disambig.engine.names import Floats
+from disambig.engine.numbering import Index as Index
+from disambig.engine.numbering import order_of
 
 Matrix: TypeAlias = sparse.csr_array
 Mask = NDArray[np.bool_]

@@ -16,7 +16,6 @@ from functools import cached_property
 
 import numpy as np
 
-from disambig.engine.labels import paired
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.matrices import (
     Index,
@@ -31,6 +30,7 @@ from disambig.engine.namesakes.matrices import (
     values_at,
     with_values,
 )
+from disambig.engine.numbering import paired
 
 FREE = -1
 PULL, PROOF = 0.1, 0.18

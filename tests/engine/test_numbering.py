@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from disambig.engine.labels import distinct_pairs, first_of, numbered, order_of, paired
+from disambig.engine.numbering import distinct_pairs, first_of, numbered, order_of, paired
 
 
 def test_texts_are_numbered_in_the_order_in_which_they_come():
