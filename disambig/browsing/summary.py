@@ -7,6 +7,7 @@ from django.db.models import Count, FloatField, Q, Sum
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
+from disambig.browsing.listing import waiting
 from disambig.models import Generation, Group, Person, Question, Status
 
 Queue = Question.Queue
@@ -60,10 +61,6 @@ class Errors:
 
 
 def errors_left(generation: Generation) -> Errors:
-    waiting = Question.objects.filter(
-        generation=generation,
-        state__in=[Question.State.OPEN, Question.State.DEFERRED],
-        queue__in=[Queue.DUPLICATES, Queue.NAMESAKES],
-    )
-    odds = Counter(dict(waiting.values_list("queue").annotate(odds=Sum(Cast(KT("data__probability"), FloatField())))))
+    asked = waiting(generation).filter(queue__in=[Queue.DUPLICATES, Queue.NAMESAKES])
+    odds = Counter(dict(asked.values_list("queue").annotate(odds=Sum(Cast(KT("data__probability"), FloatField())))))
     return Errors(round(generation.doubt), round(odds[Queue.DUPLICATES]), round(odds[Queue.NAMESAKES]))

@@ -1,6 +1,5 @@
 """Writes to one generation that remember what they overwrote."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +9,7 @@ from django.db.models.functions import Coalesce
 
 from disambig.decisions.anchors import Anchor
 from disambig.decisions.cells import Cell, Found
+from disambig.decisions.persons import spelling_counts
 from disambig.engine.names import Name
 from disambig.models import Generation, Group, Mention, Person, Question, Status, bulk
 from disambig.models.index import Stored
@@ -136,17 +136,11 @@ class Change:
 
 
 def _describe(ids: set[int]) -> None:
-    sizes: dict[int, int] = defaultdict(int)
-    spellings = defaultdict(list)
-    for person, text, size in Group.objects.filter(among("person", ids), size__gt=0).values_list(
-        "person", "text", "size"
-    ):
-        sizes[person] += size
-        spellings[person].append(text)
+    spellings = spelling_counts(among("person", ids))
     rows = [
         (
             one.pk,
-            sizes[one.pk],
+            spellings[one.pk].total(),
             searchable([one.key, one.name, *one.other_names, *one.identifiers, *spellings[one.pk]]),
             sortable(one.first, one.middle, one.last),
         )

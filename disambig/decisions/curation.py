@@ -5,7 +5,7 @@ from typing import Any
 
 from disambig.decisions import checks
 from disambig.decisions.errors import Refused
-from disambig.decisions.founding import founded, with_parts
+from disambig.decisions.founding import PARTS, founded, with_parts
 from disambig.decisions.log import Desk, Draft, Named, named, recorded
 from disambig.decisions.persons import kept_apart, standing
 from disambig.decisions.witnesses import context_witnesses, witnesses
@@ -112,7 +112,7 @@ def seed(desk: Desk, people: Changes, source: str) -> Draft:
 def _differing(person: Person, values: Mapping[str, Any]) -> dict[str, Any]:
     plain = {field: list(value) if isinstance(value, tuple) else value for field, value in values.items()}
     differing = {field: value for field, value in plain.items() if value != getattr(person, field)}
-    parts = {part: getattr(person, part) for part in ("first", "middle", "last", "suffix")}
+    parts = {part: getattr(person, part) for part in PARTS}
     if differing.keys() & parts.keys():
         return with_parts(parts | differing)
     return with_parts(differing) if "name" in differing else differing

@@ -1,9 +1,11 @@
-"""Who a person's key stands for now, and who must stay apart."""
+"""Who a person's key stands for now, how it is written, and who must stay apart."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
-from disambig.models import Decision, Generation, Kind, Person, Subject
+from django.db.models import Q
+
+from disambig.models import Decision, Generation, Group, Kind, Person, Subject
 from disambig.models.queries import among
 
 
@@ -30,6 +32,14 @@ def standing(generation: Generation, keys: Iterable[str]) -> dict[str, Person]:
         successors = standing(generation, set(merged.values()))
         found |= {key: successors[successor] for key, successor in merged.items()}
     return found
+
+
+def spelling_counts(whose: Q) -> dict[int | None, Counter[str]]:
+    """By person id, how many mentions have each spelling. `whose` is a condition on their groups."""
+    counts: dict[int | None, Counter[str]] = defaultdict(Counter)
+    for person, text, size in Group.objects.filter(whose, size__gt=0).values_list("person", "text", "size"):
+        counts[person][text] += size
+    return counts
 
 
 def kept_apart(generation: Generation, keys: Collection[str]) -> list[tuple[frozenset[str], Decision]]:

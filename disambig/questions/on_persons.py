@@ -1,12 +1,15 @@
 """The cards of questions about persons: two who may be one, and one who may be two."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
+from django.db.models import Q
+
 from disambig.decisions import standing
-from disambig.models import Generation, Group, Mention, Person, Question, ref
+from disambig.decisions.persons import spelling_counts
+from disambig.models import Generation, Mention, Person, Question, ref
 from disambig.questions.options import Option
 from disambig.questions.samples import spread, with_rows
 
@@ -77,9 +80,7 @@ def pair_card(generation: Generation, question: Question) -> PairCard:
     others = standing(generation, (key for key, _, _ in offered))
     also = {others[key]: odds for key, *odds in offered if key in others and others[key] not in pair}
     examples = _examples(dict.fromkeys(pair, EXAMPLES) | dict.fromkeys(also, FEWER_EXAMPLES))
-    spellings: dict[int | None, Counter[str]] = defaultdict(Counter)
-    for person, text, size in Group.objects.filter(person__in=pair, size__gt=0).values_list("person", "text", "size"):
-        spellings[person][text] += size
+    spellings = spelling_counts(Q(person__in=pair))
     sides = {
         one: Side(one, differences(one.name, other.name), spellings[one.pk].most_common(), examples[one])
         for one, other in (pair, pair[::-1])

@@ -1,20 +1,19 @@
 """The stored index as the records that `exports` writes."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from django.db.models import Q
+
 from disambig.decisions import redirects
+from disambig.decisions.persons import spelling_counts
 from disambig.exports.records import MentionRecord, PersonRecord
-from disambig.models import HIDDEN, Column, Generation, Group, Kind, Mention, Person, Question, Status
+from disambig.models import HIDDEN, Column, Generation, Kind, Mention, Person, Question, Status
 from disambig.models.bulk import CHUNK
 from disambig.models.index import PersonQuerySet
 
 
 def person_records(generation: Generation, confirmed_only: bool = False) -> Iterator[PersonRecord]:
-    spellings: dict[int, Counter[str]] = defaultdict(Counter)
-    groups = Group.objects.filter(generation=generation, size__gt=0)
-    for person_id, text, size in groups.values_list("person", "text", "size"):
-        spellings[person_id][text] += size
+    spellings = spelling_counts(Q(generation=generation))
     for person in _persons(generation, confirmed_only).defer("proposed", "contexts", "search"):
         counts = spellings[person.pk]
         yield PersonRecord(
