@@ -32,7 +32,7 @@ if __name__ == "__main__":
 
 from django.contrib.auth.models import User
 
-from disambig import questions, runs
+from disambig import questions, store
 from disambig.decisions import Origin, Refused, last_decision
 from disambig.evaluation.folders import read_truth
 from disambig.evaluation.scores import score
@@ -42,9 +42,9 @@ from disambig.exports.folder import write_folder
 from disambig.indexing.roles import assign_roles
 from disambig.models import Mention, Project, Question
 from disambig.questions import Answer, Choice, Selection, options
-from disambig.runs.records import mention_records, person_records
-from disambig.runs.tables import save_table
 from disambig.sheets import ReadOptions, read_path
+from disambig.store.records import mention_records, person_records
+from disambig.store.tables import save_table
 
 
 class Expert:
@@ -139,10 +139,10 @@ def upload(dataset, columns):
 
 
 def run(project):
-    if error := runs.run_now(project).error:
+    if error := store.run_now(project).error:
         sys.exit(error)
     for old in project.generations.filter(live=False):
-        runs.discard(old)
+        store.discard(old)
 
 
 def review(project, user, expert, answers, random=None):

@@ -31,9 +31,9 @@ from disambig.engine.mentions import find_mentions
 from disambig.engine.namesakes.art1 import art1
 from disambig.engine.namesakes.grouping import VIGILANCE, context_groups
 from disambig.engine.namesakes.merging import FREE, Contexts
-from disambig.engine.paper.features import document, features
-from disambig.engine.paper.stages import single_link, two_stages
 from disambig.engine.proposal import AMBIGUOUS
+from disambig.engine.published.features import document, features
+from disambig.engine.published.stages import single_link, two_stages
 from disambig.evaluation.scores import score
 from disambig.evaluation.truth import Label, Truth
 from disambig.exports.proposed import mention_records

@@ -23,10 +23,10 @@ from disambig.engine.constraints import Namesakes
 from disambig.engine.finders import capitalised_runs, ner_finder
 from disambig.engine.ids import with_ids
 from disambig.engine.namesakes.art1 import art1
-from disambig.engine.paper.cluster import DISCARDED, Clustering, cluster
-from disambig.engine.paper.features import document, features
-from disambig.engine.paper.stages import VIGILANCE, single_link, two_stages
 from disambig.engine.propose import propose
+from disambig.engine.published.cluster import DISCARDED, Clustering, cluster
+from disambig.engine.published.features import document, features
+from disambig.engine.published.stages import VIGILANCE, single_link, two_stages
 from disambig.evaluation.catalogues import Catalogue
 from disambig.evaluation.folders import read_truth
 from disambig.evaluation.generator import Groups, Recipe, generate

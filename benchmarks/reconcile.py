@@ -26,12 +26,12 @@ if __name__ == "__main__":
 from django.contrib.auth.models import User
 from django.test import Client
 
-from disambig import runs
+from disambig import store
 from disambig.indexing.roles import assign_roles
 from disambig.models import Member, Person, Project, Token
 from disambig.models.bulk import chunks
-from disambig.runs.tables import save_table
 from disambig.sheets.read import read_path
+from disambig.store.tables import save_table
 
 
 def indexed(sheet):
@@ -39,7 +39,7 @@ def indexed(sheet):
     for table in assign_roles(read_path(sheet).tables, ()):
         save_table(project, table)
     project.tables.update(live=True)
-    runs.run_now(project)
+    store.run_now(project)
     return project
 
 

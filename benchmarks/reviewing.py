@@ -14,7 +14,7 @@ from django.db.models import Count, F, Sum
 
 from disambig.decisions.overlay import rebuild
 from disambig.models import Decision, Generation, Group, Mention, Person, Project, Row, Run, Table, Upload, bulk
-from disambig.runs.records import mention_records, person_records
+from disambig.store.records import mention_records, person_records
 
 
 class Patient(Browser):

@@ -14,11 +14,15 @@ class Role(StrEnum):
     MIDDLE = "middle"
     LAST = "last"
     SUFFIX = "suffix"
+    IDENTIFIER = "identifier"  # of the people in another column: see `Column.identifies`
+    DATE = "date"
+    REFERENCE = "reference"  # the shelfmark, catalogue number or ticket by which users cite a row
     CONTEXT = "context"
     IGNORED = "ignored"
 
 
 PART_ROLES = (Role.FIRST, Role.MIDDLE, Role.LAST, Role.SUFFIX)
+NAME_ROLES = (Role.PEOPLE, *PART_ROLES)
 
 
 def spread_columns(roles: Iterable[str]) -> list[dict[Role, int]]:
@@ -37,6 +41,7 @@ class Column:
     header: str  # the header's text, or the column's letter where it has none
     cells: Sequence[str]
     role: Role = Role.CONTEXT
+    identifies: int | None = None  # for an identifier: the position of the column that its people's mentions stand in
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from django.db import Error, connection
 from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
-from disambig import intake, labels, runs
+from disambig import quality, store, uploads
 from personindex_site.collector import without_cycle_collection
 from personindex_site.logs import describe
 
@@ -52,9 +52,9 @@ def work() -> None:
 def _tidy() -> None:
     while True:
         with _surviving():
-            runs.recover()
-            intake.recover()
-            labels.recover()
+            store.recover()
+            uploads.recover()
+            quality.recover()
             if (finished := DBTaskResult.objects.finished()).exists():
                 finished.delete()  # a run keeps its own outcome, and a task's traceback may quote a cell
         time.sleep(TIDY_SECONDS)

@@ -1,8 +1,8 @@
 """Answers of every kind on the `asked` sheet, and ways to score and audit it without a worker."""
 
-from disambig import decisions, labels
-from disambig.labels import jobs
-from disambig.labels.reading import read_labels
+from disambig import decisions, quality
+from disambig.quality import jobs
+from disambig.quality.reading import read_labels
 
 
 def assign(sheet, text, name, *nths):
@@ -34,8 +34,8 @@ def carried_out(job):
 
 
 def scored(sheet, *methods):
-    return carried_out(labels.request_scoring(sheet.project, methods or ["default"]))
+    return carried_out(quality.request_scoring(sheet.project, methods or ["default"]))
 
 
 def audited(sheet):
-    return carried_out(labels.request_audit(sheet.project, 50))
+    return carried_out(quality.request_audit(sheet.project, 50))

@@ -1,9 +1,9 @@
 """A project with a table in it, for tests to read and decide on."""
 
-from disambig import decisions, runs
+from disambig import decisions, store
 from disambig.models import Decision, Generation, Mention, Person, Question
-from disambig.runs.records import mention_records, person_records
-from disambig.runs.tables import save_table
+from disambig.store.records import mention_records, person_records
+from disambig.store.tables import save_table
 from disambig.table import Column, Role, Table
 
 
@@ -26,7 +26,7 @@ class Sheet:
         return self.run()
 
     def run(self):
-        run = runs.run_now(self.project)
+        run = store.run_now(self.project)
         assert (run.state, run.error) == ("done", "")
         return self
 

@@ -7,9 +7,9 @@ from django.db import connection
 from benchmarks.clicking import Expert
 from benchmarks.clicks import write_sheet
 from benchmarks.serving import Browser, upload
-from disambig import runs
-from disambig.intake import uploads
+from disambig import store
 from disambig.models import bulk
+from disambig.uploads import uploads
 from tests.labelling import carried_out
 
 
@@ -34,7 +34,7 @@ def most_queries(browser, rows):
         most[name] = max(most[name], len(queries))
 
     project = upload(browser, write_sheet(rows, "tracker", seed=1))
-    assert runs.run_now(project).state == "done"
+    assert store.run_now(project).state == "done"
     expert = Expert(browser, project, Random(1), counted)
     expert.prepare()
     for job in (project.audits.get(), project.scorings.get()):

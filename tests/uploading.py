@@ -7,10 +7,10 @@ from uuid import uuid4
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from disambig import runs
-from disambig.intake.preview import sheets_of
+from disambig import store
 from disambig.models import Upload
-from disambig.runs.tables import load_table
+from disambig.store.tables import load_table
+from disambig.uploads.preview import sheets_of
 
 HEADER = ["Ticket", "Subject", "Owner"]
 ROWS = [
@@ -57,7 +57,7 @@ class Uploader:
         """Add the last upload, and carry out the run that follows."""
         response = self.post({"add": "", **dict(fields)})
         if self.project.runs.filter(state="queued").exists():
-            assert runs.run_now(self.project).error == ""
+            assert store.run_now(self.project).error == ""
         return response
 
     def take(self, rows=ROWS, header=HEADER, name="letters.csv", way="replace"):

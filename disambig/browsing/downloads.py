@@ -10,7 +10,7 @@ from disambig.exports.annotated import annotate
 from disambig.exports.proposed_questions import ANYONE, SAME, SEVERAL, WHO, around
 from disambig.exports.records import Link, QuestionRecord, RedirectRecord
 from disambig.models import HIDDEN, Generation, Mention, Person, Question, Table, bulk
-from disambig.runs.tables import load_table
+from disambig.store.tables import load_table
 
 Queue = Question.Queue
 KINDS = {Queue.DUPLICATES: SAME, Queue.NAMESAKES: SEVERAL, Queue.AMBIGUOUS: WHO, Queue.LEFTOVERS: ANYONE}

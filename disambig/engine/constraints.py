@@ -46,6 +46,8 @@ class KnownPerson:
     linked: tuple[Span, ...] = ()  # a sample of its other mentions, which tells it from its namesakes
     whole: bool = False  # an expert merged or confirmed it, or refused its split: it is not split again
     has_namesake: bool = False  # then `linked` is no sample but all, and says nothing of the same name elsewhere
+    born: int | None = None
+    died: int | None = None
 
 
 @dataclass(frozen=True)

@@ -47,10 +47,20 @@ class Spelling(NamedTuple):
     life_dates: str = ""
     certainty: float = 1.0  # that this is a person; lower with a mark of doubt
     garbled: bool = False
+    identifier: str = ""  # as written in brackets after the name
+    pattern: str = ""  # in plain words, what it shares with other doubtful finds, so that one answer serves them all
 
     @property
     def whole(self) -> str:
         return whole(self.text, self.name)
+
+
+class SetAside(NamedTuple):
+    """A text that was read as the name of something other than a person, wherever it stands."""
+
+    text: str
+    kind: str  # "place" or "organisation"
+    spans: tuple[Span, ...]
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,7 @@ class Mentions:
     spelling: Ints  # position in `spellings`
     spellings: list[Spelling]
     leftovers: tuple[Span, ...] = ()  # name-like text that gave no mention
+    set_aside: tuple[SetAside, ...] = ()
 
     def __len__(self) -> int:
         return len(self.spelling)

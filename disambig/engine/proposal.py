@@ -15,6 +15,9 @@ class Person:
     display: str  # the fullest well-attested spelling, in its proper case and natural order
     other_names: tuple[str, ...] = ()
     id: str = ""  # a known person's; the others get theirs in the last stage of `propose`
+    identifiers: tuple[str, ...] = ()  # those that the cells give, each "scheme:value"
+    born: int | None = None  # the years that the cells give
+    died: int | None = None
 
 
 class Candidate(NamedTuple):

@@ -26,7 +26,7 @@ def propose(
 
         return with_ids(baseline(tables, constraints, settings.switches))
     if settings.method == Method.PAPER:
-        from disambig.engine.paper import paper
+        from disambig.engine.published import paper
 
         return with_ids(paper(tables, constraints, settings.switches))
     mentions = find_mentions(tables, constraints)

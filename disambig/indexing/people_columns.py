@@ -6,7 +6,7 @@ from anyascii import anyascii
 
 from disambig.engine.columns import detect_roles
 from disambig.engine.names import Name
-from disambig.table import Role, Table
+from disambig.table import NAME_ROLES, Role, Table
 
 # What a column holds, by its header in lower case without spaces or marks. An earlier pattern for a field wins.
 HEADERS = [
@@ -55,7 +55,7 @@ def find_fields(table: Table) -> dict[str, int]:
             fields["last"] = fields.pop("name")
     if not fields.keys() & {"name", "last"}:
         for at, column in enumerate(detect_roles(table).columns):
-            if column.role not in (Role.CONTEXT, Role.IGNORED) and not OTHER_NAMES.fullmatch(keys[at]):
+            if column.role in NAME_ROLES and not OTHER_NAMES.fullmatch(keys[at]):
                 fields.setdefault("name" if column.role == Role.PEOPLE else column.role.value, at)
     if "id" not in fields:
         for at, column in enumerate(table.columns):

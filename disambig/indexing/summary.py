@@ -9,7 +9,7 @@ from disambig.exports.xlsx import excel_warning
 from disambig.indexing.index import Index
 from disambig.indexing.twins import find_twins
 from disambig.sheets import NO_HEADER, Layout, Reading
-from disambig.table import Role, Table
+from disambig.table import NAME_ROLES, Table
 
 NAMES_SHOWN = 3
 
@@ -60,12 +60,12 @@ def _place(table: Table) -> str:
 
 
 def _person_columns(table: Table) -> list[str]:
-    return [f'"{column.header}"' for column in table.columns if column.role not in (Role.CONTEXT, Role.IGNORED)]
+    return [f'"{column.header}"' for column in table.columns if column.role in NAME_ROLES]
 
 
 def as_decoded(table: Table) -> list[str]:
     """A few cells on which the encoding has a bearing, names first."""
-    columns = sorted(table.columns, key=lambda column: column.role in (Role.CONTEXT, Role.IGNORED))
+    columns = sorted(table.columns, key=lambda column: column.role not in NAME_ROLES)
     telling = (cell for column in columns for cell in column.cells if not cell.isascii())
     return list(dict.fromkeys(map(_around_accent, islice(telling, 100))))[:NAMES_SHOWN]
 

@@ -8,12 +8,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from disambig import labels
+from disambig import quality
 from disambig.errors import InputError
 from disambig.evaluation.audit import Check
-from disambig.labels import checking
-from disambig.labels.jobs import UNDER_WAY
 from disambig.models import Audit, Column, Draw, Member, Project
+from disambig.quality import checking
+from disambig.quality.jobs import UNDER_WAY
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import number
 
@@ -22,7 +22,7 @@ from disambig.views.deciding import number
 @project_view(Member.Role.REVIEWER)
 def start(request: Request, project: Project) -> HttpResponse:
     try:
-        started = labels.request_audit(project, number(request.POST.get("size")), request.POST.get("token", "")[:40])
+        started = quality.request_audit(project, number(request.POST.get("size")), request.POST.get("token", "")[:40])
     except InputError as error:
         messages.warning(request, str(error))
         return redirect("evaluation", project.pk)

@@ -3,8 +3,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from disambig.intake import deleting
 from disambig.models import Member, Project
+from disambig.uploads import deleting
 from disambig.views.access import Request, project_view
 
 

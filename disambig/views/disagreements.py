@@ -5,10 +5,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from disambig.labels.board import Board
-from disambig.labels.judging import Outcome
-from disambig.labels.scoring import KEPT, Shown
 from disambig.models import Job, Member, Project
+from disambig.quality.board import Board
+from disambig.quality.judging import Outcome
+from disambig.quality.scoring import KEPT, Shown
 from disambig.views.access import Request, project_view
 
 PAGE = 30

@@ -7,12 +7,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from disambig import labels
+from disambig import quality
 from disambig.errors import InputError
-from disambig.labels.board import Board, count_answers
-from disambig.labels.jobs import AUDIT_SIZES, UNDER_WAY
-from disambig.labels.methods import METHODS, USUAL
 from disambig.models import Job, Member, Project
+from disambig.quality.board import Board, count_answers
+from disambig.quality.jobs import AUDIT_SIZES, UNDER_WAY
+from disambig.quality.methods import METHODS, USUAL
 from disambig.views.access import Request, project_view, require_role
 
 AUDITS = 20
@@ -49,9 +49,9 @@ def progress(request: Request, project: Project) -> HttpResponse:
 def _act(request: Request, project: Project) -> HttpResponse:
     try:
         if request.POST.get("action") == "cancel":
-            labels.cancel_scoring(project)
+            quality.cancel_scoring(project)
         else:
-            labels.request_scoring(project, request.POST.getlist("method"))
+            quality.request_scoring(project, request.POST.getlist("method"))
     except InputError as error:
         messages.warning(request, str(error))
         return redirect("evaluation", project.pk)

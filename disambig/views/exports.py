@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from disambig import runs
+from disambig import store
 from disambig import table as plain
 from disambig.browsing import downloads
 from disambig.browsing.listing import waiting
@@ -16,7 +16,7 @@ from disambig.exports import csv_files
 from disambig.exports.annotated import file_names
 from disambig.exports.xlsx import excel_warning, tables_xlsx
 from disambig.models import Generation, Member, Project, Table
-from disambig.runs.records import mention_records, person_records
+from disambig.store.records import mention_records, person_records
 from disambig.views.access import Request, project_view
 
 WORKBOOK = "tables-with-persons.xlsx"
@@ -54,7 +54,7 @@ def download(request: Request, project: Project, name: str) -> StreamingHttpResp
     } | dict.fromkeys(tables, lambda: csv_files.table_csv(downloads.annotated(generation, tables[name])))
     if name not in files:
         raise Http404
-    runs.hold(generation)
+    store.hold(generation)
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
     return StreamingHttpResponse(files[name](), content_type=TYPES[name.rpartition(".")[2]], headers=headers)
 

@@ -11,11 +11,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from disambig import intake
+from disambig import uploads
 from disambig.errors import InputError
-from disambig.intake.tables import lineages
 from disambig.models import Member, Project, Upload
 from disambig.sheets import limits
+from disambig.uploads.tables import lineages
 from disambig.views.access import Request, project_view, require_role
 
 SET_ASIDE_SHOWN = 50
@@ -58,14 +58,14 @@ def take_files(
 ) -> Upload | None:
     """None, with a message for each file, if it is plain at once that none can be read."""
     try:
-        upload = intake.receive(project, request.user, token, sent, content)
+        upload = uploads.receive(project, request.user, token, sent, content)
     except InputError as error:
         messages.error(request, str(error))
         return None
     causes = [file["error"] for file in upload.preview.get("files", ()) if file.get("gone")]
     if len(causes) < len(sent):
         return upload
-    intake.discard(upload)
+    uploads.discard(upload)
     for cause in causes:
         messages.error(request, cause)
     return None

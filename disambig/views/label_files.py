@@ -6,9 +6,9 @@ from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from disambig.labels.dataset import labels_zip
-from disambig.labels.log_file import decisions_csv
 from disambig.models import Member, Project
+from disambig.quality.dataset import labels_zip
+from disambig.quality.log_file import decisions_csv
 from disambig.views.access import Request, project_view
 
 

@@ -10,12 +10,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect
 
-from disambig import intake
+from disambig import uploads
 from disambig.errors import InputError
-from disambig.intake.adding import way_of
-from disambig.intake.choices import ENCODINGS, ROLES, SEPARATOR_BY_NAME, Choices, holds_people
-from disambig.intake.preview import sheets_of
 from disambig.models import Member, Project, Upload
+from disambig.uploads.adding import way_of
+from disambig.uploads.choices import ENCODINGS, ROLES, SEPARATOR_BY_NAME, Choices, holds_people
+from disambig.uploads.preview import sheets_of
 from disambig.views.access import Request, project_view
 from disambig.views.deciding import report
 
@@ -51,15 +51,15 @@ def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
 
 def _act(request: Request, upload: Upload) -> Upload:
     if "discard" in request.POST:
-        intake.discard(upload)
+        uploads.discard(upload)
         return Upload.objects.get(pk=upload.pk)
     try:
-        chosen = intake.choose(upload, Choices.from_form(request.POST.dict()))
+        chosen = uploads.choose(upload, Choices.from_form(request.POST.dict()))
         if "add" not in request.POST or chosen.adding or chosen.step == Upload.Step.CLEAR:
             return chosen
         if request.POST.get("stamp") not in (None, _stamp(chosen)):
             raise InputError("The preview has changed, so nothing was added yet. Check it once more.")
-        return intake.add(chosen)
+        return uploads.add(chosen)
     except InputError as error:
         messages.error(request, str(error))
         return upload

@@ -10,9 +10,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from disambig.intake import sample
-from disambig.intake.deleting import delete_project
 from disambig.models import Member, Project, Question, Table
+from disambig.uploads import sample
+from disambig.uploads.deleting import delete_project
 from disambig.views.access import Request
 from disambig.views.files import for_dropping, request_token, take_files
 

@@ -5,9 +5,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
-from disambig import runs
-from disambig.intake.progress import progress_of
+from disambig import store
 from disambig.models import Member, Project
+from disambig.uploads.progress import progress_of
 from disambig.views.access import Request, project_view, require_role
 
 
@@ -17,9 +17,9 @@ def run(request: Request, project: Project) -> HttpResponse:
     if request.method == "POST":
         require_role(request, Member.Role.REVIEWER)
         if request.POST.get("action") == "cancel":
-            runs.cancel(project)
+            store.cancel(project)
         elif not progress_of(project).run:
-            runs.request_run(project)
+            store.request_run(project)
     if not request.htmx:
         return redirect("overview", project.pk)
     progress = progress_of(project)

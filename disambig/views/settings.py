@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from disambig import accounts, runs
+from disambig import accounts, store
 from disambig.engine.constraints import Method, Namesakes
 from disambig.errors import InputError
 from disambig.models import Invitation, Member, Project, Token
@@ -52,7 +52,7 @@ def settings(request: Request, project: Project) -> HttpResponse:
         with transaction.atomic():
             Project.objects.filter(pk=project.pk).update(**form.cleaned_data)  # a run may be moving the other fields
             if rerun:
-                runs.request_run(project)
+                store.request_run(project)
         messages.success(
             request, "Saved. The index is being made again, with every decision kept." if rerun else "Saved."
         )

@@ -6,11 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
 from disambig.errors import InputError
-from disambig.intake import tables
-from disambig.intake.choices import ROLES
-from disambig.intake.preview import examples
 from disambig.models import Member, Project, Row, Table, bulk
 from disambig.table import Role
+from disambig.uploads import tables
+from disambig.uploads.choices import ROLES
+from disambig.uploads.preview import examples
 from disambig.views.access import Request, project_view, require_role
 
 ROWS_FOR_EXAMPLES = 200

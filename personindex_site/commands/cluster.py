@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from disambig.engine.constraints import Namesakes
-from disambig.engine.paper.cluster import DISCARDED, Assignment, Clustering, cluster
+from disambig.engine.published.cluster import DISCARDED, Assignment, Clustering, cluster
 from disambig.errors import InputError
 from disambig.evaluation.measures import by_name
 from disambig.exports.csv_files import unescape, write_csv

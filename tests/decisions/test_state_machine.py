@@ -14,7 +14,7 @@ from disambig.decisions.overlay import rebuild
 from disambig.engine.constraints import Settings
 from disambig.engine.names import Name
 from disambig.models import HIDDEN, Kind, Mention, Person, Project, Question, Row
-from disambig.runs.generations import Outdated, prepare, take_over
+from disambig.store.generations import Outdated, prepare, take_over
 from tests.sheet import Sheet
 
 CELLS = [

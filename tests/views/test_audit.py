@@ -2,10 +2,10 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from disambig import decisions, labels, runs
+from disambig import decisions, quality, store
 from disambig.evaluation.measures import b_cubed
-from disambig.intake.deleting import delete_project
 from disambig.models import Audit, Decision, Draw, FrozenMention, FrozenPerson, Member
+from disambig.uploads.deleting import delete_project
 from tests.labelling import answer_all, audited, carried_out, keys, labels_of, scored
 
 # The second "Ann Lee" is someone else, "Tom Hill" is "Victor Hall", and "Mary Shaw" is a ship.
@@ -87,7 +87,7 @@ def test_it_outlasts_answers_runs_and_uploads(sheet, client):
     decisions.not_a_person(sheet.origin(), [sheet.mention("Ann Lee").ref])
     sheet.run().upload(["Bo Berg"])
     for generation in sheet.project.generations.filter(live=False):
-        runs.discard(generation)
+        store.discard(generation)
     page = client.get(reverse("audit", args=[sheet.project.pk, audit.pk]))
     assert [one.text for one in page.context["own"].mentions] == ["Ann Lee"]
     assert page.text.count("Lund") == 2
@@ -129,7 +129,7 @@ def test_a_viewer_sees_the_result_and_no_form(audit, client, client_as, url):
 def test_a_discarded_audit_is_cleared_away(audit, client, url):
     client.post(reverse("discard_audit", args=[audit.project_id, audit.pk]))
     assert client.get(url).status_code == 404
-    labels.recover()
+    quality.recover()
     assert not any(model.objects.exists() for model in (Audit, Draw, FrozenPerson, FrozenMention))
 
 

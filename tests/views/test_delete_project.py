@@ -3,10 +3,10 @@ from django.apps import apps
 from django.db import connection
 from django.urls import reverse
 
-from disambig import decisions, intake, runs
-from disambig.intake import deleting
+from disambig import decisions, uploads
 from disambig.models import Project, Row
-from disambig.runs import generations
+from disambig.store import generations
+from disambig.uploads import deleting
 from tests.sheet import Sheet
 
 
@@ -44,15 +44,15 @@ def test_a_large_project_is_out_of_reach_at_once_and_a_worker_removes_it(delete,
     monkeypatch.setattr(deleting, "LIGHT_ROWS", 0)
     delete()
     assert client.get(reverse("files", args=[project.pk])).status_code == 404
-    intake.recover()
+    uploads.recover()
     assert left() == []
 
 
 def test_nothing_is_left_by_a_run_that_was_going(delete, project, monkeypatch, storage):
-    store = generations.store
-    monkeypatch.setattr(generations, "store", lambda *values: (delete(), intake.recover(), store(*values)))
-    assert runs.run_now(project).state == "cancelled"
-    intake.recover()
+    write = generations.store
+    monkeypatch.setattr(generations, "store", lambda *values: (delete(), uploads.recover(), write(*values)))
+    assert store.run_now(project).state == "cancelled"
+    uploads.recover()
     assert (left(), storage()) == ([], [])
 
 

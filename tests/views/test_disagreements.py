@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from disambig import decisions
-from disambig.labels import scoring
+from disambig.quality import scoring
 from tests.labelling import answer_all, scored
 
 

@@ -3,8 +3,8 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from disambig.labels.checking import stored_check
 from disambig.models import Audit, Draw, Scoring
+from disambig.quality.checking import stored_check
 from tests.labelling import answer_all, audited, carried_out, scored
 
 

@@ -1,7 +1,7 @@
 from django.urls import reverse
 
-from disambig.intake import reading, uploads
 from disambig.models import Member
+from disambig.uploads import reading, uploads
 from tests.uploading import file
 
 

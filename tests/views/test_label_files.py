@@ -10,8 +10,8 @@ from django.urls import reverse
 from disambig import decisions
 from disambig.evaluation.folders import evaluate, read_rows
 from disambig.exports.csv_files import escape
-from disambig.labels.board import Board
-from disambig.runs.tables import save_table
+from disambig.quality.board import Board
+from disambig.store.tables import save_table
 from disambig.table import Column, Role, Table
 from personindex_site.commands import main
 from tests.labelling import answer_all, assign, keys, scored

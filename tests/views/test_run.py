@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from disambig import runs
+from disambig import store
 from disambig.models import Run
 
 HTMX = {"HX-Request": "true"}
@@ -17,13 +17,13 @@ def page(client, project):
 
 
 def test_it_shows_the_stages_and_marks_the_current_one(client, project, url):
-    project.runs.create(state="running", stage=runs.STAGES[1])
+    project.runs.create(state="running", stage=store.STAGES[1])
     text = client.get(url, headers=HTMX).text
-    assert f'class="passed">{runs.STAGES[0]}' in text and f'aria-current="step">{runs.STAGES[1]}' in text
+    assert f'class="passed">{store.STAGES[0]}' in text and f'aria-current="step">{store.STAGES[1]}' in text
 
 
 def test_a_poll_replaces_nothing_until_something_changes(client, project, url):
-    project.runs.create(state="running", stage=runs.STAGES[1])
+    project.runs.create(state="running", stage=store.STAGES[1])
     stamp = client.get(url, headers=HTMX).context["progress"].stamp
     assert client.get(url, {"stamp": stamp}, headers=HTMX).status_code == 204
 
@@ -39,7 +39,7 @@ def test_a_run_that_follows_from_answers_is_not_shown(client, project):
 
 
 def test_it_cancels(client, project, url):
-    runs.request_run(project)
+    store.request_run(project)
     client.post(url, {"action": "cancel"})
     assert "was cancelled" in page(client, project)
 

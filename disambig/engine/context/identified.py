@@ -8,7 +8,7 @@ import numpy as np
 from disambig.engine.context.answers import Answers
 from disambig.engine.context.draft import Draft, namesakes_offer
 from disambig.engine.context.identifiers import Claim, Identifier, plain_value, resemble
-from disambig.engine.context.words import year
+from disambig.engine.dates import year
 from disambig.engine.namesakes.matrices import Index, members
 from disambig.engine.namesakes.merging import FREE
 from disambig.engine.proposal import AMBIGUOUS, Duplicate

@@ -8,11 +8,11 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from disambig.engine.context.words import year
+from disambig.engine.dates import year
 from disambig.engine.names import Mentions
 from disambig.engine.namesakes.matrices import Index, totals
 from disambig.engine.numbering import numbered, paired
-from disambig.table import Role, Table
+from disambig.table import NAME_ROLES, Role, Table
 
 PASSAGE = 1500  # characters of a long cell that make one scene
 MARGIN = 300
@@ -71,7 +71,7 @@ class Scenes:
             rows = self.mentions.row[self.first[bounds[t] : bounds[t + 1]]].tolist()
             headers = [column.header for column in table.columns]
             for at, column in enumerate(table.columns):
-                if column.role == Role.CONTEXT:
+                if column.role not in (*NAME_ROLES, Role.IGNORED):
                     texts[column.header, headers[:at].count(column.header)][t] = map(column.cells.__getitem__, rows)
         return [Field.of(header, chain.from_iterable(cells)) for (header, _), cells in texts.items()]
 

@@ -7,7 +7,6 @@ _HAN = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[^\W\d_{_HAN}]{{2,}}|(?<!\d)\d{{4}}(?!\d)")
 _HAN_PAIR = re.compile(rf"(?=([{_HAN}]{{2}}))")
 _HONORIFIC = re.compile("先生|女士|小姐|さん")  # paired with the name before it, it would join namesakes
-_YEAR = re.compile(r"(?<![\d.])(?:1[0-9]|20)\d\d(?!\d)")
 
 
 def words(text: str) -> list[str]:
@@ -18,9 +17,3 @@ def words(text: str) -> list[str]:
 
 def stem(word: str) -> str:
     return word[:STEM]
-
-
-def year(text: str) -> int:
-    """The year of a date in any format, or 0."""
-    found = _YEAR.search(text) if len(text) < 40 else None
-    return int(found[0]) if found else 0

@@ -9,7 +9,7 @@ import numpy as np
 
 from disambig.engine.constraints import Constraints
 from disambig.engine.mentions.answers import Answers, cell_numbers
-from disambig.engine.mentions.found import DOUBTED, Form, make
+from disambig.engine.mentions.found import DOUBTED, Form
 from disambig.engine.mentions.gazetteer import Gazetteer
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import FileWords
@@ -87,7 +87,7 @@ class _Spellings:
             return _NOBODY
         if self._doubts(name, form):
             certainty = DOUBTED
-        return self._add(make(Spelling, (text, name, other_names, address, life_dates, certainty, is_garbled(text))))
+        return self._add(Spelling(text, name, other_names, address, life_dates, certainty, is_garbled(text)))
 
     def _add(self, spelling: Spelling) -> int:
         if (answered := self._answers.like_text(spelling)) is None:

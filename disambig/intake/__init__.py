@@ -1,6 +1,0 @@
-"""The way in through the browser: uploads, their preview, new versions of a table, and lists of people."""
-
-from disambig.intake.job import recover
-from disambig.intake.uploads import add, choose, discard, open_uploads, receive
-
-__all__ = ["add", "choose", "discard", "open_uploads", "receive", "recover"]

@@ -1,8 +1,0 @@
-"""What the experts' answers say about quality: labels, methods scored against them, and the random audit.
-
-Labels come from the log and are the hard cases. An audit's checks are drawn at random. Neither reads the other.
-"""
-
-from disambig.labels.jobs import cancel_scoring, recover, request_audit, request_scoring
-
-__all__ = ["cancel_scoring", "recover", "request_audit", "request_scoring"]

@@ -1,6 +1,0 @@
-"""The background job: read the tables and the decisions, propose, store."""
-
-from disambig.runs.generations import STAGES, discard, hold
-from disambig.runs.job import cancel, give_way, recover, request_run, run_now
-
-__all__ = ["STAGES", "cancel", "discard", "give_way", "hold", "recover", "request_run", "run_now"]
