@@ -1,4 +1,4 @@
-"""Rebuild the counted word lists in disambig/engine/mentions/words/. Their sources are in docs/word-lists.md.
+"""Rebuild the counted word lists in disambig/engine/lexicon/words/. Their sources are in docs/word-lists.md.
 
 pip install faker names && apt-get install wamerican wamerican-small
 python scripts/build_word_lists.py
@@ -18,7 +18,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from disambig.engine.mentions.lexicon import FOLDER, fold
+from disambig.engine.lexicon import FOLDER, fold
 
 DICTIONARIES = Path("/usr/share/dict")
 CENSUS_WEIGHT = 30  # the census counts for as much as this many of Faker's locales

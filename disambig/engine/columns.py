@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from disambig.engine.mentions import fold
+from disambig.engine.lexicon import fold
 from disambig.engine.mentions.finding import plain_reader
 from disambig.engine.mentions.profiles import Profile, profile_of
 from disambig.table import Role, Table

@@ -11,7 +11,7 @@ from itertools import dropwhile
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from disambig.engine.mentions import given_name_share, is_given_name, is_ordinary_word, is_surname, surname_share
+from disambig.engine.lexicon import given_name_share, is_given_name, is_ordinary_word, is_surname, surname_share
 from disambig.errors import InputError
 
 TOKEN = re.compile(r"\w+(?:['’-]\w+)*")

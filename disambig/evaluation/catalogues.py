@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
-from disambig.engine.mentions import is_given_name, is_ordinary_word, is_surname
+from disambig.engine.lexicon import is_given_name, is_ordinary_word, is_surname
 from disambig.errors import InputError
 
 ONSETS = ("b", "br", "ch", "d", "dr", "f", "g", "h", "j", "k", "l", "m", "n", "p", "r", "s", "sk", "t", "v", "z")

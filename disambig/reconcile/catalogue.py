@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from disambig import decisions
 from disambig.engine.constraints import KnownPerson
+from disambig.engine.lexicon import fold
 from disambig.engine.linking import Directory
-from disambig.engine.mentions import fold, read_name
+from disambig.engine.mentions import read_name
 from disambig.engine.mentions.finding import plain_reader
 from disambig.engine.names import Name
 from disambig.models import HIDDEN, Generation, Group, Person, Project

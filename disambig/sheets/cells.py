@@ -81,7 +81,7 @@ def _is_plain_word(word: str) -> bool:
 
 
 def _look_up(word: str) -> Word:
-    from disambig.engine.mentions import lexicon  # not at the top: the workbook's process has no use for the engine
+    from disambig.engine import lexicon  # not at the top: the workbook's process has no use for the engine
 
     share = max(lexicon.given_name_share(word), lexicon.surname_share(word))
     return Word(lexicon.is_ordinary_word(word), word.isalpha() and share > COMMON_SHARE)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from disambig.engine.mentions import is_given_name, is_surname
+from disambig.engine.lexicon import is_given_name, is_surname
 from disambig.errors import InputError
 from disambig.evaluation.catalogues import Catalogue
 from disambig.evaluation.folders import read_rows, read_truth

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from disambig.engine.lexicon import fold
 from disambig.engine.linking import display
-from disambig.engine.mentions.lexicon import fold
 from disambig.engine.names import Mentions, Name
 from disambig.engine.namesakes.matrices import Index, totals
 from disambig.engine.proposal import Person

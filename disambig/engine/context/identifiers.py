@@ -10,7 +10,7 @@ import numpy as np
 
 from disambig.engine.context.draft import Draft
 from disambig.engine.context.scenes import Field, Scenes
-from disambig.engine.mentions.lexicon import fold
+from disambig.engine.lexicon import fold
 from disambig.engine.names import Name
 from disambig.engine.namesakes.matrices import Index
 from disambig.engine.numbering import order_of, paired

@@ -8,7 +8,7 @@ import numpy as np
 from disambig.engine.context.answers import Answers
 from disambig.engine.context.draft import Draft
 from disambig.engine.context.scenes import Scenes
-from disambig.engine.mentions.lexicon import fold
+from disambig.engine.lexicon import fold
 from disambig.engine.names import Name
 from disambig.engine.namesakes.matrices import Index, Mask
 from disambig.engine.namesakes.merging import FREE

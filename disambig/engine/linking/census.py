@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
+from disambig.engine.lexicon import given_name_share, surname_share
 from disambig.engine.linking.forms import Form, Shape
 from disambig.engine.linking.words import listed, sound
-from disambig.engine.mentions import given_name_share, surname_share
 
 LEXICON_WEIGHT = 50  # in persons: in a larger file, the file outweighs the lexicon
 RELATIVES = 0.2  # other bearers to expect of a name that the file shows once

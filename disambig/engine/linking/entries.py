@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from disambig.engine.lexicon import is_given_name
 from disambig.engine.linking.forms import Form, FormReader, Shape
 from disambig.engine.linking.nicknames import equivalents
 from disambig.engine.linking.words import sound
-from disambig.engine.mentions import is_given_name
 from disambig.engine.names import Spelling
 
 MOST_STRANGERS = 3  # an address with more unrelated names than this is an office's or a machine's

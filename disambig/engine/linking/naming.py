@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from math import prod
 from typing import TypeVar
 
+from disambig.engine.lexicon import given_name_share, surname_share
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.compare import Comparer
 from disambig.engine.linking.entries import Entry
 from disambig.engine.linking.forms import PARTICLES, Form, FormReader
 from disambig.engine.linking.marks import is_wife
 from disambig.engine.linking.words import words
-from disambig.engine.mentions import given_name_share, surname_share
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Name, Spelling
 from disambig.engine.proposal import Person

@@ -7,9 +7,9 @@ from itertools import permutations
 from nicknames import name_triplets
 from rapidfuzz.distance import OSA
 
+from disambig.engine.lexicon import given_name_share
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.words import listed, sound
-from disambig.engine.mentions import given_name_share
 
 
 def equivalents(given: str) -> dict[str, int]:

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from disambig.engine.lexicon import fold, headings, is_given_name, is_ordinary_word
 from disambig.engine.mentions.asides import is_beside
 from disambig.engine.mentions.found import Form, Found
-from disambig.engine.mentions.lexicon import fold, headings, is_given_name, is_ordinary_word
 from disambig.engine.mentions.tokens import camel_words
 from disambig.engine.names import Name
 
-_ADDRESS = re.compile(r"(?<![\w.+%-])(?:\w[\w.+%'-]{0,63}+@[\w-]++(?:\.[\w-]++)*+|@[^\W\d][\w.-]{0,40}\w)")
+_ADDRESS = re.compile(r"(?<![\w.+%-])(?:\w[\w.+%'-]{0,63}@[\w-]+(?:\.[\w-]+)*|@[^\W\d][\w.-]{0,40}\w)")
 _OWNER = re.compile(r" \(([^()@]{3,60})\)")  # "al@example.org (Ann Lee)"
-_HANDLE = re.compile(r"[a-z][a-z._-]{3,30}+\d{1,4}")
+_HANDLE = re.compile(r"[a-z][a-z._-]{3,30}\d{1,4}")
 _BOT = re.compile(r"\bbot\W{0,5}$", re.IGNORECASE)
 _NOBODY = frozenset({"nobody", "note", "organisation", "legal_form", "function", "cue"})
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from disambig.engine.constraints import Constraints
-from disambig.engine.mentions.lexicon import fold, given_name_share, surname_share
+from disambig.engine.lexicon import fold, given_name_share, surname_share
 from disambig.engine.mentions.reader import Reader
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Ints, Span, Spelling

@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from disambig.engine.lexicon import fold, headings, is_given_name, vocabulary
 from disambig.engine.mentions.found import Form, Found
-from disambig.engine.mentions.lexicon import fold, headings, is_given_name, vocabulary
 
 _ASIDE = re.compile(
     r"""(?<=[\w.?,\])])(?:
-        \ {0,2}\((?P<round>[^()]{0,200}+)(?:\)|$)
+        \ {0,2}\((?P<round>[^()]{0,200})(?:\)|$)
       # Square brackets inside a name, or around its surname, only mark what an editor has supplied.
-      | \ \[(?!v[ao]n\ |de\ )(?P<square>[^\[\]\ ]{0,40}+\ [^\[\]]{0,200}+(?!\]\ \w)|[a-z?"][^\[\]]{0,40}+)\]
-      | (?<!,)\ (?:["“„«]|>>|''(?=\w{1,30}''))(?P<quoted>(?:[^"“”«»<>']|'(?!')){1,60}+)(?:["“”»]|<<|'')
-      | (?<!,)\ ['‘](?P<single>\w[^'‘’]{1,30}+)['’](?!\w)
-      | \ (?P<bare>(?:n[ée]e|geb\.|verh\.|[af][./]?k[./]?a\.?|alias|formerly|genannt)\ [^,()<>]{2,60}+)
+      | \ \[(?!v[ao]n\ |de\ )(?P<square>[^\[\]\ ]{0,40}\ [^\[\]]{0,200}(?!\]\ \w)|[a-z?"][^\[\]]{0,40})\]
+      | (?<!,)\ (?:["“„«]|>>|''(?=\w{1,30}''))(?P<quoted>(?:[^"“”«»<>']|'(?!')){1,60})(?:["“”»]|<<|'')
+      | (?<!,)\ ['‘](?P<single>\w[^'‘’]{1,30})['’](?!\w)
+      | \ (?P<bare>(?:n[ée]e|geb\.|verh\.|[af][./]?k[./]?a\.?|alias|formerly|genannt)\ [^,()<>]{2,60})
     )""",
     re.VERBOSE,
 )
-LEAD = re.compile(r"\W*+(?:i\. ?e\b|[af][./]k[./]a\b|\w+)[\s.:]*")  # the first word
+LEAD = re.compile(r"\W*(?:i\. ?e\b|[af][./]k[./]a\b|\w+)[\s.:]*")  # the first word
 _BLANK = "\x1f"  # white space that does not count as a wide gap
 _BRACKETED = re.compile(r"\([^()]*\)")
 

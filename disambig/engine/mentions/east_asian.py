@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from disambig.engine.lexicon import word_sets
 from disambig.engine.mentions.found import Form, Found
-from disambig.engine.mentions.lexicon import word_sets
 from disambig.engine.names import Name
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f々〆"
@@ -14,7 +14,7 @@ _HANGUL = "\uac00-\ud7a3"
 _SIGN = f"[{_HAN}{_KANA}{_HANGUL}·□]"
 _FIRST_SIGN = f"[{_HAN}{_KANA}{_HANGUL}]"
 # A space may part the surname from the given name, or one name from the next.
-RUN = re.compile(rf"{_FIRST_SIGN}{_SIGN}{{0,3}}[ \u3000]{{1,2}}{_SIGN}{{1,4}}(?!{_SIGN})|{_FIRST_SIGN}{_SIGN}*+")
+RUN = re.compile(rf"{_FIRST_SIGN}{_SIGN}{{0,3}}[ \u3000]{{1,2}}{_SIGN}{{1,4}}(?!{_SIGN})|{_FIRST_SIGN}{_SIGN}*")
 _LISTING_DOT = re.compile(f"(?<=[{_HAN}])・")
 _AND = re.compile("(?<=..)[和与與及跟と](?=..)")
 _TITLE = re.compile(

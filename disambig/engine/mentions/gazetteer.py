@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from disambig.engine.lexicon import fold, is_given_name, is_surname, vocabulary
 from disambig.engine.mentions.found import Form, Found, make
 from disambig.engine.mentions.kinds import FileWords
-from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.orders import LIKELY, Orders
 from disambig.engine.mentions.sightings import Frame, Sighting

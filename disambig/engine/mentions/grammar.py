@@ -3,11 +3,11 @@
 import tomllib
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import Case, Kind
-from disambig.engine.mentions.lexicon import FOLDER
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.scores import scores_of
 from disambig.engine.mentions.tokens import Gap, Join
@@ -30,7 +30,7 @@ _Arcs = Memo[str, list[tuple[str, float, Step]]]  # from each state: the moves t
 
 @cache
 def _rules() -> dict[str, Any]:
-    return tomllib.loads((FOLDER / "grammar.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((Path(__file__).parent / "grammar.toml").read_text(encoding="utf-8"))
 
 
 @cache

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from disambig.engine.mentions.lexicon import (
+from disambig.engine.lexicon import (
     fold,
     given_name_share,
     headings,

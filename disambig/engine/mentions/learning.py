@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 
+from disambig.engine.lexicon import fold
 from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
 from disambig.engine.mentions.kinds import Case, Kind
-from disambig.engine.mentions.lexicon import fold
 from disambig.engine.mentions.parser import Shapes
 from disambig.engine.mentions.pieces import spread_sample
 from disambig.engine.mentions.reader import Reader

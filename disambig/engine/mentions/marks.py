@@ -2,8 +2,8 @@
 
 import re
 
+from disambig.engine.lexicon import fold, vocabulary
 from disambig.engine.mentions.found import DOUBTED, Found
-from disambig.engine.mentions.lexicon import fold, vocabulary
 from disambig.engine.names import Name
 
 _YEAR = r"(?:ca?\. ?)?(?:1\d|20|[1-9])\d\d\??"

@@ -4,8 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
+from disambig.engine.lexicon import log_shares
 from disambig.engine.mentions.kinds import listed_odds
-from disambig.engine.mentions.lexicon import log_shares
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.sightings import Frame
 

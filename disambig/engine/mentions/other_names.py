@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from rapidfuzz.fuzz import ratio
 
+from disambig.engine.lexicon import fold, is_given_name, is_place, vocabulary
 from disambig.engine.mentions.asides import LEAD, Aside
 from disambig.engine.mentions.found import Form, Found
-from disambig.engine.mentions.lexicon import fold, is_given_name, is_place, vocabulary
 from disambig.engine.names import Name
 
 _ITEMS = re.compile(r";|/(?!k/a)(?<!/k/)| or | oder ")

@@ -14,12 +14,12 @@ from disambig.engine.numbering import numbered
 _CUT = "\0"
 _BATCH = 1000  # cells, whose text stays in the processor's cache
 _SEPARATORS = ";|/\\\n\r\t•、；，"
-_DASH = re.compile(r" [-–—]++\s(?!\d)")
+_DASH = re.compile(r" [-–—]+\s(?!\d)")
 # What is said of a name stays with it, and links, closing tags, "v/d" and "a/k/a" stay whole.
 _UNCUT = re.compile(
     rf"""(
-      \((?<=[\w.\]]\ \()(?=[^()]{{0,200}}?[-–—{re.escape(_SEPARATORS)}])[^()\n\0]{{0,200}}+\)
-    | ://[^\s;|\0]*+ | \[/\w{{1,12}}\] | /(?<=\ v/)d\b | /k/a\b
+      \((?<=[\w.\]]\ \()(?=[^()]{{0,200}}?[-–—{re.escape(_SEPARATORS)}])[^()\n\0]{{0,200}}\)
+    | ://[^\s;|\0]* | \[/\w{{1,12}}\] | /(?<=\ v/)d\b | /k/a\b
     )""",
     re.VERBOSE,
 )

@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from disambig.engine.mentions.found import Form, Found
-from disambig.engine.mentions.kinds import listed_odds
-from disambig.engine.mentions.lexicon import (
+from disambig.engine.lexicon import (
     fold,
     headings,
     is_given_name,
@@ -17,6 +15,8 @@ from disambig.engine.mentions.lexicon import (
     vocabulary,
     word_sets,
 )
+from disambig.engine.mentions.found import Form, Found
+from disambig.engine.mentions.kinds import listed_odds
 from disambig.engine.mentions.pieces import cut, spread_sample
 from disambig.engine.mentions.reader import Reader
 

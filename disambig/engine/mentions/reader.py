@@ -5,12 +5,12 @@ from bisect import bisect_right
 from collections.abc import Set
 from functools import cache
 
+from disambig.engine.lexicon import fold, is_given_name, vocabulary
 from disambig.engine.mentions.addresses import AddressReader
 from disambig.engine.mentions.asides import Aside, asides_of, is_beside, stands_alone, without_asides
 from disambig.engine.mentions.east_asian import RUN, east_asian_names
 from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
-from disambig.engine.mentions.lexicon import fold, is_given_name, vocabulary
 from disambig.engine.mentions.marks import marked_by_aside, marked_in_text
 from disambig.engine.mentions.other_names import other_names
 from disambig.engine.mentions.parser import Parser, Shapes
@@ -23,11 +23,11 @@ _UNPLAIN = re.compile(
     r"""| (?:'|(?:n[ée]e|geb|verh|aka|[af]/k/a|alias|formerly|genannt)\b)"""
 )
 _WRAPPED = re.compile(r"""[(\[{<"']([^()\[\]{}<>"]*)[)\]}>"']""")
-_NOTED = re.compile(r"([^(@\d]{1,80}\S) (\([a-z]++\)|[a-z]++\.? \d++)")  # "Ann Lee (deputy)", "Ann Lee ext. 4417"
+_NOTED = re.compile(r"([^(@\d]{1,80}\S) (\([a-z]+\)|[a-z]+\.? \d+)")  # "Ann Lee (deputy)", "Ann Lee ext. 4417"
 _CLOSING = tuple(")]}>\"'0123456789")  # how those two end
 _OPENING = re.compile(r"\(([^\W\d][\w ]{2,40})\)(?= \w)")  # "(Johann) Karl Morgenstern"
 _MARKUP = re.compile(
-    r"\b(?:https?://|ftp://|www\.)\S*+|(?<![\w@.-])[\w-]++\.(?:com|org|net|edu|gov|html?|pdf|jpe?g|png)\b"
+    r"\b(?:https?://|ftp://|www\.)\S*|(?<![\w@.-])[\w-]+\.(?:com|org|net|edu|gov|html?|pdf|jpe?g|png)\b"
     r"|\[(\w{1,12})\]\w{0,12}\[/\1\]"  # the code of a sign that a font lacked
 )
 _MOST_OTHER_NAMES = 8

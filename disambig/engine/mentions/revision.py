@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
+from disambig.engine.lexicon import fold, is_given_name, is_place, is_region, is_surname, vocabulary, word_sets
 from disambig.engine.mentions.found import Form
 from disambig.engine.mentions.gazetteer import HYPHEN, UNORDERED, Gazetteer, Keys, Parts
-from disambig.engine.mentions.lexicon import fold, is_given_name, is_place, is_region, is_surname, vocabulary, word_sets
 from disambig.engine.names import Name
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from disambig.engine.lexicon import given_name_share
 from disambig.engine.mentions.found import Form, Found
 from disambig.engine.mentions.habits import Habits
-from disambig.engine.mentions.lexicon import given_name_share
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.pieces import Pieces
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from disambig.engine.lexicon import fold, is_surname, vocabulary
 from disambig.engine.mentions.asides import asides_of
-from disambig.engine.mentions.lexicon import fold, is_surname, vocabulary
 from disambig.engine.mentions.memo import Memo
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Name, Spelling

@@ -5,7 +5,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from disambig.engine.mentions.lexicon import fold, is_given_name, is_surname, vocabulary
+from disambig.engine.lexicon import fold, is_given_name, is_surname, vocabulary
 
 _LETTER = r"[^\W\d_²³¹¼-¾⁰-₉]"  # raised digits mark footnotes
 # Accents and vowel signs that stand as characters of their own.
@@ -29,14 +29,14 @@ EPITHET = re.compile(
 )
 _WORD = re.compile(
     rf"""(
-    [A-Z][a-z]++(?=[ ,]|$)  # most words, at once
+    [A-Z][a-z]+(?=[ ,]|$)  # most words, at once
   | {EPITHET.pattern} | (?i:et\.?\ ?al)\b(?!\ [A-Z]) | von\ und\ zu\b | Ph\.\ ?D\b
   | (?:Ed|Psy|Pharm|Th|Sc)\.D\b | [BMD]\.(?:Sc|Phil|Eng|Ed|Div|Mus|Litt)\b | LL\.[BMD]\b | (?<=\ )['’]t\b
   | v/d\b | (?<=\ )[dD](?:e|ell)?['’](?!\w)
   | {_LETTER}(?:\.-?{_LETTER}(?!{_LETTER})){{1,5}}
-  | ^{_LETTER}{{2,}}+\?(?=\ [A-Z])  # its last letter was lost
-  | (?!(?<=\w['’])[sS]\b){_LETTER}++(?:(?:{_WITHIN}){_LETTER}*+)*+(?:\.(?:in|a(?<=Mag\.a))\b)?
-  | \d\w*+
+  | ^{_LETTER}{{2,}}\?(?=\ [A-Z])  # its last letter was lost
+  | (?!(?<=\w['’])[sS]\b){_LETTER}+(?:(?:{_WITHIN}){_LETTER}*)*(?:\.(?:in|a(?<=Mag\.a))\b)?
+  | \d\w*
   | [&+]
     )""",
     re.VERBOSE,

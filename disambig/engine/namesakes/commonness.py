@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from disambig.engine.mentions.lexicon import fold, given_name_share, surname_share
+from disambig.engine.lexicon import fold, given_name_share, surname_share
 from disambig.engine.names import Floats, Name
 
 CIRCLE = 30_000  # roughly how many people a file might have drawn on

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from disambig.engine.finders import is_first_name
-from disambig.engine.mentions import is_given_name, is_ordinary_word, is_surname
+from disambig.engine.lexicon import is_given_name, is_ordinary_word, is_surname
 from disambig.engine.published.chinese import name_end
 from disambig.engine.published.features import HAN, HAN_RUN, STOP_WORDS
 

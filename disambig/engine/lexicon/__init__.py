@@ -5,6 +5,7 @@ import re
 from functools import cache
 from itertools import repeat
 from pathlib import Path
+from typing import NamedTuple
 
 from anyascii import anyascii
 
@@ -38,15 +39,43 @@ def word_sets(file: str) -> dict[str, frozenset[str]]:
     return {heading: frozenset(words) for heading, words in _sections(file).items()}
 
 
+class Title(NamedTuple):
+    rank: str  # "duke" for Duchess and Herzog alike; nothing for Dr or Mrs
+    sex: str  # "m", "f" or nothing
+    own_name: bool  # a Miss or a Ms never goes by a husband's given name
+
+
+@cache
+def titles() -> dict[str, Title]:
+    lines = re.sub(r"#.*\n", "", (FOLDER / "titles.txt").read_text(encoding="utf-8")).splitlines()
+    return {
+        way: Title("" if rank in ("-", "miss") else rank, sex.strip("-"), rank == "miss")
+        for rank, sex, *ways in map(str.split, lines)
+        for way in ways
+    }
+
+
+@cache
+def _vocabulary() -> dict[str, frozenset[str]]:
+    ranks = frozenset(way for way, title in titles().items() if title.rank)
+    generations = frozenset[str]().union(*word_sets("suffixes.txt").values())
+    return word_sets("vocabulary.txt") | {
+        "rank": ranks,
+        "title": frozenset(titles()) - ranks,
+        "generation": generations,
+    }
+
+
 def vocabulary(heading: str) -> frozenset[str]:
-    return word_sets("vocabulary.txt")[heading]
+    """The words under a heading of vocabulary.txt, or those that are a "title", a "rank" or a "generation"."""
+    return _vocabulary()[heading]
 
 
 @cache
 def headings() -> dict[str, frozenset[str]]:
     """For each word of the vocabulary, the headings that it stands under."""
     found: dict[str, frozenset[str]] = {}
-    for heading, words in word_sets("vocabulary.txt").items():
+    for heading, words in _vocabulary().items():
         for word in words:
             found[word] = found.get(word, frozenset()) | {heading}
     return found
