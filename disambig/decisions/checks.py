@@ -1,13 +1,14 @@
 """What a decision must pass before it is recorded. Each check returns what it has looked up."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from disambig.decisions.anchors import Anchor
 from disambig.decisions.cells import Found, resolve
 from disambig.decisions.errors import Refused
 from disambig.decisions.log import Desk
 from disambig.decisions.persons import by_key, kept_apart, standing
+from disambig.engine.identifiers import clash
 from disambig.models import ANSWERED, Decision, Kind, Person
 
 GONE = "That person is no longer in the index."
@@ -59,22 +60,11 @@ def may_be_one(desk: Desk, persons: Sequence[Person]) -> None:
     for pair, decision in kept_apart(desk.generation, names):
         if pair <= names.keys():
             raise Refused(f"They were told apart by {decision.user}: {decision}. Undo that first.", [decision])
-    values: dict[str, list[set[str]]] = defaultdict(list)
-    for person in persons:
-        for scheme, theirs in _by_scheme(person.identifiers).items():
-            if any(theirs.isdisjoint(others) for others in values[scheme]):
-                raise Refused(f"They have different {scheme} identifiers. Correct the wrong one first.")
-            values[scheme].append(theirs)
+    for ours, theirs in combinations([person.identifiers for person in persons if person.identifiers], 2):
+        if scheme := clash(ours, theirs):
+            raise Refused(f"They have different {scheme} identifiers. Correct the wrong one first.")
 
 
 def overtaken(decisions: Iterable[Decision]) -> Refused:
     first, *_ = decisions = list(decisions)
     return Refused(f"{first.user} has decided this already: {first}. Nothing was changed.", decisions)
-
-
-def _by_scheme(identifiers: Iterable[str]) -> dict[str, set[str]]:
-    values = defaultdict(set)
-    for identifier in identifiers:
-        scheme, _, value = identifier.casefold().partition(":")
-        values[scheme].add(value)
-    return values

@@ -9,6 +9,7 @@ from django.db.models import Q
 from disambig.decisions.change import Change
 from disambig.decisions.on_mentions import close_questions, located
 from disambig.decisions.persons import by_key, kept_apart, redirects
+from disambig.engine.identifiers import normalised
 from disambig.models import Decision, Group, Kind, Person, Question, Status
 
 
@@ -39,7 +40,7 @@ def merge(change: Change, decision: Decision) -> None:
     change.set_all(
         Person.objects.filter(pk=kept.pk),
         other_names=_distinct(chain.from_iterable(person.other_names for person in everyone)),
-        identifiers=_distinct(chain.from_iterable(person.identifiers for person in everyone)),
+        identifiers=list(normalised(chain.from_iterable(person.identifiers for person in everyone))),
         note="\n".join(_distinct(person.note for person in everyone)),
         confirmed=any(person.confirmed for person in everyone),
         new_from=max(person.new_from for person in everyone),

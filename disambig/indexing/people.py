@@ -8,6 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from disambig.engine.constraints import KnownPerson
+from disambig.engine.identifiers import normalise, normalised
 from disambig.engine.mentions import read_name
 from disambig.engine.names import Name
 from disambig.errors import InputError
@@ -97,7 +98,7 @@ def _rows(table: Table) -> Iterator[ListedPerson]:
             if values.get("id"):
                 raise InputError(f'{table.file}: row {number} has the id "{values["id"]}" but no name.')
             continue
-        identifiers = [identifier(scheme, text) for at, scheme in schemes.items() for text in _split(row[at])]
+        identifiers = [normalise(text, scheme) for at, scheme in schemes.items() for text in _split(row[at])]
         yield ListedPerson(
             row=number,
             id="_".join(values.get("id", "").split()),  # spaces stand between the candidates in mentions.csv
@@ -105,7 +106,7 @@ def _rows(table: Table) -> Iterator[ListedPerson]:
             name=parts if has_parts else read_name(display),
             has_parts=has_parts,
             other_names=_split(";".join(row[at] for at in others)) if others else None,
-            identifiers=tuple(dict.fromkeys(identifiers)) if schemes else None,
+            identifiers=normalised(identifiers) if schemes else None,
             note=values.get("note"),
             spellings=_split(values.get("spellings", "")),
         )
@@ -113,10 +114,3 @@ def _rows(table: Table) -> Iterator[ListedPerson]:
 
 def _split(cell: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, BETWEEN_VALUES.split(cell)))))
-
-
-def identifier(scheme: str | None, text: str) -> str:
-    if scheme is None:
-        return text if ":" in text else f"id:{text}"
-    value = text.rstrip("/").rpartition("/")[2] if text.startswith("http") else text
-    return f"{scheme}:{value.removeprefix(scheme + ':')}"

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from disambig.engine import identifiers
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.names import DOUBTFUL, Span
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Duplicate, Proposal
@@ -58,7 +59,7 @@ def with_shared_identifiers(proposal: Proposal, known: Sequence[KnownPerson]) ->
     bearers = defaultdict(list)
     for person in known:
         for identifier in person.identifiers if person.id in position else ():
-            bearers[identifier.casefold()].append((position[person.id], identifier))
+            bearers[identifiers.key(identifier)].append((position[person.id], identifier))
     shared = [
         Duplicate(one, other, SAME_IDENTIFIER, (f"both have the identifier {identifier}",))
         for alike in bearers.values()

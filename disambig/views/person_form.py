@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from disambig.indexing.people import identifier
+from disambig.engine.identifiers import fault, normalised
 from disambig.models import Person
 
 
@@ -35,14 +35,11 @@ class PersonForm(forms.Form):
         super().__init__(data, initial={field: getattr(person, field) for field in self.base_fields})
 
     def clean_identifiers(self) -> list[str]:
-        typed = self.cleaned_data["identifiers"]
-        return [identifier(_scheme_of_link(text), text) for text in typed]
+        """A faulty one that the person has already does not hold up other changes."""
+        typed, had = normalised(self.cleaned_data["identifiers"]), normalised(self.initial["identifiers"])
+        if faults := [fault(one) for one in typed if one not in had and fault(one)]:
+            raise forms.ValidationError(faults)
+        return list(typed)
 
     def changes(self) -> dict[str, Any]:
         return {**self.cleaned_data, "note": self.cleaned_data["note"].replace("\r\n", "\n")}
-
-
-def _scheme_of_link(text: str) -> str | None:
-    return next(
-        (scheme for scheme in ("orcid", "gnd", "wikidata", "viaf") if text.startswith("http") and scheme in text), None
-    )

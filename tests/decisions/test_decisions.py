@@ -136,7 +136,7 @@ def test_persons_kept_apart_cannot_be_merged_even_through_a_third(sheet):
 def test_conflicting_identifiers_block_a_merge(sheet):
     peter, helen = key(sheet, "Peter Novak"), key(sheet, "Helen Ward")
     decisions.edit(sheet.origin(), {peter: {"identifiers": ["gnd:1"]}, helen: {"identifiers": ["GND:2"]}})
-    with pytest.raises(Refused, match="different gnd identifiers"):
+    with pytest.raises(Refused, match="different GND identifiers"):
         decisions.merge(sheet.origin(), [peter, helen])
 
 
