@@ -23,8 +23,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from benchmarks.reviewing import Patient, Reviewer, finish, half_stored, verdict
 from benchmarks.serving import Failed, Site, first_question, quiet, tracker, until, upload
+from disambig.jobs import SILENCE
 from disambig.models import Project, Run, Upload
-from disambig.store.attempts import SILENCE
 
 SIZES = (300, 4000)  # the server reads the first itself, and hands the second to the worker
 LONGEST_LIFE = 3  # seconds

@@ -22,14 +22,14 @@ from disambig import accounts
 from disambig.engine.mentions import read_name
 from disambig.errors import InputError
 from personindex_site import database
-from personindex_site.supervisor import supervised_worker
+from personindex_site.supervisor import supervised_workers
 
 logger = logging.getLogger(__name__)
 
 
 def serve(listener: socket.socket, host: str, *, with_worker: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with supervised_worker() if with_worker else nullcontext():
+    with supervised_workers() if with_worker else nullcontext():
         server = create_server(get_wsgi_application(), sockets=[listener], threads=8, **_proxy_options())
         print(_greeting(_admit(listener, host)), flush=True)
         connection.close()

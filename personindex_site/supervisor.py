@@ -1,4 +1,4 @@
-"""One worker process beside the server: started again when it dies, and gone when the server goes."""
+"""The two worker processes beside the server: started again when they die, and gone when the server goes."""
 
 import logging
 import multiprocessing
@@ -14,20 +14,23 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def supervised_worker() -> Iterator[None]:
+def supervised_workers() -> Iterator[None]:
+    """Two, so that one project's long run does not hold up another's upload."""
     stopping = threading.Event()
-    thread = threading.Thread(target=_supervise, args=[stopping])
-    thread.start()
+    threads = [threading.Thread(target=_supervise, args=[stopping, relief]) for relief in (False, True)]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stopping.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
 
 
-def _supervise(stopping: threading.Event) -> None:
+def _supervise(stopping: threading.Event, relief: bool) -> None:
     while True:
-        process = multiprocessing.get_context("spawn").Process(target=_work)
+        process = multiprocessing.get_context("spawn").Process(target=_work, args=[relief])
         process.start()
         while process.is_alive() and not stopping.wait(0.2):
             pass
@@ -38,14 +41,14 @@ def _supervise(stopping: threading.Event) -> None:
         logger.warning("The worker ended with status %s, and is started again.", process.exitcode)
 
 
-def _work() -> None:
+def _work(relief: bool) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     start_django(None)
 
     from personindex_site.worker import work
 
     logging.getLogger("personindex_site.worker").setLevel(logging.WARNING)  # the link stays the last word
-    work()
+    work(relief)
 
 
 def _end_with_parent() -> None:

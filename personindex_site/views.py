@@ -1,6 +1,5 @@
 """The pages about the server itself."""
 
-import errno
 import sys
 
 from django.contrib.auth.decorators import login_not_required
@@ -8,6 +7,7 @@ from django.db import Error, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
+from disambig.errors import is_disk_full
 from disambig.models import Project
 
 DISK_FULL = 507, "The server's disk is full", "Free some space and try again."
@@ -33,11 +33,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _diagnose(error: BaseException | None) -> tuple[int, str, str]:
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if is_disk_full(error):
         return DISK_FULL
     if isinstance(error, OperationalError | InterfaceError):
-        code = getattr(error.__cause__, "sqlite_errorname", None) or getattr(error.__cause__, "sqlstate", None)
-        if code in ("SQLITE_FULL", "53100"):  # the second is PostgreSQL's disk_full
-            return DISK_FULL
-        return FAULT if code == "SQLITE_ERROR" else DATABASE_AWAY
+        return FAULT if getattr(error.__cause__, "sqlite_errorname", "") == "SQLITE_ERROR" else DATABASE_AWAY
     return FAULT

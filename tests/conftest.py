@@ -88,7 +88,9 @@ def client_as(project):
 @pytest.fixture
 def work(transactional_db):
     """`work()` carries out the tasks that are due, as the worker would."""
-    return lambda: call_command("db_worker", batch=True, startup_delay=False, reload=False, interval=0, verbosity=0)
+    return lambda: call_command(
+        "db_worker", queue_name="*", batch=True, startup_delay=False, reload=False, interval=0, verbosity=0
+    )
 
 
 @pytest.fixture(scope="session")

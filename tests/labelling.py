@@ -1,6 +1,7 @@
 """Answers of every kind on the `asked` sheet, and ways to score and audit it without a worker."""
 
 from disambig import decisions, quality
+from disambig.models import Audit
 from disambig.quality import jobs
 from disambig.quality.reading import read_labels
 
@@ -28,7 +29,7 @@ def labels_of(sheet):
 
 
 def carried_out(job):
-    jobs.carry_out.call(type(job).__name__, job.pk)
+    (jobs.AUDITS if isinstance(job, Audit) else jobs.SCORINGS).carry_out(job.pk)
     job.refresh_from_db()
     return job
 

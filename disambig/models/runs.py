@@ -4,7 +4,7 @@ from disambig.models.projects import Project
 
 
 class Job(models.Model):
-    """Work for a worker, which another takes up if the first falls silent. See `runs.attempts`."""
+    """Work for a worker, which another takes up if the first falls silent. See `disambig.jobs`."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -22,6 +22,11 @@ class Job(models.Model):
 
     class Meta:
         abstract = True
+
+    @property
+    def tries(self) -> int:
+        """The attempts at the work in hand."""
+        return self.attempts
 
 
 class Run(Job):

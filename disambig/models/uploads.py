@@ -36,6 +36,10 @@ class Upload(Job):
         return " and ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} more files"
 
     @property
+    def tries(self) -> int:
+        return self.attempts - self.spent
+
+    @property
     def busy(self) -> bool:
         return self.state in (self.State.QUEUED, self.State.RUNNING)
 

@@ -2,15 +2,14 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from django.db import transaction
-from django.utils.timezone import now
 from rapidfuzz import fuzz, process
 
-from disambig import store
+from disambig import jobs, store
 from disambig.errors import InputError
 from disambig.evaluation.audit import draw
 from disambig.models import HIDDEN, Audit, Draw, FrozenMention, FrozenPerson, Generation, Mention, Person, bulk
@@ -32,8 +31,7 @@ class Entry(NamedTuple):
     members: list[Member]
 
 
-def freeze(audit: Audit, report: Callable[..., None]) -> None:
-    """`report` sets the audit's fields, and raises if it is no longer wanted."""
+def freeze(audit: Audit) -> None:
     thaw(audit)  # what an attempt that broke off has left
     generation = audit.project.generation
     decisions = audit.project.decisions.in_force().count()
@@ -48,7 +46,7 @@ def freeze(audit: Audit, report: Callable[..., None]) -> None:
     bulk.insert(FrozenPerson, ("id", "audit_id", "name", "search", "mentions"), persons)
     draws = list(_draws(audit, entries, firsts, end - ids.start))
     with transaction.atomic():
-        report(state=Audit.State.DONE, finished=now(), size=len(draws), mentions=end - ids.start, decisions=decisions)
+        jobs.finish(audit, size=len(draws), mentions=end - ids.start, decisions=decisions)
         Draw.objects.bulk_create(draws)
 
 

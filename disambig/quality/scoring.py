@@ -3,12 +3,12 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.utils.timezone import now
 
-from disambig import store
+from disambig import jobs, store
 from disambig.decisions import last_decision
 from disambig.decisions.anchors import Anchor
 from disambig.engine import propose as engine
@@ -50,8 +50,8 @@ class Shown(NamedTuple):
     method: str
 
 
-def score(scoring: Scoring, report: Callable[..., None]) -> None:
-    """`report` sets the scoring's fields, and raises if it is no longer wanted."""
+def score(scoring: Scoring) -> None:
+    report = partial(jobs.report, scoring)
     report(stage="Reading the tables and the labels", passed=0)
     with transaction.atomic():
         project = scoring.project.locked()
@@ -72,7 +72,7 @@ def score(scoring: Scoring, report: Callable[..., None]) -> None:
         rows += [(scoring.pk, method, *values) for values in _disagreements(judge, judged)]
     with transaction.atomic():
         project.locked()
-        report(state=Scoring.State.DONE, finished=now(), results=results, through=through, tables=generation.tables)
+        jobs.finish(scoring, results=results, through=through, tables=generation.tables)
         bulk.insert(Disagreement, FIELDS, rows)
         project.scorings.filter(id__lt=scoring.pk).delete()
 

@@ -1,6 +1,5 @@
 """The way in through the browser: uploads, their preview, new versions of a table, and lists of people."""
 
-from disambig.uploads.job import recover
 from disambig.uploads.uploads import add, choose, discard, open_uploads, receive
 
-__all__ = ["add", "choose", "discard", "open_uploads", "receive", "recover"]
+__all__ = ["add", "choose", "discard", "open_uploads", "receive"]

@@ -9,9 +9,9 @@ from django.db.models import QuerySet, Sum
 from django.utils.timezone import now
 
 from disambig.errors import InputError
+from disambig.jobs import heartbeat
 from disambig.models import Project, Upload
 from disambig.sheets import MAX_BYTES
-from disambig.store.attempts import heartbeat
 from disambig.uploads import adding, job, storage
 from disambig.uploads.choices import Choices
 from disambig.uploads.preview import first_glance

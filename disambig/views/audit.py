@@ -11,9 +11,9 @@ from django_htmx.http import HttpResponseClientRefresh
 from disambig import quality
 from disambig.errors import InputError
 from disambig.evaluation.audit import Check
+from disambig.jobs import UNDER_WAY
 from disambig.models import Audit, Column, Draw, Member, Project
 from disambig.quality import checking
-from disambig.quality.jobs import UNDER_WAY
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import number
 

@@ -9,9 +9,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from disambig import quality
 from disambig.errors import InputError
+from disambig.jobs import UNDER_WAY
 from disambig.models import Job, Member, Project
 from disambig.quality.board import Board, count_answers
-from disambig.quality.jobs import AUDIT_SIZES, UNDER_WAY
+from disambig.quality.jobs import AUDIT_SIZES
 from disambig.quality.methods import METHODS, USUAL
 from disambig.views.access import Request, project_view, require_role
 

@@ -2,14 +2,14 @@ from datetime import timedelta
 
 from django.utils.timezone import now
 
-from disambig import decisions, quality
+from disambig import decisions, jobs, quality
 from disambig.engine import propose as engine
 from disambig.engine.constraints import Constraints
 from disambig.engine.names import Name
+from disambig.jobs import ATTEMPTS, WORKER_DIED
 from disambig.models import Disagreement, Scoring
 from disambig.quality.board import Board
 from disambig.quality.methods import METHODS
-from disambig.store.attempts import ATTEMPTS, WORKER_DIED
 from tests.labelling import answer_all, assign, carried_out, keys, scored
 
 
@@ -99,8 +99,8 @@ def test_a_scoring_whose_worker_died_is_taken_up_but_not_for_ever(asked):
     scoring = quality.request_scoring(answer_all(asked).project, ["default"])
     dead = {"state": "running", "heartbeat": now() - timedelta(minutes=1)}
     Scoring.objects.update(**dead, attempts=1)
-    quality.recover()
+    jobs.recover()
     assert carried_out(scoring).state == "done"
     Scoring.objects.update(**dead, attempts=ATTEMPTS)
-    quality.recover()
+    jobs.recover()
     assert carried_out(scoring).error == WORKER_DIED

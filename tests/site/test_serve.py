@@ -73,11 +73,12 @@ def test_it_starts_private_healthy_and_backed_up(site):
 
 def test_a_killed_worker_is_replaced_and_none_outlives_a_killed_server(site):
     server = site.serve()
-    [first] = eventually(lambda: workers(server))
+    eventually(lambda: len(workers(server)) == 2)
+    first, other = workers(server)
     os.kill(first, signal.SIGKILL)
-    [second] = eventually(lambda: set(workers(server)) - {first})
+    [second] = eventually(lambda: set(workers(server)) - {first, other})
     server.kill()
-    eventually(lambda: not command_line(second))
+    eventually(lambda: not any("spawn_main" in command_line(pid) for pid in (second, other)))
 
 
 def test_a_worker_stops_cleanly_when_asked(site):

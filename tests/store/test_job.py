@@ -4,10 +4,10 @@ from datetime import timedelta
 import pytest
 from django.utils.timezone import now
 
-from disambig import decisions, store
+from disambig import decisions, jobs, store
 from disambig.engine import propose as engine
 from disambig.models import Generation, Mention, Person, Row, Run
-from disambig.store.job import carry_out
+from disambig.store.job import RUNS
 from disambig.store.tables import save_table
 from disambig.table import Column, Role, Table
 
@@ -80,15 +80,15 @@ def test_runs_of_one_project_do_not_overlap(sheet, meanwhile):
 
 def test_the_run_of_a_dead_worker_is_taken_up_again(sheet):
     run = Run.objects.create(project=sheet.project, state="running", attempts=1, heartbeat=LONG_AGO)
-    store.recover()
-    carry_out.call(run.pk)
+    jobs.recover()
+    RUNS.carry_out(run.pk)
     run.refresh_from_db()
     assert (run.state, run.attempts) == ("done", 2)
 
 
 def test_a_run_that_keeps_killing_its_worker_fails_with_a_reason(sheet):
     run = Run.objects.create(project=sheet.project, state="running", attempts=3, heartbeat=LONG_AGO)
-    store.recover()
+    jobs.recover()
     run.refresh_from_db()
     assert run.state == "failed"
     assert "worker stopped" in run.error
@@ -109,10 +109,10 @@ def test_a_run_counts_the_questions_that_an_answer_settled(sheet):
 def test_a_replaced_generation_is_deleted_once_nobody_holds_it(sheet):
     old = sheet.generation
     sheet.run()
-    store.recover()
+    jobs.recover()
     assert Mention.objects.of(old.pk).exists()
     Generation.objects.filter(pk=old.pk).update(kept_until=LONG_AGO)
-    store.recover()
+    jobs.recover()
     assert not Mention.objects.of(old.pk).exists()
     assert list(Generation.objects.all()) == [sheet.generation]
 

@@ -2,14 +2,16 @@
 
 from datetime import timedelta
 
+import psycopg
 import pytest
 from django.core.files.storage import default_storage
 from django.db import OperationalError
 from django.utils.timezone import now
 
+from disambig import jobs
 from disambig.models import Row, Table, Upload
-from disambig.uploads import adding, deleting, reading, recover, uploads
-from disambig.uploads.job import take_step
+from disambig.uploads import adding, deleting, reading, uploads
+from disambig.uploads.job import UPLOADS
 from tests.uploading import ROWS, file
 
 
@@ -31,14 +33,14 @@ def break_off(uploader, monkeypatch, error):
     with monkeypatch.context() as patch:
         patch.setattr(adding, "_go_live", fail)
         patch.setattr(deleting, "delete_unfinished", lambda tables: None)
-        take_step.call(uploader.upload.pk)
+        UPLOADS.carry_out(uploader.upload.pk)
 
 
 def kill(uploader, monkeypatch):
     with pytest.raises(Killed):
         break_off(uploader, monkeypatch, Killed)
     Upload.objects.update(heartbeat=now() - timedelta(minutes=1))
-    recover()
+    jobs.recover()
 
 
 @pytest.fixture
@@ -63,7 +65,7 @@ def test_a_file_is_read_once(uploader, adding_one, work, monkeypatch, storage):
 
 def test_a_repeated_request_or_task_stores_one_table(uploader, adding_one, work):
     uploader.post({"add": ""})
-    take_step.enqueue(uploader.upload.pk)
+    UPLOADS.hand_over(uploader.upload)
     work()
     uploader.post({"add": ""})
     work()
@@ -88,8 +90,10 @@ def test_it_fails_with_a_reason_if_workers_keep_dying_and_can_be_tried_again(upl
 
 
 def test_a_full_database_is_named(uploader, adding_one, monkeypatch):
-    break_off(uploader, monkeypatch, OperationalError("database or disk is full"))
-    assert "disk may be full" in uploader.upload.error
+    error = OperationalError()
+    error.__cause__ = psycopg.errors.DiskFull()
+    break_off(uploader, monkeypatch, error)
+    assert "disk is full" in uploader.upload.error
 
 
 def test_a_full_storage_is_named(uploader, monkeypatch):

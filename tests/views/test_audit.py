@@ -2,7 +2,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from disambig import decisions, quality, store
+from disambig import decisions, jobs, store
 from disambig.evaluation.measures import b_cubed
 from disambig.models import Audit, Decision, Draw, FrozenMention, FrozenPerson, Member
 from disambig.uploads.deleting import delete_project
@@ -129,7 +129,7 @@ def test_a_viewer_sees_the_result_and_no_form(audit, client, client_as, url):
 def test_a_discarded_audit_is_cleared_away(audit, client, url):
     client.post(reverse("discard_audit", args=[audit.project_id, audit.pk]))
     assert client.get(url).status_code == 404
-    quality.recover()
+    jobs.recover()
     assert not any(model.objects.exists() for model in (Audit, Draw, FrozenPerson, FrozenMention))
 
 

@@ -3,7 +3,7 @@ from django.apps import apps
 from django.db import connection
 from django.urls import reverse
 
-from disambig import decisions, uploads
+from disambig import decisions, jobs, store
 from disambig.models import Project, Row
 from disambig.store import generations
 from disambig.uploads import deleting
@@ -44,15 +44,15 @@ def test_a_large_project_is_out_of_reach_at_once_and_a_worker_removes_it(delete,
     monkeypatch.setattr(deleting, "LIGHT_ROWS", 0)
     delete()
     assert client.get(reverse("files", args=[project.pk])).status_code == 404
-    uploads.recover()
+    jobs.recover()
     assert left() == []
 
 
 def test_nothing_is_left_by_a_run_that_was_going(delete, project, monkeypatch, storage):
     write = generations.store
-    monkeypatch.setattr(generations, "store", lambda *values: (delete(), uploads.recover(), write(*values)))
+    monkeypatch.setattr(generations, "store", lambda *values: (delete(), jobs.recover(), write(*values)))
     assert store.run_now(project).state == "cancelled"
-    uploads.recover()
+    jobs.recover()
     assert (left(), storage()) == ([], [])
 
 
