@@ -5,8 +5,8 @@ from contextlib import suppress
 from urllib.parse import urlencode
 
 from benchmarks.serving import answer_to
-from disambig.browsing.listing import SHOWN
 from disambig.models import Column, Question
+from disambig.views.persons import SHOWN
 
 FREQUENT = ("Rosalind Thackeray", "Thackeray, Rosalind")  # the spellings of the person with the most mentions
 

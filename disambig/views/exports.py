@@ -9,15 +9,15 @@ from django.views.decorators.http import require_safe
 
 from disambig import store
 from disambig import table as plain
-from disambig.browsing import downloads
-from disambig.browsing.listing import waiting
-from disambig.browsing.summary import counts
 from disambig.exports import csv_files
 from disambig.exports.annotated import file_names
 from disambig.exports.xlsx import excel_warning, tables_xlsx
 from disambig.models import Generation, Member, Project, Table
+from disambig.store import downloads
+from disambig.store.downloads import waiting
 from disambig.store.records import mention_records, person_records
 from disambig.views.access import Request, project_view
+from disambig.views.overview import counts
 
 WORKBOOK = "tables-with-persons.xlsx"
 TYPES = {"csv": "text/csv; charset=utf-8", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}

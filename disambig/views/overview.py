@@ -1,16 +1,23 @@
 """Where a project stands, and what to do next."""
 
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import Count, FloatField, Q, Sum
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from disambig.browsing.listing import Listing
-from disambig.browsing.summary import counts, errors_left
-from disambig.models import Member, Project, Question
+from disambig.models import Generation, Group, Member, Person, Project, Question, Status
 from disambig.questions.selection import DEFERRED, Selection
+from disambig.store.downloads import waiting
 from disambig.views.access import Request, project_view
+from disambig.views.persons import Listing
 
 
 @require_safe
@@ -31,3 +38,59 @@ def overview(request: Request, project: Project) -> HttpResponse:
             "decided": project.decisions.in_force().count(),
         }
     return render(request, "index/overview.html", context)
+
+
+Queue = Question.Queue
+
+
+@dataclass(frozen=True)
+class Counts:
+    persons: int
+    confirmed_persons: int
+    their_mentions: int  # of the confirmed persons
+    by_status: Counter[str]  # mentions
+
+    @property
+    def with_person(self) -> int:
+        return self.by_status[Status.LINKED] + self.by_status[Status.CONFIRMED]
+
+    @property
+    def ambiguous(self) -> int:
+        return self.by_status[Status.AMBIGUOUS] + self.by_status[Status.UNKNOWABLE]
+
+    @property
+    def mentions(self) -> int:
+        return self.with_person + self.ambiguous
+
+    @property
+    def proposed_persons(self) -> int:
+        return self.persons - self.confirmed_persons
+
+    @property
+    def of_proposed_persons(self) -> int:
+        return self.with_person - self.their_mentions
+
+
+def counts(generation: Generation) -> Counts:
+    confirmed = Q(confirmed=True)
+    persons = Person.objects.filter(generation=generation).listed()
+    totals = persons.aggregate(
+        Count("id"), sure=Count("id", confirmed), theirs=Sum("mentions", filter=confirmed, default=0)
+    )
+    sizes = Group.objects.filter(generation=generation).values_list("status").annotate(Sum("size"))
+    return Counts(totals["id__count"], totals["sure"], totals["theirs"], Counter(dict(sizes)))
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Expected numbers: the sums of the engine's probabilities. Only an audit can check them."""
+
+    links: int
+    duplicates: int
+    namesakes: int
+
+
+def errors_left(generation: Generation) -> Errors:
+    asked = waiting(generation).filter(queue__in=[Queue.DUPLICATES, Queue.NAMESAKES])
+    odds = Counter(dict(asked.values_list("queue").annotate(odds=Sum(Cast(KT("data__probability"), FloatField())))))
+    return Errors(round(generation.doubt), round(odds[Queue.DUPLICATES]), round(odds[Queue.NAMESAKES]))

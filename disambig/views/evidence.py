@@ -1,13 +1,20 @@
-"""A person's context groups against what their rows hold. Two people merged in error show as separate blocks."""
+"""What several screens show of rows and persons."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from disambig.models import Column, Generation, Mention, Person, Row
 from disambig.questions.samples import spread
 from disambig.table import Role
+
+
+def columns_of(generation: Generation) -> QuerySet[Column]:
+    return Column.objects.filter(table__in=generation.tables).select_related("table")
+
 
 GROUPS = 4
 ROWS = 30  # read from each group

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
+
 from disambig import table as plain
-from disambig.browsing.listing import waiting
-from disambig.browsing.profile import columns_of
 from disambig.decisions import redirects
 from disambig.exports.annotated import annotate
 from disambig.exports.proposed_questions import ANYONE, SAME, SEVERAL, WHO, around
 from disambig.exports.records import Link, QuestionRecord, RedirectRecord
-from disambig.models import HIDDEN, Generation, Mention, Person, Question, Table, bulk
+from disambig.models import HIDDEN, Column, Generation, Mention, Person, Question, Table, bulk
 from disambig.store.tables import load_table
 
 Queue = Question.Queue
@@ -36,7 +36,9 @@ def redirect_records(generation: Generation) -> Iterator[RedirectRecord]:
 def question_records(generation: Generation) -> Iterator[QuestionRecord]:
     """The open and the deferred ones, in the order in which they are asked."""
     names, merged = _names(generation), redirects(generation)
-    columns = {column.pk: column for column in columns_of(generation)}
+    columns = {
+        column.pk: column for column in Column.objects.filter(table__in=generation.tables).select_related("table")
+    }
     fields = ("queue", "data", "person__key", "other__key", "column", "start", "row__number", "row__cells")
     splits = waiting(generation).filter(queue=Queue.NAMESAKES).values_list("person__key", "person__contexts")
     marks = {key: [", ".join(group["marks"]) for group in groups] for key, groups in splits}
@@ -56,6 +58,10 @@ def question_records(generation: Generation) -> Iterator[QuestionRecord]:
             place = (column.table.file, column.table.sheet, row, column.header, around(cells[column.position], start))
             record = QuestionRecord._make((*record[: -len(place)], *place))
         yield record
+
+
+def waiting(generation: Generation) -> QuerySet[Question]:
+    return Question.objects.filter(generation=generation, state__in=[Question.State.OPEN, Question.State.DEFERRED])
 
 
 def _names(generation: Generation) -> dict[str, str]:

@@ -1,1 +1,0 @@
-"""Reading the stored index for its screens: the counts, the list of persons, one person, the downloads."""
