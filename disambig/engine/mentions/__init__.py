@@ -1,5 +1,5 @@
 """Cell text to mentions."""
 
-from disambig.engine.mentions.finding import find_mentions, read_name
+from disambig.engine.mentions.finding import find_mentions, read_cells, read_name
 
-__all__ = ["find_mentions", "read_name"]
+__all__ = ["find_mentions", "read_cells", "read_name"]

@@ -21,7 +21,7 @@ from disambig.engine.mentions.revision import Reviser
 from disambig.engine.mentions.spread import spread_names
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Ints, Mentions, Name, Span, Spelling
-from disambig.table import Role, Table
+from disambig.table import Column, Role, Table
 
 _LEFTOVER, _NOBODY = -1, -2  # in place of a spelling's position
 _MOST_LEFTOVERS = 200
@@ -120,3 +120,13 @@ def _leftovers(found: Ints, answers: Answers) -> tuple[Span, ...]:
     for row in found[:, :5].tolist():
         first.setdefault(answers.text(span := Span(*row)), span)
     return tuple(span for text, span in first.items() if not answers.is_settled(text))[:_MOST_LEFTOVERS]
+
+
+def read_cells(cells: Sequence[str]) -> list[list[Spelling]]:
+    """The names in each cell, when the cells are read as a column of their own."""
+    table = Table("", "", (Column("", cells, Role.PEOPLE),), range(len(cells)))
+    mentions = find_mentions([table], Constraints())
+    found: list[list[Spelling]] = [[] for _ in cells]
+    for row, at in zip(mentions.row.tolist(), mentions.spelling.tolist(), strict=True):
+        found[row].append(mentions.spellings[at])
+    return found
