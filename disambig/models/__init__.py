@@ -9,12 +9,13 @@ from disambig.models.runs import Job, Run
 from disambig.models.scorings import Disagreement, Scoring
 from disambig.models.secrets import Invitation, SignInLink, Token
 from disambig.models.tables import Column, Row, Table
-from disambig.models.uploads import Upload
+from disambig.models.uploads import Change, Upload
 
 __all__ = [
     "ANSWERED",
     "HIDDEN",
     "Audit",
+    "Change",
     "Claim",
     "Column",
     "Decision",

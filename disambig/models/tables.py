@@ -14,11 +14,16 @@ class Table(models.Model):
     sheet = models.TextField(blank=True)
     size = models.PositiveIntegerField()  # in rows
     live = models.BooleanField(default=False)  # whether runs read it; false while it is stored and once replaced
+    removed = models.BooleanField(default=False)  # it was live when its lineage was left out, so Restore brings it back
     created = models.DateTimeField(auto_now_add=True)
     lineage = models.BigIntegerField(default=0)  # the id of its first version; at most one of a lineage is live
     previous = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # the version it replaced
     change = models.TextField(blank=True)  # how it differs from that, in words
     pending = models.ForeignKey("Upload", models.RESTRICT, null=True, related_name="pending")  # until stored whole
+    encoding = models.CharField(max_length=40, blank=True)  # of a text file that was not Unicode
+    unticked = models.JSONField(default=list)  # the sheets of its workbook that were left out
+    dated_by = models.JSONField(default=list)  # the positions of the columns that its rows' years were read from
+    all_roles = models.BooleanField(default=True)  # false if it was stored before Identifier, Date and Reference
 
     class Meta:
         ordering = ["id"]
@@ -33,6 +38,7 @@ class Column(models.Model):
     position = models.PositiveIntegerField()
     header = models.TextField()
     role = models.CharField(max_length=10)
+    identifies = models.PositiveIntegerField(null=True)  # for an identifier: the position of its people's column
 
     class Meta:
         ordering = ["table_id", "position"]
@@ -54,6 +60,7 @@ class Row(models.Model):
     key = models.BigIntegerField(db_index=True)  # the id that it had in the first version that held it
     number = models.PositiveIntegerField()
     cells = models.JSONField()
+    year = models.PositiveSmallIntegerField(default=0, db_default=0)  # from the date columns; 0 if they give none
 
     def __str__(self) -> str:
         return f"row {self.number}"

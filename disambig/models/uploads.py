@@ -24,8 +24,9 @@ class Upload(Job):
     files = models.JSONField(default=list)  # {"name", "size"}
     step = models.CharField(max_length=10, choices=Step, default=Step.READ)
     spent = models.PositiveIntegerField(default=0)  # the attempts before this step
-    preview = models.JSONField(default=dict)  # see `intake.preview`
-    choices = models.JSONField(default=dict)  # see `intake.choices`
+    preview = models.JSONField(default=dict)  # see `uploads.preview`
+    choices = models.JSONField(default=dict)  # see `uploads.choices`
+    encoding = models.CharField(max_length=40, blank=True)  # once added: that of its files, if they were not Unicode
 
     class Meta:
         ordering = ["id"]
@@ -46,3 +47,27 @@ class Upload(Job):
     @property
     def adding(self) -> bool:
         return self.busy and self.step == self.Step.ADD
+
+
+class Change(models.Model):
+    """One change to what the index is made from: its tables, their roles or its settings. See `uploads.changes`."""
+
+    class State(models.TextChoices):
+        APPLIED = "applied"
+        UNDONE = "undone"
+        CANCELLED = "cancelled"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="changes")
+    summary = models.TextField()
+    before = models.JSONField()
+    after = models.JSONField()
+    state = models.CharField(max_length=10, choices=State, default=State.APPLIED)
+    undoes = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    generation = models.BigIntegerField()  # the project's newest when it was made: only later ones follow it
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.summary

@@ -19,7 +19,7 @@ from disambig.store.constraints import lessons
 from disambig.store.previous import read_previous
 from disambig.store.questions import with_shared_identifiers
 from disambig.store.store import store
-from disambig.store.tables import Source
+from disambig.store.tables import Source, refresh_years
 from disambig.table import Role
 
 READING, STORING = "Reading the tables", "Storing the index"
@@ -40,6 +40,8 @@ def prepare(project: Project, settings: Settings, progress: Callable[[str], None
         project = project.locked()
         tables, live = list(project.tables.filter(live=True).order_by("lineage")), project.generation
         generation = project.generations.create(tables=[table.pk for table in tables], through=last_decision(project))
+    for table in tables:
+        refresh_years(table)
     source = Source.load(tables)
     previous = read_previous(live, source)
     learnt = lessons(generation, previous, source)

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from django.db import transaction
+
 from disambig import models
 from disambig.decisions.anchors import Anchor
+from disambig.engine.dates import row_years
 from disambig.engine.names import Span
 from disambig.models import bulk
 from disambig.models.tables import with_first_names
@@ -19,22 +22,45 @@ def save_table(
     project: models.Project, table: Table, row_keys: Keys = (), column_keys: Keys = (), **fields: Any
 ) -> models.Table:
     """Store a table, not yet live. Rows and columns that an earlier version had bring their keys along."""
-    stored = project.tables.create(file=table.file, sheet=table.sheet, size=len(table.row_numbers), **fields)
+    dated_by = _date_columns(table.columns)
+    stored = project.tables.create(
+        file=table.file, sheet=table.sheet, size=len(table.row_numbers), dated_by=dated_by, **fields
+    )
     stored.lineage = stored.previous.lineage if stored.previous else stored.pk
     stored.save(update_fields=["lineage"])
     ids = bulk.block(stored.pk)
     models.Column.objects.bulk_create(
-        models.Column(table=stored, key=key or id, position=at, header=column.header, role=column.role)
-        for at, (id, key, column) in enumerate(zip(ids, column_keys or ids, table.columns, strict=False))
+        models.Column(
+            table=stored, key=key or id, position=at, header=one.header, role=one.role, identifies=one.identifies
+        )
+        for at, (id, key, one) in enumerate(zip(ids, column_keys or ids, table.columns, strict=False))
     )
     cells = zip(*(column.cells for column in table.columns), strict=True)
-    rows = zip(ids, row_keys or ids, table.row_numbers, cells, strict=False)
+    rows = zip(ids, row_keys or ids, table.row_numbers, cells, row_years(table), strict=False)
     bulk.insert(
         models.Row,
-        ("id", "table_id", "key", "number", "cells"),
-        ((id, stored.pk, key or id, number, texts) for id, key, number, texts in rows),
+        ("id", "table_id", "key", "number", "cells", "year"),
+        ((id, stored.pk, key or id, number, texts, year) for id, key, number, texts, year in rows),
     )
     return stored
+
+
+def refresh_years(stored: models.Table) -> None:
+    """Read the rows' years again, if other columns are dates by now."""
+    if (dated_by := _date_columns(stored.columns.all())) == stored.dated_by:
+        return
+    this = models.Table.objects.filter(pk=stored.pk)
+    this.update(dated_by=[-1])  # no columns match this, so a job that is killed halfway starts again
+    loaded = load_table(stored)
+    for rows in bulk.chunks(zip(loaded.row_ids, row_years(loaded.table), strict=True)):
+        with transaction.atomic():
+            bulk.update(models.Row, ["year"], rows)
+        bulk.let_others_write()
+    this.update(dated_by=dated_by)
+
+
+def _date_columns(columns: Iterable[Column | models.Column]) -> list[int]:
+    return [at for at, column in enumerate(columns) if column.role == Role.DATE]
 
 
 @dataclass(frozen=True)
@@ -60,9 +86,16 @@ def load_table(stored: models.Table, by_key: bool = False) -> Loaded:
     # Where a row spreads several names over its columns, only their order tells which part is whose.
     if by_key and len(spread_columns(one.role for one in stored_columns)) < 2:
         stored_columns.sort(key=lambda one: one.key)
-    columns = (Column(one.header, [row[one.position] for row in cells], Role(one.role)) for one in stored_columns)
-    return Loaded(
-        stored.pk, Table(stored.file, stored.sheet, tuple(columns), numbers), stored_columns, row_ids, row_keys
+    table = Table(stored.file, stored.sheet, as_columns(stored_columns, cells), numbers)
+    return Loaded(stored.pk, table, stored_columns, row_ids, row_keys)
+
+
+def as_columns(stored: Sequence[models.Column], rows: Sequence[Sequence[str]]) -> tuple[Column, ...]:
+    """The engine's columns, in the order given, with the cells of these stored rows."""
+    places: dict[int | None, int] = {one.position: at for at, one in enumerate(stored)}
+    return tuple(
+        Column(one.header, [row[one.position] for row in rows], Role(one.role), places.get(one.identifies))
+        for one in stored
     )
 
 
