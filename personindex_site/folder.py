@@ -9,6 +9,7 @@ from disambig.errors import InputError
 DEFAULT = "~/.personindex"
 DATABASE = "personindex.sqlite3"
 SECRET_KEY = "secret-key"
+ADDRESS = "address"  # at which this folder was last served
 
 
 def data_folder() -> Path:
@@ -22,6 +23,17 @@ def data_folder() -> Path:
             raise InputError(f"{folder} holds other files and is open to other users. Choose a new data folder.")
         folder.chmod(0o700)
     return folder
+
+
+def folder_in_use() -> Path:
+    """Of a checkout's `data` and the default folder, the one that was served last."""
+    folders = [Path(__file__).parents[1] / "data", Path("data"), Path(DEFAULT).expanduser()]
+    used = [folder for folder in folders if os.access(folder / SECRET_KEY, os.R_OK)]
+    return max(used, key=_last_served, default=folders[-1])
+
+
+def _last_served(folder: Path) -> float:
+    return (folder / ADDRESS).stat().st_mtime if (folder / ADDRESS).exists() else 0
 
 
 def secret_key(folder: Path) -> str:

@@ -10,8 +10,8 @@ from disambig.errors import InputError
 from personindex_site.folder import DEFAULT
 
 
-def add_data_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data", metavar="DIR", help=f"the data folder (default: $PERSONINDEX_DATA, or {DEFAULT})")
+def add_data_argument(parser: argparse.ArgumentParser, default: str = DEFAULT) -> None:
+    parser.add_argument("--data", metavar="DIR", help=f"the data folder (default: $PERSONINDEX_DATA, or {default})")
 
 
 def start_django(data: str | None) -> None:
