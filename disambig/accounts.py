@@ -37,9 +37,14 @@ def redeem_sign_in(secret: str) -> User | None:
     return link.user if link and link.delete()[0] else None
 
 
+def named(name: str) -> User | None:
+    """The account with this name, in any letter case."""
+    return User.objects.filter(username=name).first() or User.objects.filter(username__iexact=name).first()
+
+
 def password_path(name: str) -> str:
     """A link that sets the account's password. The account is made, or let in again, if need be."""
-    user = User.objects.filter(username__iexact=name).first() or _new_user(name)
+    user = named(name) or _new_user(name)
     user.is_active = True
     user.save()
     uid = urlsafe_base64_encode(str(user.pk).encode())
@@ -58,7 +63,7 @@ def _new_user(name: str) -> User:
 
 @transaction.atomic
 def disable(name: str) -> None:
-    user = User.objects.filter(username__iexact=name).first()
+    user = named(name)
     if user is None:
         raise InputError(f"There is no account named {name}.")
     user.is_active = False
@@ -72,13 +77,18 @@ def open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(created__gt=timezone.now() - Invitation.LIFE)
 
 
+def adds_nothing(invitation: Invitation, user: User) -> bool:
+    """Whether the user has the offered role already, or a higher one."""
+    return invitation.project.members.filter(user=user, role__gte=invitation.role).exists()
+
+
+@transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
     """Use the invitation up. It never lowers a member's role."""
-    with transaction.atomic():
-        if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
-            raise InputError("This invitation has been used or withdrawn.")
-        Member.objects.get_or_create(project=invitation.project, user=user, defaults={"role": invitation.role})
-        invitation.project.members.filter(user=user, role__lt=invitation.role).update(role=invitation.role)
+    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise InputError("This invitation has been used or withdrawn.")
+    Member.objects.get_or_create(project=invitation.project, user=user, defaults={"role": invitation.role})
+    invitation.project.members.filter(user=user, role__lt=invitation.role).update(role=invitation.role)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from disambig.reconcile import service
@@ -31,7 +31,7 @@ PROJECT = "projects/<int:project_id>/"
 
 urlpatterns = [
     # Accounts
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign_in"),
+    path("sign-in/", accounts.sign_in, name="sign_in"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     path("enter/<str:secret>/", accounts.enter, name="enter"),
     path("password/", accounts.password, name="password"),

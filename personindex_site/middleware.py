@@ -1,6 +1,9 @@
+"""What is done to every request and response."""
+
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
@@ -8,6 +11,18 @@ from django.http import HttpRequest, HttpResponse
 Handler = Callable[[HttpRequest], HttpResponse]
 
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+
+def behind_tls_proxy(get_response: Handler) -> Handler:
+    """Every request came through TLS, and the proxy alone may say from where, whichever WSGI server passes it on."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.META["wsgi.url_scheme"] = "https"
+        if request.META.get("REMOTE_ADDR") == settings.PROXY and (hops := request.headers.get("X-Forwarded-For")):
+            request.META["REMOTE_ADDR"] = hops.rpartition(",")[2].strip()
+        return get_response(request)
+
+    return middleware
 
 
 def private_pages(get_response: Handler) -> Handler:

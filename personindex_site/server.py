@@ -9,7 +9,6 @@ import threading
 import time
 from contextlib import nullcontext
 from ipaddress import ip_address
-from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
@@ -22,6 +21,7 @@ from disambig import accounts
 from disambig.engine.mentions import read_name
 from disambig.errors import InputError
 from personindex_site import database
+from personindex_site.folder import ADDRESS
 from personindex_site.supervisor import supervised_workers
 
 logger = logging.getLogger(__name__)
@@ -30,8 +30,13 @@ logger = logging.getLogger(__name__)
 def serve(listener: socket.socket, host: str, *, with_worker: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with supervised_workers() if with_worker else nullcontext():
-        server = create_server(get_wsgi_application(), sockets=[listener], threads=8, **_proxy_options())
-        print(_greeting(_admit(listener, host)), flush=True)
+        # The middleware judges the proxy's headers.
+        server = create_server(
+            get_wsgi_application(), sockets=[listener], threads=8, clear_untrusted_proxy_headers=False
+        )
+        address = _admit(listener, host)
+        (settings.DATA / ADDRESS).write_text(address)
+        print(_greeting(address), flush=True)
         connection.close()
         _limber_up()
         threading.Thread(target=_keep_house, daemon=True).start()
@@ -46,12 +51,6 @@ def _limber_up() -> None:
     gc.set_threshold(50_000)
     # A thread gives up the interpreter at each row that it reads, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.0005)
-
-
-def _proxy_options() -> dict[str, Any]:
-    if not settings.PUBLIC_URL.startswith("https://"):
-        return {}
-    return {"url_scheme": "https", "trusted_proxy": settings.PROXY, "trusted_proxy_headers": "x-forwarded-for"}
 
 
 def _admit(listener: socket.socket, host: str) -> str:

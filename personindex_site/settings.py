@@ -78,15 +78,22 @@ SQLITE: dict[str, Any] = {
     "CONN_MAX_AGE": None,
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",  # a transaction that reads and then writes waits its turn instead of failing
-        # FULL keeps an acknowledged decision through a power cut; secure_delete leaves no trace of a deleted project.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
-        " PRAGMA cache_size=-64000; PRAGMA journal_size_limit=67108864;"
+        # FULL, and on macOS fullfsync, keep an acknowledged decision through a power cut.
+        # secure_delete leaves no trace of a deleted project.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
+        " PRAGMA secure_delete=ON; PRAGMA cache_size=-64000; PRAGMA journal_size_limit=67108864;"
         " PRAGMA mmap_size=2000000000",  # each write empties the other connections' caches, but not the mapped file
     },
 }
 DATABASES: dict[str, Any] = {"default": SQLITE}
 if os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.config(conn_max_age=600, conn_health_checks=True)
+    try:
+        DATABASES["default"] = dj_database_url.config(conn_max_age=600, conn_health_checks=True)
+    except ValueError:  # its text may quote the password
+        raise InputError(
+            "DATABASE_URL must look like postgres://user:password@host/name, with signs such as @, / and #"
+            " in the password percent-encoded."
+        ) from None
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "learning"]}}
 
@@ -118,6 +125,7 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # so that nobody can loc
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 
 LOGGING = {
@@ -143,7 +151,7 @@ if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https://"):
+    MIDDLEWARE.insert(0, "personindex_site.middleware.behind_tls_proxy")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_REDIRECT_EXEMPT = [r"^health$"]

@@ -6,8 +6,8 @@ from axes.utils import reset
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
-from django.contrib.auth.views import PasswordResetConfirmView
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
@@ -16,6 +16,16 @@ from disambig import accounts
 from disambig.views.access import Request
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """Letter case makes no difference, to the account or to the count of wrong passwords."""
+        typed: str = self.cleaned_data["username"]
+        return user.username if (user := accounts.named(typed)) else typed.lower()
+
+
+sign_in = LoginView.as_view(template_name="accounts/sign_in.html", authentication_form=SignInForm)
 
 
 @login_not_required

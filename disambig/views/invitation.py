@@ -21,6 +21,9 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     found = accounts.open_invitations().filter(digest=digest_of(secret)).first()
     if found is None:
         return dead_link(request, "An invitation works once, within a week. Ask the project's owner for a new one.")
+    if request.user.is_authenticated and accounts.adds_nothing(found, request.user):
+        messages.info(request, f"You are a member already, so the invitation for {found.label} is still open.")
+        return redirect("overview", found.project_id)
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
         try:

@@ -31,9 +31,11 @@ NAMESAKES = [
 
 
 class ProjectForm(forms.Form):
-    name = forms.CharField(max_length=200)
-    method = forms.ChoiceField(choices=METHODS)
-    namesakes = forms.ChoiceField(choices=NAMESAKES)
+    """It carries the values that it showed, so that only what this owner changed is saved."""
+
+    name = forms.CharField(max_length=200, show_hidden_initial=True)
+    method = forms.ChoiceField(choices=METHODS, show_hidden_initial=True)
+    namesakes = forms.ChoiceField(choices=NAMESAKES, show_hidden_initial=True)
 
 
 class LabelForm(forms.Form):
@@ -48,9 +50,11 @@ class RoleForm(forms.Form):
 def settings(request: Request, project: Project) -> HttpResponse:
     form = ProjectForm(request.POST or None, initial=vars(project))
     if form.is_valid():
-        rerun = bool({"method", "namesakes"} & set(form.changed_data))
         with transaction.atomic():
-            Project.objects.filter(pk=project.pk).update(**form.cleaned_data)  # a run may be moving the other fields
+            stored = vars(project.locked())
+            changes = {name: form.cleaned_data[name] for name in form.changed_data}
+            rerun = any(value != stored[name] for name, value in changes.items() if name != "name")
+            Project.objects.filter(pk=project.pk).update(**changes)
             if rerun:
                 store.request_run(project)
         messages.success(
@@ -70,9 +74,13 @@ def settings(request: Request, project: Project) -> HttpResponse:
 
 
 @project_view(Member.Role.OWNER)
-@require_POST
 def member(request: Request, project: Project, member_id: int) -> HttpResponse:
     found = get_object_or_404(project.members, pk=member_id)
+    if request.method != "POST":
+        return _confirm_removal(request, found)
+    if request.POST.get("was", str(found.role)) != str(found.role):
+        messages.error(request, f"Another owner has changed the role of {found.user.username}, so nothing was saved.")
+        return redirect("settings", project.pk)
     role = None if "remove" in request.POST else _field(RoleForm(request.POST), "role")
     try:
         accounts.set_role(found, role)
@@ -107,11 +115,24 @@ def withdraw_invitation(request: Request, project: Project, invitation_id: int) 
 
 
 @project_view(Member.Role.OWNER)
-@require_POST
 def revoke_token(request: Request, project: Project, token_id: int) -> HttpResponse:
+    if request.method != "POST":
+        heading = f"Revoke the token “{get_object_or_404(project.tokens, pk=token_id)}”?"
+        return _confirm(request, heading, "Its link stops working at once, and cannot be brought back.", "Revoke")
     project.tokens.filter(pk=token_id).delete()
     messages.success(request, "The token is revoked.")
     return redirect("settings", project.pk)
+
+
+def _confirm_removal(request: Request, member: Member) -> HttpResponse:
+    outcome = "invitations and tokens end, and the decisions stay. Only a new invitation leads back in."
+    if member.user == request.user:
+        return _confirm(request, "Leave this project?", f"Your {outcome}", "Leave")
+    return _confirm(request, f"Remove {member.user.username}?", f"This member's {outcome}", "Remove")
+
+
+def _confirm(request: Request, heading: str, outcome: str, action: str) -> HttpResponse:
+    return render(request, "accounts/confirm.html", {"heading": heading, "outcome": outcome, "action": action})
 
 
 def _issue(request: Request, grant: Invitation | Token, url_name: str) -> HttpResponse:

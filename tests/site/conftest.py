@@ -20,14 +20,14 @@ class Site:
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
         self.env["PERSONINDEX_DATA"] = str(data)
 
-    def start(self, *words):
+    def start(self, *words, cwd=ROOT):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        process = subprocess.Popen([sys.executable, *words], cwd=ROOT, env=self.env, **options)
+        process = subprocess.Popen([sys.executable, *words], cwd=cwd, env=self.env, **options)
         self.processes.append(process)
         return process
 
-    def run(self, *words):
-        process = self.start("-m", "personindex_site", *words)
+    def run(self, *words, cwd=ROOT):
+        process = self.start("-m", "personindex_site", *words, cwd=cwd)
         process.output, process.errors = process.communicate(timeout=60)
         return process
 

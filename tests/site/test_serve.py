@@ -140,6 +140,25 @@ def test_it_does_not_take_over_a_shared_folder(site):
     assert site.data.stat().st_mode & 0o777 == 0o755
 
 
+def test_account_finds_the_folder_and_the_port_that_were_served_last(site, tmp_path):
+    site.env["HOME"] = str(tmp_path / "home")
+    server = site.serve("--no-worker")
+    del site.env["PERSONINDEX_DATA"]
+    made, reset = (site.run("account", name, cwd=tmp_path).output for name in ("ann", "Ann"))
+    assert str(site.data) in made and "Made the account ann" in made and "ann exists already" in reset
+    assert reset.split()[-1].startswith(server.address)
+    assert "Choose a password" in visit(reset.split()[-1]).text
+    assert not (tmp_path / "home").exists()
+
+
+@pytest.mark.parametrize("url", ["names", "postgress://ann:hush@host/db", "postgres://ann:hush#@host:x/db"])
+def test_a_malformed_database_url_is_named_but_not_shown(site, url):
+    site.env["DATABASE_URL"] = url
+    result = site.run("worker")
+    assert (result.returncode, result.errors.count("\n")) == (2, 1)
+    assert "DATABASE_URL" in result.errors and "hush" not in result.errors
+
+
 @pytest.fixture
 def public(site):
     site.env["PERSONINDEX_URL"] = "https://names.example.org"

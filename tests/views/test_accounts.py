@@ -1,8 +1,10 @@
 from datetime import timedelta
 
 import pytest
+from axes.models import AccessAttempt
 from django.contrib.auth import get_user
 from django.contrib.auth.models import User
+from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -68,6 +70,22 @@ def test_five_wrong_passwords_lock_that_address_out_until_a_reset(stranger):
     assert sign_in("ann") == 429
     assert sign_in("ann", address="127.0.0.2") == 302
     choose_password(stranger, accounts.password_path("ann"))
+    assert sign_in("ann") == 302
+
+
+def test_letter_case_matters_neither_to_signing_in_nor_to_the_lockout(db):
+    User.objects.create_user("Ann", password=PASSWORD)
+    assert sign_in("aNN") == 302
+    assert [sign_in(name, "wrong") for name in ("ann", "Ann", "ANN", "aNn", "anN")][-1] == 429
+
+
+def test_a_try_during_a_lockout_does_not_restart_it(db):
+    User.objects.create_user("ann", password=PASSWORD)
+    for _ in range(5):
+        sign_in("ann", "wrong")
+    AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=14))
+    assert sign_in("ann") == 429
+    AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=2))
     assert sign_in("ann") == 302
 
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from disambig.models import Invitation, Member, Token
+from disambig.models import Invitation, Member, Project, Token
 
 VIEWER, REVIEWER, OWNER = Member.Role
 ACCOUNT = {"username": "ann", "password1": "violet ledger 41", "password2": "violet ledger 41"}
@@ -35,6 +35,39 @@ def test_a_new_method_starts_a_run(post, project):
     post("settings", name="Letters", method="baseline", namesakes="auto")
     project.refresh_from_db()
     assert (project.method, project.runs.count()) == ("baseline", 1)
+
+
+def test_a_stale_form_leaves_another_owners_change(page, project):
+    page.goto(reverse("settings", args=[project.pk]))
+    Project.objects.update(method="baseline")
+    page.get_by_label("Name", exact=True).fill("Diaries")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    assert list(Project.objects.values_list("name", "method")) == [("Diaries", "baseline")]
+
+
+def test_a_stale_role_is_refused(post, client_as, project):
+    member = project.members.get(user=client_as(REVIEWER).user)
+    assert "Another owner" in post("member", member.pk, role=VIEWER, was=VIEWER).text
+    assert project.members.get(pk=member.pk).role == REVIEWER
+
+
+def test_a_members_look_at_an_invitation_leaves_it_open(link, client):
+    assert "still open" in client.post(link, follow=True).text
+    assert Invitation.objects.exists()
+
+
+def test_removing_and_revoking_ask_first(page, post, client_as, project):
+    client_as(VIEWER)
+    post("add_token", label="OpenRefine")
+    page.goto(reverse("settings", args=[project.pk]))
+    for action, things, left in (("Remove", project.members, 1), ("Revoke", project.tokens, 0)):
+        page.get_by_role("link", name=action).click()
+        expect(page.get_by_role("heading", name=action)).to_be_visible()
+        assert things.count() == left + 1
+        page.get_by_role("button", name=action).click()
+        expect(page.get_by_role("heading", name="Settings")).to_be_visible()
+        assert things.count() == left
 
 
 def test_it_refuses_an_unknown_method(post):
