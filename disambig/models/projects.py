@@ -20,6 +20,7 @@ class Project(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     method = models.CharField(max_length=10, default=Method.DEFAULT.value)
     namesakes = models.CharField(max_length=10, default=Namesakes.AUTO.value)
+    pinned = models.JSONField(default=list)  # the headers of the columns that are shown with every row
     token = models.CharField(max_length=64, unique=True, default=fresh_token)  # of the request that made it
     deleted = models.BooleanField(default=False)  # it has no members, and its files and rows are being removed
 

@@ -11,8 +11,8 @@ from django.utils.timezone import now
 from disambig.errors import InputError
 from disambig.evaluation.audit import Check, Look, estimate, sample
 from disambig.models import Audit, Draw, FrozenMention, FrozenPerson
+from disambig.models.search import starting_words
 from disambig.quality.freezing import SIMILAR
-from disambig.questions.selection import starting_words
 
 
 class Side(NamedTuple):

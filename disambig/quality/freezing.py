@@ -13,7 +13,7 @@ from disambig import jobs, store
 from disambig.errors import InputError
 from disambig.evaluation.audit import draw
 from disambig.models import HIDDEN, Audit, Draw, FrozenMention, FrozenPerson, Generation, Mention, Person, bulk
-from disambig.models.search import searchable
+from disambig.models.search import searchable, words
 from disambig.store.records import candidates_of
 
 SIMILAR = 4
@@ -73,11 +73,11 @@ def _read(generation: Generation) -> list[Entry]:
 
 
 def _draws(audit: Audit, entries: list[Entry], firsts: list[int], mentions: int) -> Iterator[Draw]:
-    names = [searchable([entry.name]) for entry in entries]
+    names = [" ".join(words(entry.name)) for entry in entries]
     for number, position in enumerate(draw(mentions, audit.size, audit.seed), 1):
         mention = firsts[0] + position
         own = bisect_right(firsts, mention) - 1
-        written = searchable([entries[own].members[mention - firsts[own]].text])
+        written = " ".join(words(entries[own].members[mention - firsts[own]].text))
         similar = [firsts[at] for at in _similar({written, names[own]}, names) if at != own][:SIMILAR]
         yield Draw(audit=audit, number=number, mention_id=mention, person_id=firsts[own], similar=similar)
 

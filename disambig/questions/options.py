@@ -7,8 +7,8 @@ from django.db.models import OuterRef, Subquery
 
 from disambig.decisions import standing
 from disambig.models import Generation, Group, Mention, Person
+from disambig.models.search import starting_words
 from disambig.questions.samples import with_rows
-from disambig.questions.selection import starting_words
 
 DIGITS = 9
 Candidates = Sequence[Sequence[Any]]  # as a question stores them: key, probability, reasons

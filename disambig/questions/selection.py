@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from disambig.models import Column, Generation, Question
-from disambig.models.search import searchable
+from disambig.models.search import starting_words
 
 State = Question.State
 DEFERRED = State.DEFERRED.value
@@ -44,8 +44,3 @@ class Selection:
         if place := {field: text for field, text in (("table__file", self.file), ("header", self.column)) if text}:
             return questions.filter(column__in=Column.objects.filter(table__in=generation.tables, **place))
         return questions
-
-
-def starting_words(text: str) -> Q:
-    """For persons and questions: each word of the text starts one of theirs."""
-    return Q(*(Q(search__contains=f" {word}") for word in searchable([text]).split()[:10]))

@@ -15,7 +15,7 @@ from disambig.engine.mentions import read_name
 from disambig.engine.mentions.finding import plain_reader
 from disambig.engine.names import Name
 from disambig.models import HIDDEN, Generation, Group, Person, Project
-from disambig.models.search import searchable
+from disambig.models.search import words
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Catalogue:
 
     def starting_with(self, text: str) -> list[Entity]:
         """Those with a word that starts with each word of the text: exact names first, then the most mentioned."""
-        starts = [f" {word}" for word in searchable([text]).split()]
+        starts = [f" {word}" for word in words(text)]
         found = self._entities if starts else []
         for start in starts:
             found = [entity for entity in found if start in entity.search]
@@ -88,8 +88,8 @@ def _leaves_no_doubt(text: str, name: Name, entity: Entity) -> bool:
     """
     if text.casefold() == entity.name.casefold():
         return True
-    words = searchable([name.first, name.last]).split()
-    as_written = all(f" {word}{' ' if word[1:] else ''}" in f"{entity.search} " for word in words)
+    parts = words(f"{name.first} {name.last}")
+    as_written = all(f" {word}{' ' if word[1:] else ''}" in f"{entity.search} " for word in parts)
     return bool(name.first and name.last) and as_written and len(plain_reader().read(text)) <= 1
 
 

@@ -16,8 +16,8 @@ from django.shortcuts import redirect, render
 from disambig import decisions
 from disambig.engine.names import Name, whole
 from disambig.models import Column, Generation, Group, Member, Mention, Person, Project, Question
+from disambig.models.search import starting_words
 from disambig.questions.samples import with_rows
-from disambig.questions.selection import starting_words
 from disambig.store.downloads import waiting
 from disambig.table import Role
 from disambig.views.access import Request, project_view, require_role

@@ -77,3 +77,23 @@ def test_it_merges_into_the_most_mentioned(client, address, sheet):
 def test_it_says_why_one_person_cannot_be_merged(client, address, sheet):
     page = client.post(address, {"action": "merge", "key": sheet.person("Peter Novak").key}, follow=True)
     assert "at least two" in page.text
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("Ann O'Connell", "oconnell"),
+        ("Ann O'Connell", "o connell"),
+        ("Ann O Connell", "O’Connell"),
+        ("Ann OConnell", "O'Connell"),
+        ("Maria de la Cruz", "delacruz"),
+        ("Renate Müller", "Mueller"),
+        ("Renate Müller", "muller"),
+        ("Renate Mueller", "MÜLLER"),
+        ("王小明", "小明"),
+        ("王小明", "wang xiaoming"),
+    ],
+)
+def test_it_finds_a_name_however_it_is_typed(names, sheet, name, typed):
+    decisions.edit(sheet.origin(), {sheet.person("Peter Novak").key: {"name": name}})
+    assert names(q=typed) == [name]
