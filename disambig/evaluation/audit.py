@@ -46,6 +46,11 @@ class Check(NamedTuple):
         return 1 - (1 + self.own.part) / (1 + self.own.mentions) if self.is_person else 1.0
 
     @property
+    def is_charged_elsewhere(self) -> bool:
+        """Whether it found strays, whose loss of recall counts only when one of them is drawn."""
+        return any(0 < look.part < 1 + self.own.part for look in self.others)
+
+    @property
     def recall_lost(self) -> float:
         """From 0 to 2."""
         own, parts = 1 + self.own.part, [look.part for look in self.others]

@@ -22,6 +22,8 @@ Row = dict[str, str]
 def evaluate(truth: Path, result: Path, rows: Container[int] | None = None) -> dict[str, float]:
     """Score what `personindex index` wrote against a truth in either format."""
     true = read_truth(truth)
+    if not true.labels:
+        raise InputError(f"{truth} labels no mention, so there is nothing to score")
     mentions = read_mentions(result)
     if mentions and not any(mention.column in true.columns for mention in mentions):
         raise InputError(f"{result} has no mention in the truth's columns ({', '.join(true.columns)})")

@@ -32,6 +32,9 @@ class Audit(Job):
 class FrozenPerson(models.Model):
     id = models.BigIntegerField(primary_key=True)  # that of its first mention; the others follow without a gap
     audit = models.ForeignKey(Audit, models.CASCADE, related_name="persons")
+    key = models.TextField(
+        blank=True, db_default=""
+    )  # the person's id; an ambiguous mention that stands alone has none
     name = models.TextField()
     search = models.TextField()
     mentions = models.PositiveIntegerField()
@@ -72,6 +75,7 @@ class Draw(models.Model):
     found = models.JSONField(null=True)  # an `evaluation.audit.Check`
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     checked = models.DateTimeField(null=True)
+    claimed_until = models.DateTimeField(null=True)  # while it is unchecked and on the screen of `user`
 
     class Meta:
         ordering = ["number"]

@@ -1,6 +1,7 @@
 """What an expert is shown of a drawn mention, and what becomes of the check."""
 
 from collections.abc import Collection, Iterable, Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -14,6 +15,8 @@ from disambig.models import Audit, Draw, FrozenMention, FrozenPerson
 from disambig.models.search import starting_words
 from disambig.quality.freezing import SIMILAR
 
+CLAIM = timedelta(minutes=5)
+
 
 class Side(NamedTuple):
     """A person, with the sample of their mentions that stands beside the drawn one."""
@@ -26,9 +29,17 @@ def draws(audit: Audit) -> QuerySet[Draw]:
     return audit.draws.select_related("person", "mention__row", "mention__column__table", "user")
 
 
-def next_draw(audit: Audit) -> Draw | None:
-    """None may be skipped: the hard ones would be, and the estimate would flatter."""
-    return draws(audit).filter(checked=None).first()
+@transaction.atomic
+def next_draw(audit: Audit, user: User) -> Draw | None:
+    """The mention that the user has in hand, or else the first that no other reviewer has.
+
+    None may be skipped: the hard ones would be, and the estimate would flatter. So a claim runs out.
+    """
+    audit.project.locked()
+    unchecked = draws(audit).filter(checked=None)
+    if draw := unchecked.filter(user=user).first() or unchecked.exclude(claimed_until__gt=now()).first():
+        Draw.objects.filter(pk=draw.pk).update(user=user, claimed_until=now() + CLAIM)
+    return draw
 
 
 def sides(draw: Draw, persons: Sequence[FrozenPerson]) -> list[Side]:
@@ -59,21 +70,23 @@ def check_of(draw: Draw, same: Collection[int], picked: Iterable[int]) -> Check:
 
 
 @transaction.atomic
-def record(draw: Draw, user: User, check: Check) -> None:
-    """A request that is sent twice counts once."""
+def record(draw: Draw, user: User, check: Check, replaces: str = "") -> None:
+    """A request that is sent twice counts once. To do a check again, `replaces` gives the time of the one it saw."""
     draw.audit.project.locked()
     draw.refresh_from_db(fields=["found", "user", "checked"])
-    if draw.checked and (draw.user != user or stored_check(draw.found) != check):
+    if draw.checked and draw.checked.isoformat() != replaces:
+        if draw.user == user and stored_check(draw.found) == check:
+            return
         raise InputError(f"{draw.user} has checked mention {draw.number} already. That check stands.")
-    Draw.objects.filter(pk=draw.pk, checked=None).update(found=check, user=user, checked=now())
+    Draw.objects.filter(pk=draw.pk).update(found=check, user=user, checked=now())
     _estimate(draw.audit)
 
 
 @transaction.atomic
-def reopen(draw: Draw) -> None:
-    """Take a check back. Its mention is then the next to be checked."""
+def take_back(draw: Draw, user: User) -> None:
+    """Undo the user's own check. The mention stays in their hands."""
     draw.audit.project.locked()
-    Draw.objects.filter(pk=draw.pk).update(found=None, user=None, checked=None)
+    Draw.objects.filter(pk=draw.pk, user=user).update(found=None, checked=None, claimed_until=now() + CLAIM)
     _estimate(draw.audit)
 
 

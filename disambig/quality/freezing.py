@@ -26,6 +26,7 @@ class Member(NamedTuple):
 
 
 class Entry(NamedTuple):
+    key: str
     name: str
     search: str
     members: list[Member]
@@ -42,8 +43,8 @@ def freeze(audit: Audit) -> None:
     places = (member.place for entry in entries for member in entry.members)
     rows = ((id, *place) for id, place in zip(ids, places, strict=False))
     bulk.insert(FrozenMention, ("id", "row_id", "column_id", "start", "end"), rows)
-    persons = ((id, audit.pk, one.name, one.search, len(one.members)) for id, one in zip(firsts, entries, strict=True))
-    bulk.insert(FrozenPerson, ("id", "audit_id", "name", "search", "mentions"), persons)
+    persons = ((id, audit.pk, *one[:3], len(one.members)) for id, one in zip(firsts, entries, strict=True))
+    bulk.insert(FrozenPerson, ("id", "audit_id", "key", "name", "search", "mentions"), persons)
     draws = list(_draws(audit, entries, firsts, end - ids.start))
     with transaction.atomic():
         jobs.finish(audit, size=len(draws), mentions=end - ids.start, decisions=decisions)
@@ -67,9 +68,9 @@ def _read(generation: Generation) -> list[Entry]:
         if key := key or next(iter(candidates.get(id, ())), None):
             members[key].append(Member(text, place))
         else:
-            alone.append(Entry(text, searchable([text]), [Member(text, place)]))
+            alone.append(Entry("", text, searchable([text]), [Member(text, place)]))
     persons = Person.objects.filter(generation=generation).order_by("id").values_list("key", "name", "search")
-    return [Entry(name, search, members[key]) for key, name, search in persons if key in members] + alone
+    return [Entry(key, name, search, members[key]) for key, name, search in persons if key in members] + alone
 
 
 def _draws(audit: Audit, entries: list[Entry], firsts: list[int], mentions: int) -> Iterator[Draw]:

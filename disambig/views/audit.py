@@ -74,10 +74,11 @@ def _draw(audit: Audit, form: QueryDict) -> Draw:
 def _act(request: Request, draw: Draw) -> None:
     form = request.POST
     if form.get("undo"):
-        return checking.reopen(draw)
+        return checking.take_back(draw, request.user)
     check = checking.check_of(draw, _numbers(form, "same"), _numbers(form, "other"))
+    check = Check(is_person=False) if form.get("not_a_person") else check
     try:
-        checking.record(draw, request.user, Check(is_person=False) if form.get("not_a_person") else check)
+        checking.record(draw, request.user, check, form.get("replaces", ""))
     except InputError as error:
         messages.warning(request, str(error))
 
@@ -85,9 +86,13 @@ def _act(request: Request, draw: Draw) -> None:
 def _desk(request: Request, audit: Audit) -> dict[str, Any]:
     checked = checking.draws(audit).exclude(checked=None)
     context = {"audit": audit, "last": checked.filter(user=request.user).order_by("checked").last()}
-    draw = checking.next_draw(audit) if request.member.role >= Member.Role.REVIEWER else None
+    draw = None
+    if request.member.role >= Member.Role.REVIEWER:
+        again = checked.filter(number=number(request.GET.get("again")) or 0).first()
+        draw = again or checking.next_draw(audit, request.user)
     if not draw:
-        return context | {"faults": checking.faults(audit)}
+        faults = checking.faults(audit)
+        return context | {"faults": faults, "strays": any(check.is_charged_elsewhere for _, check in faults)}
     own, *others = sides = checking.sides(draw, [draw.person, *checking.offered(draw)])
     columns = list(draw.mention.column.table.columns.all())
     return context | {"draw": draw, "own": own, "others": others, "columns": columns} | _columns(sides)

@@ -95,6 +95,7 @@ def test_the_command_reads_escaped_text_and_prints_json(folder, capsys):
         ("mentions.csv", None, "mentions.csv is missing"),
         ("meta.json", "{", "cannot be read"),
         ("gold.csv", "row\n2\n", "lacks the column"),
+        ("gold.csv", "row,column,text,person,first,middle,last\n", "nothing to score"),
         ("mentions.csv", "row,column,person_id\n2,other,p\n", "no mention in the truth's columns"),
     ],
 )

@@ -1,6 +1,7 @@
 import pytest
 from django.apps import apps
 from django.urls import reverse
+from django.utils.timezone import now
 
 from disambig import decisions, jobs, store
 from disambig.evaluation.measures import b_cubed
@@ -104,6 +105,36 @@ def test_a_repeated_check_counts_once_and_a_colleagues_is_not_overwritten(audit,
     assert "already" not in client.post(url, form, follow=True).text
     assert "olga has checked mention 1 already" in client_as(Member.Role.REVIEWER).post(url, form, follow=True).text
     assert Audit.objects.get().checked == 1
+
+
+def test_two_reviewers_get_different_mentions_and_none_is_skipped(audit, client, client_as, url):
+    colleague = client_as(Member.Role.REVIEWER)
+    assert [one.get(url).context["draw"].number for one in (colleague, client, colleague)] == [1, 2, 1]
+    for _ in HUMANS[1:]:
+        check_next(client, url)
+    assert "Other reviewers have the last" in client.get(url).text
+    Draw.objects.update(claimed_until=now())
+    assert client.get(url).context["draw"].number == 1
+
+
+def test_an_earlier_check_stands_until_the_new_one_is_saved(audit, client, client_as, url):
+    check_next(client, url)
+    colleague, before = client_as(Member.Role.REVIEWER), Audit.objects.get().estimate
+    colleague.post(url, {"undo": 1})
+    seen = colleague.get(url, {"again": 1}).context["draw"].checked.isoformat()
+    assert (Audit.objects.get().estimate, Draw.objects.get(number=1).user.username) == (before, "olga")
+    colleague.post(url, {"number": 1, "replaces": seen, "not_a_person": "1"})
+    assert (Audit.objects.get().checked, Draw.objects.get(number=1).user) == (1, colleague.user)
+    assert "That check stands" in client.post(url, {"number": 1, "replaces": seen}, follow=True).text
+
+
+def test_a_fault_leads_to_its_person_and_says_why_recall_is_whole(audit, sheet, client, client_as, url):
+    draw, stray = audit.draws.filter(person__name="Victor Hall").first(), audit.persons.get(name="Tom Hill")
+    client.post(url, {"number": draw.number, "other": stray.pk, "same": [*draw.person.members, *stray.members]})
+    page = client_as(Member.Role.VIEWER).get(url)
+    assert page.context["audit"].estimate["recall"]["value"] == 1
+    assert "do not lower recall" in page.text
+    assert reverse("person", args=[audit.project_id, *keys(sheet, "Victor Hall")]) in page.text
 
 
 def test_similar_names_are_offered(sheet):
