@@ -32,8 +32,7 @@ if __name__ == "__main__":
 
 from django.contrib.auth.models import User
 
-from disambig import questions, store
-from disambig.decisions import Origin, Refused, last_decision
+from disambig import store
 from disambig.evaluation.folders import read_truth
 from disambig.evaluation.scores import score
 from disambig.evaluation.truth import words
@@ -41,10 +40,12 @@ from disambig.exports.csv_files import mentions_csv, persons_csv
 from disambig.exports.folder import write_folder
 from disambig.indexing.roles import assign_roles
 from disambig.models import Mention, Project, Question
-from disambig.questions import Answer, Choice, Selection, options
 from disambig.sheets import ReadOptions, read_path
+from disambig.store import Origin, Refused, last_decision
 from disambig.store.records import mention_records, person_records
 from disambig.store.tables import save_table
+from disambig.views import queue as questions
+from disambig.views.queue import Answer, Choice, Selection, options
 
 
 class Expert:

@@ -12,8 +12,8 @@ from benchmarks.serving import PATIENCE, Browser, Failed, answer_to, timed  # is
 from django.db import connection, transaction
 from django.db.models import Count, F, Sum
 
-from disambig.decisions.overlay import rebuild
 from disambig.models import Decision, Generation, Group, Mention, Person, Project, Row, Run, Table, Upload, bulk
+from disambig.store.deciding.overlay import rebuild
 from disambig.store.records import mention_records, person_records
 
 

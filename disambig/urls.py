@@ -18,14 +18,12 @@ from disambig.views import (
     persons,
     preview,
     projects,
-    queue,
-    queue_search,
-    queue_status,
     run,
     settings,
     table,
     undo,
 )
+from disambig.views.queue import desk, search, status
 
 PROJECT = "projects/<int:project_id>/"
 
@@ -51,9 +49,9 @@ urlpatterns = [
     path(PROJECT + "exports/", exports.exports, name="exports"),
     path(PROJECT + "exports/<str:name>", exports.download, name="download"),
     # Questions and history
-    path(PROJECT + "questions/", queue.queue, name="queue"),
-    path(PROJECT + "questions/status/", queue_status.status, name="queue_status"),
-    path(PROJECT + "questions/search/", queue_search.search, name="queue_search"),
+    path(PROJECT + "questions/", desk.queue, name="queue"),
+    path(PROJECT + "questions/status/", status.status, name="queue_status"),
+    path(PROJECT + "questions/search/", search.search, name="queue_search"),
     path(PROJECT + "history/", history.history, name="history"),
     path(PROJECT + "history/<int:decision_id>/", undo.undo, name="undo"),
     # Labels and evaluation

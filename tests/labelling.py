@@ -1,6 +1,6 @@
 """Answers of every kind on the `asked` sheet, and ways to score and audit it without a worker."""
 
-from disambig import decisions, quality
+from disambig import quality, store
 from disambig.models import Audit
 from disambig.quality import jobs
 from disambig.quality.reading import read_labels
@@ -8,7 +8,7 @@ from disambig.quality.reading import read_labels
 
 def assign(sheet, text, name, *nths):
     refs = [sheet.mention(text, nth).ref for nth in nths or [0]]
-    return decisions.assign(sheet.origin(seen=1 << 40), refs, sheet.person(name).key)
+    return store.assign(sheet.origin(seen=1 << 40), refs, sheet.person(name).key)
 
 
 def keys(sheet, *names):
@@ -18,14 +18,14 @@ def keys(sheet, *names):
 def answer_all(sheet):
     assign(sheet, "Sullivan", "Arthur Sullivan", 0, 1)
     assign(sheet, "Sullivan", "Logan Sullivan", 2)
-    decisions.merge(sheet.origin(), keys(sheet, "Helen Ward", "Ellen Wood"))
-    decisions.keep_apart(sheet.origin(), *keys(sheet, "Arthur Sullivan", "Logan Sullivan"))
-    decisions.not_a_person(sheet.origin(), [sheet.mention("Renate Muller").ref])
+    store.merge(sheet.origin(), keys(sheet, "Helen Ward", "Ellen Wood"))
+    store.keep_apart(sheet.origin(), *keys(sheet, "Arthur Sullivan", "Logan Sullivan"))
+    store.not_a_person(sheet.origin(), [sheet.mention("Renate Muller").ref])
     return sheet
 
 
 def labels_of(sheet):
-    return read_labels(sheet.generation, decisions.last_decision(sheet.project))
+    return read_labels(sheet.generation, store.last_decision(sheet.project))
 
 
 def carried_out(job):

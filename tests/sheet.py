@@ -1,6 +1,6 @@
 """A project with a table in it, for tests to read and decide on."""
 
-from disambig import decisions, store
+from disambig import store
 from disambig.models import Decision, Generation, Mention, Person, Question
 from disambig.store.records import mention_records, person_records
 from disambig.store.tables import save_table
@@ -31,7 +31,7 @@ class Sheet:
         return self
 
     def origin(self, **fields):
-        return decisions.Origin(self.project, self.user, **fields)
+        return store.Origin(self.project, self.user, **fields)
 
     @property
     def generation(self):

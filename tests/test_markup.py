@@ -8,7 +8,7 @@ import pytest
 from django.urls import resolve, reverse
 from playwright.sync_api import expect
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Column, Row, Token
 from tests import asking, labelling
 from tests.uploading import as_csv, file
@@ -33,14 +33,14 @@ def hostile(asked, uploader, owner, project):
     Column.objects.filter(header="Names").update(header=HOSTILE + "Names")
     asked.run()
     by, column = asked.origin(), asked.mention("Sullivan").column
-    decisions.add_mention(by, Row.objects.order_by("id").last().key, column.key, 0, len(HOSTILE))
-    decisions.new_person(by, [asked.mention(HOSTILE).ref], HOSTILE)
+    store.add_mention(by, Row.objects.order_by("id").last().key, column.key, 0, len(HOSTILE))
+    store.new_person(by, [asked.mention(HOSTILE).ref], HOSTILE)
     labelling.assign(asked, "Sullivan", "Logan Sullivan")
-    decisions.defer(by, asked.questions("ambiguous").first().key, HOSTILE)
-    decisions.seed(by, {HOSTILE: {"name": HOSTILE + " listed"}}, HOSTILE)
+    store.defer(by, asked.questions("ambiguous").first().key, HOSTILE)
+    store.seed(by, {HOSTILE: {"name": HOSTILE + " listed"}}, HOSTILE)
     more = {"other_names": [HOSTILE], "identifiers": [f"{HOSTILE}:{HOSTILE}"], "note": HOSTILE}
     keys = labelling.keys(asked, "Logan Sullivan", "Helen Ward", "Peter Marsh")
-    decisions.edit(by, {key: more | {"name": f"{HOSTILE} {at}"} for at, key in enumerate(keys)})
+    store.edit(by, {key: more | {"name": f"{HOSTILE} {at}"} for at, key in enumerate(keys)})
     labelling.scored(asked, "default", "baseline")
     labelling.audited(asked)
     uploader.send(file(as_csv([[HOSTILE, "Ann Lee"]] * 3, [HOSTILE, "Owner"]), HOSTILE + ".csv"))

@@ -11,13 +11,13 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from disambig import store
-from disambig.decisions import last_decision
 from disambig.decisions.anchors import Anchor
 from disambig.evaluation.truth import FIRST_ROW
 from disambig.exports.csv_files import escape, write_csv
 from disambig.models import Generation, Table
 from disambig.quality.reading import IDENTIFYING, Label, gold, read_labels
 from disambig.sheets.layout import header_key
+from disambig.store import last_decision
 from disambig.store.tables import Source, load_table
 from disambig.table import Column, Role
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from django.db.models import TextChoices
 
-from disambig.decisions import Scope, standing
 from disambig.decisions.anchors import Anchor, anchors_of
-from disambig.decisions.cells import read_cells, resolve
-from disambig.decisions.witnesses import witnesses
 from disambig.models import HIDDEN, Decision, Generation, Kind, Person, Status
+from disambig.store import Scope, standing
+from disambig.store.deciding.cells import read_cells, resolve
+from disambig.store.deciding.witnesses import witnesses
 
 ANSWERS = (Kind.ASSIGN, Kind.NEW_PERSON, Kind.NOT_A_PERSON, Kind.UNKNOWABLE)
 READINGS = (Kind.ADD_MENTION, Kind.CORRECT)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from disambig import jobs, store
-from disambig.decisions import last_decision
 from disambig.decisions.anchors import Anchor
 from disambig.engine import propose as engine
 from disambig.engine.constraints import Constraints
@@ -20,6 +19,7 @@ from disambig.models import Disagreement, Scoring, Table, bulk
 from disambig.quality.judging import Judge, Outcome
 from disambig.quality.methods import METHODS
 from disambig.quality.reading import Label, Statement, gold, read_labels
+from disambig.store import last_decision
 from disambig.store.tables import Source
 
 KEPT = 200  # disagreements of each method, statement and outcome; the counts are whole

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from disambig import decisions
+from disambig import store
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.lexicon import fold
 from disambig.engine.linking import Directory
@@ -95,7 +95,7 @@ def _leaves_no_doubt(text: str, name: Name, entity: Entity) -> bool:
 
 def catalogue(project: Project) -> Catalogue:
     if generation := project.generation:
-        return _load(generation, generation.created, decisions.last_decision(project))
+        return _load(generation, generation.created, store.last_decision(project))
     return Catalogue([], {})
 
 
@@ -115,7 +115,7 @@ def _load(generation: Generation, created: datetime, last_decision: int) -> Cata
             written[bearer].append(name)
     persons = Person.objects.filter(generation=generation).listed().order_by("-mentions", "sort", "key")
     entities = [_entity(one, spellings[one.pk], written[one.pk]) for one in persons.defer("proposed", "contexts")]
-    return Catalogue(entities, decisions.redirects(generation))
+    return Catalogue(entities, store.redirects(generation))
 
 
 def _entity(person: Person, spellings: Counter[str], written: Iterable[Name]) -> Entity:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from disambig.decisions.anchors import Anchor, anchors_of
-from disambig.decisions.overlay import known_to
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.lexicon import fold
 from disambig.engine.mentions import read_name
 from disambig.engine.names import Name, Span
 from disambig.models import Decision, Generation, Kind, Person, Status, Subject
+from disambig.store.deciding.overlay import known_to
 from disambig.store.previous import Earlier, Previous
 from disambig.store.returning import links_again, traced_again
 from disambig.store.tables import Source

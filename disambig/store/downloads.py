@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from disambig import table as plain
-from disambig.decisions import redirects
 from disambig.exports.annotated import annotate
 from disambig.exports.proposed_questions import ANYONE, SAME, SEVERAL, WHO, around
 from disambig.exports.records import Link, QuestionRecord, RedirectRecord
 from disambig.models import HIDDEN, Column, Generation, Mention, Person, Question, Table, bulk
+from disambig.store.lookups import redirects
 from disambig.store.tables import load_table
 
 Queue = Question.Queue

@@ -8,14 +8,14 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils.timezone import now
 
-from disambig.decisions.log import last_decision
-from disambig.decisions.overlay import catch_up, replay
 from disambig.engine import propose as engine
 from disambig.engine.constraints import Method, Settings
 from disambig.errors import InputError
 from disambig.models import Generation, Group, Mention, Person, Project, Question, Status, Subject, bulk
 from disambig.store.carry import carry
 from disambig.store.constraints import lessons
+from disambig.store.deciding.log import last_decision
+from disambig.store.deciding.overlay import catch_up, replay
 from disambig.store.previous import read_previous
 from disambig.store.questions import with_shared_identifiers
 from disambig.store.store import store

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from django.db.models import Q
 
-from disambig.decisions import redirects
-from disambig.decisions.persons import spelling_counts
 from disambig.exports.records import MentionRecord, PersonRecord
 from disambig.models import HIDDEN, Column, Generation, Kind, Mention, Person, Question, Status
 from disambig.models.bulk import CHUNK
 from disambig.models.index import PersonQuerySet
+from disambig.store.lookups import redirects, spelling_counts
 
 
 def person_records(generation: Generation, confirmed_only: bool = False) -> Iterator[PersonRecord]:

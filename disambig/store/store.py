@@ -6,13 +6,13 @@ from itertools import count, repeat
 
 import numpy as np
 
-from disambig.decisions.change import GROUP_FIELDS, PERSON_FIELDS
-from disambig.decisions.overlay import known_to
 from disambig.engine.names import Name
 from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.models import Generation, Group, Mention, Person, Question, Row, Status, bulk
 from disambig.models.search import searchable, sortable
 from disambig.store.carry import Carried
+from disambig.store.deciding.change import GROUP_FIELDS, PERSON_FIELDS
+from disambig.store.deciding.overlay import known_to
 from disambig.store.questions import Asked, questions
 from disambig.store.tables import Source
 from disambig.store.trust import trust

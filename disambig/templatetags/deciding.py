@@ -7,7 +7,7 @@ from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from disambig.decisions import last_decision
+from disambig.store import last_decision
 
 register = template.Library()
 FIELDS = (

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from disambig import decisions
-from disambig.decisions.founding import PARTS
-from disambig.decisions.persons import by_key
+from disambig import store
 from disambig.errors import InputError
 from disambig.indexing.people import ListedPerson, read_people, with_ids
 from disambig.models import Kind, Person, Project, Subject, Upload
+from disambig.store.deciding.founding import PARTS
+from disambig.store.lookups import by_key
 from disambig.table import Table
 from disambig.uploads import storage
 from disambig.uploads.choices import Choices
@@ -25,7 +25,7 @@ def compare(upload: Upload, tables: Sequence[Table]) -> dict[str, Any]:
     except InputError as error:
         return {"error": str(error)}
     project = upload.project
-    seen = decisions.last_decision(project)
+    seen = store.last_decision(project)
     known = by_key(project.generation, (one.id for one in people)) if project.generation else {}
     known = {key: one for key, one in known.items() if one.successor or one.listed}
     new = {one.id: _founding(one) for one in people if one.id not in known}
@@ -58,10 +58,10 @@ def take_in(upload: Upload) -> bool:
     touched = since.filter(decision__kind__in=[Kind.EDIT, Kind.MERGE, Kind.SEED]).values_list("key", flat=True)
     if not people.keys().isdisjoint(touched):
         return False
-    origin = decisions.Origin(project, upload.user, "files", token=upload.token, seen=kept["seen"])
+    origin = store.Origin(project, upload.user, "files", token=upload.token, seen=kept["seen"])
     try:
-        decisions.seed(origin, people, str(upload)) if kept["new"] else decisions.edit(origin, people)
-    except decisions.Refused:
+        store.seed(origin, people, str(upload)) if kept["new"] else store.edit(origin, people)
+    except store.Refused:
         return False
     return True
 

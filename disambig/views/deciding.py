@@ -7,8 +7,8 @@ from typing import Any, Concatenate, ParamSpec
 from django.contrib import messages
 from django.template.loader import render_to_string
 
-from disambig.decisions import Origin, Refused
 from disambig.models import Decision
+from disambig.store import Origin, Refused
 from disambig.views.access import Request
 
 P = ParamSpec("P")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from disambig.models import Column, Generation, Mention, Person, Row
-from disambig.questions.samples import spread
+from disambig.store.lookups import spread
 from disambig.table import Role
 
 

@@ -6,9 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from disambig.decisions import redirects, standing
 from disambig.models import Decision, Effect, Kind, Member, Project, Subject
 from disambig.models.log import DecisionQuerySet
+from disambig.store import redirects, standing
 from disambig.views.access import Request, project_view
 
 PAGE = 50

@@ -14,10 +14,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from disambig.models import Generation, Group, Member, Person, Project, Question, Status
-from disambig.questions.selection import DEFERRED, Selection
 from disambig.store.downloads import waiting
 from disambig.views.access import Request, project_view
 from disambig.views.persons import Listing
+from disambig.views.queue.selection import DEFERRED, Selection
 
 
 @require_safe

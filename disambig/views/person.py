@@ -12,13 +12,13 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
-from disambig import decisions
+from disambig import store
 from disambig.engine.identifiers import fault, normalised
 from disambig.models import Column, Generation, Group, Member, Mention, Person, Project, Question
 from disambig.models.bulk import block
 from disambig.models.index import MentionQuerySet
 from disambig.models.queries import cell_at
-from disambig.questions.samples import with_rows
+from disambig.store.lookups import with_rows
 from disambig.table import Role
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import decide, is_repeated, number, origin
@@ -34,7 +34,7 @@ def person(request: Request, project: Project, key: str) -> HttpResponse:
     if request.method == "POST":
         require_role(request, Member.Role.REVIEWER)
     generation = project.generation
-    found = generation and decisions.standing(generation, [key]).get(key)
+    found = generation and store.standing(generation, [key]).get(key)
     if not generation or not found:
         raise Http404
     form = PersonForm(found, request.POST if request.POST.get("action") == "edit" else None)
@@ -74,22 +74,22 @@ def _context(request: Request, generation: Generation, person: Person) -> dict[s
 def _decide(request: Request, generation: Generation, person: Person, key: str, form: PersonForm) -> None:
     by, action = origin(request, "person"), request.POST.get("action")
     if action == "confirm":
-        decide(request, decisions.confirm, by, [key])
+        decide(request, store.confirm, by, [key])
     elif action == "edit":
-        decide(request, decisions.edit, by, {key: form.changes()})
+        decide(request, store.edit, by, {key: form.changes()})
     elif action == "split chosen":
-        decide(request, decisions.split, by, key, request.POST.getlist("ref"))
+        decide(request, store.split, by, key, request.POST.getlist("ref"))
     elif action == "not a person":
         if (refs := _leaving(request, generation, person, Narrowing())) is None:
             messages.warning(request, STALE)
         else:
-            decide(request, decisions.not_a_person, by, refs)
+            decide(request, store.not_a_person, by, refs)
     elif (narrowing := _narrowing(request.GET)) and narrowing == Narrowing(narrowing.spelling, by=narrowing.by):
-        decide(request, decisions.split, by, key, spellings=[narrowing.spelling])
+        decide(request, store.split, by, key, spellings=[narrowing.spelling])
     elif (refs := _leaving(request, generation, person, narrowing)) is None:
         messages.warning(request, STALE)
     else:
-        decide(request, decisions.split, by, key, refs)
+        decide(request, store.split, by, key, refs)
 
 
 def _leaving(request: Request, generation: Generation, person: Person, narrowing: Narrowing) -> list[str] | None:

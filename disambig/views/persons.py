@@ -13,12 +13,12 @@ from django.db.models import Count, Min, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from disambig import decisions
+from disambig import store
 from disambig.engine.names import Name, whole
 from disambig.models import Column, Generation, Group, Member, Mention, Person, Project, Question
 from disambig.models.search import starting_words
-from disambig.questions.samples import with_rows
 from disambig.store.downloads import waiting
+from disambig.store.lookups import with_rows
 from disambig.table import Role
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import decide, is_repeated, number, origin
@@ -59,18 +59,18 @@ def _decide(request: Request, project: Project, listing: Listing) -> HttpRespons
     by, keys = origin(request, "persons"), request.POST.getlist("key")
     action = request.POST.get("action")
     if action == "merge":
-        known = decisions.standing(listing.generation, keys)
+        known = store.standing(listing.generation, keys)
         keys.sort(key=lambda key: known[key].precedence if key in known else ())
-        if decide(request, decisions.merge, by, keys):
+        if decide(request, store.merge, by, keys):
             return redirect("person", project.pk, keys[0])
     elif action == "confirm ready":
         ready = list(Listing(listing.generation, listing.search, "ready").persons().values_list("key", flat=True))
         if len(ready) == number(request.POST.get("count")) or is_repeated(by):
-            decide(request, decisions.confirm, by, ready)
+            decide(request, store.confirm, by, ready)
         else:
             messages.warning(request, STALE)
     else:
-        decide(request, decisions.confirm, by, keys)
+        decide(request, store.confirm, by, keys)
     query = request.GET.copy()
     query.pop("key", None)
     return redirect(f"{request.path}?{query.urlencode()}")

@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
-from disambig import decisions
+from disambig import store
 from disambig.decisions.anchors import anchors_of
-from disambig.decisions.undoing import resting_on
 from disambig.models import Decision, Member, Project
+from disambig.store.deciding.undoing import resting_on
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import number, report
 
@@ -36,13 +36,13 @@ def undo(request: Request, project: Project, decision_id: int) -> HttpResponse:
 
 def undo_together(request: Request, decision: Decision, later: Sequence[int] = ()) -> bool:
     """Undo it after the later ones that the expert was shown: all or none. False if others rest on it too."""
-    origin = decisions.Origin(request.member.project, request.user, "history")
+    origin = store.Origin(request.member.project, request.user, "history")
     try:
         with transaction.atomic():
             for id in later:
-                decisions.undo(origin, id)
-            retraction = decisions.undo(origin, decision.pk)
-    except decisions.Refused as refusal:
+                store.undo(origin, id)
+            retraction = store.undo(origin, decision.pk)
+    except store.Refused as refusal:
         if not refusal.decisions:
             report(request, refusal)
         return not refusal.decisions

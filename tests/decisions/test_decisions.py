@@ -1,10 +1,10 @@
 import pytest
 
-from disambig import decisions
-from disambig.decisions import Refused, Scope
-from disambig.decisions.overlay import rebuild
+from disambig import store
 from disambig.engine.names import Name
 from disambig.models import Effect, Row
+from disambig.store import Refused, Scope
+from disambig.store.deciding.overlay import rebuild
 
 CELLS = [
     "Arthur Sullivan",
@@ -42,17 +42,17 @@ def desk(sheet, value):
 
 
 ACTIONS = {
-    "assign": lambda s: decisions.assign(s.origin(), short(s), key(s, "Logan Sullivan")),
-    "reassign": lambda s: decisions.assign(s.origin(), [s.mention("Chloe Martin").ref], key(s, "Helen Ward")),
-    "new person": lambda s: decisions.new_person(s.origin(), short(s), "Ida Sullivan"),
-    "not a person": lambda s: decisions.not_a_person(s.origin(), [s.mention("Helen Ward").ref]),
-    "cannot be known": lambda s: decisions.cannot_be_known(s.origin(), [s.mention("Sullivan, Arthur").ref]),
-    "rule": lambda s: decisions.keep_rule(s.origin(), Scope("Sullivan"), key(s, "Logan Sullivan")),
-    "confirm": lambda s: decisions.confirm(s.origin(), [key(s, "Peter Novak"), key(s, "Helen Ward")]),
-    "merge": lambda s: decisions.merge(s.origin(), [key(s, "Peter Novak"), key(s, "Helen Ward")]),
-    "split": lambda s: decisions.split(s.origin(), key(s, "Peter Novak"), [s.mention("Peter Novak", 1).ref]),
-    "split by spelling": lambda s: decisions.split(s.origin(), key(s, "Arthur Sullivan"), (), ["Sullivan, Arthur"]),
-    "edit": lambda s: decisions.edit(s.origin(), {key(s, "Peter Novak"): {"name": "Petr Novák", "note": "tenor"}}),
+    "assign": lambda s: store.assign(s.origin(), short(s), key(s, "Logan Sullivan")),
+    "reassign": lambda s: store.assign(s.origin(), [s.mention("Chloe Martin").ref], key(s, "Helen Ward")),
+    "new person": lambda s: store.new_person(s.origin(), short(s), "Ida Sullivan"),
+    "not a person": lambda s: store.not_a_person(s.origin(), [s.mention("Helen Ward").ref]),
+    "cannot be known": lambda s: store.cannot_be_known(s.origin(), [s.mention("Sullivan, Arthur").ref]),
+    "rule": lambda s: store.keep_rule(s.origin(), Scope("Sullivan"), key(s, "Logan Sullivan")),
+    "confirm": lambda s: store.confirm(s.origin(), [key(s, "Peter Novak"), key(s, "Helen Ward")]),
+    "merge": lambda s: store.merge(s.origin(), [key(s, "Peter Novak"), key(s, "Helen Ward")]),
+    "split": lambda s: store.split(s.origin(), key(s, "Peter Novak"), [s.mention("Peter Novak", 1).ref]),
+    "split by spelling": lambda s: store.split(s.origin(), key(s, "Arthur Sullivan"), (), ["Sullivan, Arthur"]),
+    "edit": lambda s: store.edit(s.origin(), {key(s, "Peter Novak"): {"name": "Petr Novák", "note": "tenor"}}),
 }
 
 
@@ -66,7 +66,7 @@ def test_undo_restores_the_index(sheet, action):
     before = sheet.export()
     decision = ACTIONS[action](sheet)
     assert sheet.export() != before
-    decisions.undo(sheet.origin(), decision.pk)
+    store.undo(sheet.origin(), decision.pk)
     assert sheet.export() == before
 
 
@@ -79,7 +79,7 @@ def test_a_decision_survives_a_run_and_can_still_be_undone(sheet, action):
     sheet.run().run()
     assert changed <= set(links(sheet)[1])
     assert names == {(person.person_id, person.name, person.status) for person in sheet.export()[0]}
-    decisions.undo(sheet.origin(), decision.pk)
+    store.undo(sheet.origin(), decision.pk)
     assert not changed & set(links(sheet)[1])
     assert links(sheet.run()) == before
 
@@ -105,16 +105,16 @@ def test_confirming_a_person_leaves_its_mentions_linked(sheet):
 
 
 def test_a_repeated_request_makes_one_decision(sheet):
-    first, again = (decisions.not_a_person(sheet.origin(token="once"), short(sheet)) for _ in range(2))
+    first, again = (store.not_a_person(sheet.origin(token="once"), short(sheet)) for _ in range(2))
     assert [first] == [again] == sheet.in_force()
 
 
 def test_an_answer_that_the_expert_has_not_seen_is_not_overwritten(sheet):
     first = ACTIONS["assign"](sheet)
     with pytest.raises(Refused, match="olga has decided this already") as refusal:
-        decisions.not_a_person(sheet.origin(seen=first.pk - 1), short(sheet))
+        store.not_a_person(sheet.origin(seen=first.pk - 1), short(sheet))
     assert refusal.value.decisions == [first]
-    decisions.assign(sheet.origin(seen=first.pk), short(sheet), key(sheet, "Arthur Sullivan"))
+    store.assign(sheet.origin(seen=first.pk), short(sheet), key(sheet, "Arthur Sullivan"))
     assert sheet.who("Sullivan") == ("Arthur Sullivan", "confirmed")
 
 
@@ -122,44 +122,44 @@ def test_an_edit_that_the_expert_has_not_seen_is_not_overwritten(sheet):
     peter = key(sheet, "Peter Novak")
     first = ACTIONS["edit"](sheet)
     with pytest.raises(Refused, match="Renamed Peter Novak to Petr Novák"):
-        decisions.edit(sheet.origin(seen=first.pk - 1), {peter: {"note": "bass"}})
+        store.edit(sheet.origin(seen=first.pk - 1), {peter: {"note": "bass"}})
 
 
 def test_persons_kept_apart_cannot_be_merged_even_through_a_third(sheet):
     peter, helen, chloe = (key(sheet, name) for name in ("Peter Novak", "Helen Ward", "Chloe Martin"))
-    decisions.keep_apart(sheet.origin(), peter, helen)
-    decisions.merge(sheet.origin(), [chloe, helen])
+    store.keep_apart(sheet.origin(), peter, helen)
+    store.merge(sheet.origin(), [chloe, helen])
     with pytest.raises(Refused, match="told apart"):
-        decisions.merge(sheet.origin(), [peter, chloe])
+        store.merge(sheet.origin(), [peter, chloe])
 
 
 def test_conflicting_identifiers_block_a_merge(sheet):
     peter, helen = key(sheet, "Peter Novak"), key(sheet, "Helen Ward")
-    decisions.edit(sheet.origin(), {peter: {"identifiers": ["gnd:1"]}, helen: {"identifiers": ["GND:2"]}})
+    store.edit(sheet.origin(), {peter: {"identifiers": ["gnd:1"]}, helen: {"identifiers": ["GND:2"]}})
     with pytest.raises(Refused, match="different GND identifiers"):
-        decisions.merge(sheet.origin(), [peter, helen])
+        store.merge(sheet.origin(), [peter, helen])
 
 
 def test_a_merged_id_redirects_through_later_merges_and_runs(sheet):
     peter, helen, chloe = (key(sheet, name) for name in ("Peter Novak", "Helen Ward", "Chloe Martin"))
-    decisions.merge(sheet.origin(), [peter, helen])
-    decisions.merge(sheet.origin(), [chloe, peter])
-    assert decisions.redirects(sheet.run().generation) == {helen: chloe, peter: chloe}
+    store.merge(sheet.origin(), [peter, helen])
+    store.merge(sheet.origin(), [chloe, peter])
+    assert store.redirects(sheet.run().generation) == {helen: chloe, peter: chloe}
 
 
 def test_undo_shows_the_decisions_that_rest_on_it(sheet):
     founding = ACTIONS["new person"](sheet)
-    later = decisions.assign(sheet.origin(), short(sheet, 1), key(sheet, "Ida Sullivan"))
+    later = store.assign(sheet.origin(), short(sheet, 1), key(sheet, "Ida Sullivan"))
     with pytest.raises(Refused) as refusal:
-        decisions.undo(sheet.origin(), founding.pk)
+        store.undo(sheet.origin(), founding.pk)
     assert refusal.value.decisions == [later]
     for decision in (later, founding):
-        decisions.undo(sheet.origin(), decision.pk)
+        store.undo(sheet.origin(), decision.pk)
     assert sheet.in_force() == []
 
 
 def test_a_rule_links_later_rows_in_its_scope_and_no_others(sheet):
-    decisions.keep_rule(sheet.origin(), desk(sheet, "4058"), key(sheet, "Logan Sullivan"))
+    store.keep_rule(sheet.origin(), desk(sheet, "4058"), key(sheet, "Logan Sullivan"))
     keys = [*Row.objects.order_by("id").values_list("key", flat=True), None]
     sheet.upload([*CELLS, "Sullivan"], keys, Desk=[*DESKS, "4058"])
     assert sheet.who("Sullivan", 2) == ("Logan Sullivan", "linked")
@@ -167,34 +167,34 @@ def test_a_rule_links_later_rows_in_its_scope_and_no_others(sheet):
 
 
 def test_an_added_mention_is_there_until_it_is_undone(sheet):
-    decision = decisions.add_mention(sheet.origin(), *place(sheet, 7), 7, 16, Name(last="gardener"))
+    decision = store.add_mention(sheet.origin(), *place(sheet, 7), 7, 16, Name(last="gardener"))
     assert sheet.who("gardener") == (None, "ambiguous")
     assert sheet.run().who("gardener")[1] == "linked"
-    decisions.undo(sheet.origin(), decision.pk)
+    store.undo(sheet.origin(), decision.pk)
     assert "gardener" not in [mention.text for mention in sheet.export()[1]]
 
 
 def test_corrected_parts_hold_until_they_are_undone(sheet):
-    decision = decisions.correct(sheet.origin(), sheet.mention("Chloe Martin").ref, Name("Martin", last="Chloe"))
+    decision = store.correct(sheet.origin(), sheet.mention("Chloe Martin").ref, Name("Martin", last="Chloe"))
     assert sheet.run().mention("Chloe Martin").group.last == "Chloe"
-    decisions.undo(sheet.origin(), decision.pk)
+    store.undo(sheet.origin(), decision.pk)
     assert sheet.mention("Chloe Martin").group.last == "Martin"
 
 
 def test_a_deferred_question_keeps_its_note_through_a_run(sheet):
-    decisions.defer(sheet.origin(), sheet.questions("ambiguous")[0].key, "ask Ann")
+    store.defer(sheet.origin(), sheet.questions("ambiguous")[0].key, "ask Ann")
     assert [question.note for question in sheet.run().questions("ambiguous", "deferred")] == ["ask Ann"]
 
 
 def test_a_seeded_person_keeps_its_id_with_or_without_mentions(sheet):
     earlier = key(sheet, "Peter Novak")
-    decisions.seed(sheet.origin(), {"S1": {"name": "Peter Novak"}, "S2": {"name": "Una Bright"}}, "staff.csv")
+    store.seed(sheet.origin(), {"S1": {"name": "Peter Novak"}, "S2": {"name": "Una Bright"}}, "staff.csv")
     sheet.run()
     assert [(sheet.person(name).key, sheet.person(name).mentions) for name in ("Peter Novak", "Una Bright")] == [
         ("S1", 2),
         ("S2", 0),
     ]
-    assert decisions.redirects(sheet.generation) == {earlier: "S1"}
+    assert store.redirects(sheet.generation) == {earlier: "S1"}
 
 
 def test_an_answer_waits_for_its_row_to_return_and_follows_its_name_in_an_edited_cell(sheet):
@@ -215,20 +215,20 @@ def test_an_answer_does_not_pass_to_another_name_typed_over_its_mention(sheet):
 
 def test_a_split_of_what_a_rule_has_linked_outlasts_a_run(sheet):
     ACTIONS["rule"](sheet)
-    decisions.split(sheet.origin(), key(sheet, "Logan Sullivan"), (), ["Sullivan"], "Ida Sullivan")
+    store.split(sheet.origin(), key(sheet, "Logan Sullivan"), (), ["Sullivan"], "Ida Sullivan")
     assert sheet.run().who("Sullivan") == ("Ida Sullivan", "linked")
 
 
 def test_a_later_rule_takes_over_from_an_earlier_one_until_it_is_undone(sheet):
     ACTIONS["rule"](sheet)
-    later = decisions.keep_rule(sheet.origin(), desk(sheet, "north"), key(sheet, "Arthur Sullivan"))
+    later = store.keep_rule(sheet.origin(), desk(sheet, "north"), key(sheet, "Arthur Sullivan"))
     assert [sheet.run().who("Sullivan", nth)[0] for nth in (0, 1)] == ["Arthur Sullivan", "Logan Sullivan"]
-    decisions.undo(sheet.origin(), later.pk)
+    store.undo(sheet.origin(), later.pk)
     assert sheet.who("Sullivan")[0] == "Logan Sullivan"
 
 
 def test_a_rule_covers_a_mention_whose_parts_were_corrected(sheet):
-    decisions.correct(sheet.origin(), *short(sheet), Name(last="Sullivan", title="Dr"))
+    store.correct(sheet.origin(), *short(sheet), Name(last="Sullivan", title="Dr"))
     ACTIONS["rule"](sheet)
     assert sheet.who("Sullivan") == ("Logan Sullivan", "linked")
 
@@ -239,6 +239,6 @@ def test_correcting_a_name_does_not_make_its_link_certain(sheet):
 
     sheet.upload([*CELLS, "C. Martin"])
     before = confidence()
-    decisions.correct(sheet.origin(), sheet.mention("C. Martin").ref, Name("C", last="Martin"))
+    store.correct(sheet.origin(), sheet.mention("C. Martin").ref, Name("C", last="Martin"))
     assert sheet.who("C. Martin")[0] == "Chloe Martin"
     assert confidence() == before < 1

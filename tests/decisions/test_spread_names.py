@@ -2,9 +2,9 @@
 
 import pytest
 
-from disambig import decisions
-from disambig.decisions import Scope
+from disambig import store
 from disambig.engine.names import Name
+from disambig.store import Scope
 from disambig.table import Column, Role
 
 FIRST = ["John", "Jane", "J.", "John", "Mark", "J."]
@@ -26,28 +26,28 @@ def names(sheet):
 
 def test_confirming_a_person_takes_in_no_other_bearer_of_the_last_name(sheet):
     before = names(sheet)
-    decisions.confirm(sheet.origin(), [sheet.person("John Smith").key])
+    store.confirm(sheet.origin(), [sheet.person("John Smith").key])
     assert names(sheet.run()) == before
 
 
 def test_a_rule_covers_the_same_whole_name_only(sheet):
-    decisions.keep_rule(sheet.origin(), Scope.of(sheet.mention("Smith", 2).group), sheet.person("Jane Smith").key)
+    store.keep_rule(sheet.origin(), Scope.of(sheet.mention("Smith", 2).group), sheet.person("Jane Smith").key)
     assert names(sheet.run()) == ["John Smith", "Jane Smith", "Jane Smith", "John Smith", "Mark Smith", "Jane Smith"]
 
 
 def test_not_a_person_raises_no_doubt_about_the_others(sheet):
-    decisions.not_a_person(sheet.origin(), [sheet.mention("Smith", 4).ref])
+    store.not_a_person(sheet.origin(), [sheet.mention("Smith", 4).ref])
     assert not sheet.run().questions("leftovers")
 
 
 def test_a_correction_does_not_spread_to_the_others(sheet):
-    decisions.correct(sheet.origin(), sheet.mention("Smith", 4).ref, Name(last="Smith"))
+    store.correct(sheet.origin(), sheet.mention("Smith", 4).ref, Name(last="Smith"))
     assert names(sheet.run())[:2] == ["John Smith", "Jane Smith"]
 
 
 def test_neither_an_answer_nor_an_id_passes_to_another_first_name_typed_into_the_row(sheet):
     mark = sheet.person("Mark Smith").key
-    decisions.assign(sheet.origin(), [sheet.mention("Smith", 2).ref], sheet.person("John Smith").key)
+    store.assign(sheet.origin(), [sheet.mention("Smith", 2).ref], sheet.person("John Smith").key)
     upload(sheet.run(), ["Ida", "Jane", "Oscar", "John", "Paul", "J."])
     assert names(sheet)[:5] == ["Ida Smith", "Jane Smith", "Oscar Smith", "John Smith", "Paul Smith"]
     assert sheet.person("Paul Smith").key != mark

@@ -7,13 +7,13 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from disambig import decisions
-from disambig.decisions import Scope
+from disambig import store
 from disambig.decisions.anchors import anchors_of
-from disambig.decisions.overlay import rebuild
 from disambig.engine.constraints import Settings
 from disambig.engine.names import Name
 from disambig.models import HIDDEN, Kind, Mention, Person, Project, Question, Row
+from disambig.store import Scope
+from disambig.store.deciding.overlay import rebuild
 from disambig.store.generations import Outdated, prepare, take_over
 from tests.sheet import Sheet
 
@@ -68,19 +68,19 @@ class Experts(RuleBasedStateMachine):
         before = self.links()
         try:
             decision = self.act(*act)
-        except decisions.Refused:
+        except store.Refused:
             return
         effect = {ref: link for ref, link in self.links().items() if before.get(ref) != link}
         self.sheet.run()
         if decision.kind not in (Kind.ADD_MENTION, Kind.CORRECT):  # the engine links what an expert has read
             assert effect.items() <= self.links().items()
-        decisions.undo(self.sheet.origin(), decision.pk)
+        store.undo(self.sheet.origin(), decision.pk)
         after = self.links()
         assert {ref: after.get(ref) for ref in effect} == {ref: before.get(ref) for ref in effect}
 
     @rule(act=acts)
     def decide(self, act):
-        with suppress(decisions.Refused):
+        with suppress(store.Refused):
             self.act(*act)
 
     @rule(act=acts)
@@ -95,10 +95,10 @@ class Experts(RuleBasedStateMachine):
         before = self.state()
         try:
             decision = self.act(*act)
-        except decisions.Refused:
+        except store.Refused:
             pass
         else:
-            decisions.undo(self.sheet.origin(), decision.pk)
+            store.undo(self.sheet.origin(), decision.pk)
         assert self.state() == before
 
     @rule(pick=picks)
@@ -106,10 +106,10 @@ class Experts(RuleBasedStateMachine):
         if in_force := self.sheet.in_force():
             chosen = in_force[pick % len(in_force)]
             try:
-                decisions.undo(self.sheet.origin(), chosen.pk)
-            except decisions.Refused as refusal:
+                store.undo(self.sheet.origin(), chosen.pk)
+            except store.Refused as refusal:
                 for decision in [*refusal.decisions, chosen]:
-                    decisions.undo(self.sheet.origin(), decision.pk)
+                    store.undo(self.sheet.origin(), decision.pk)
 
     @rule()
     def rebuilding_gives_the_stored_index(self):
@@ -122,7 +122,7 @@ class Experts(RuleBasedStateMachine):
         generation = self.sheet.generation
         for decision in self.sheet.in_force():
             keys = [subject.key for subject in decision.subjects.all()]
-            now = decisions.standing(generation, keys)
+            now = store.standing(generation, keys)
             distinct = {person.key for person in now.values()}
             assert len(now) == len(keys)
             assert decision.kind != Kind.MERGE or len(distinct) == 1
@@ -155,7 +155,7 @@ class Experts(RuleBasedStateMachine):
             if ref.split("-")[0] not in rows:
                 continue
             if subject := decision.subjects.first():
-                assert mentions[ref].person == decisions.standing(self.sheet.generation, [subject.key])[subject.key]
+                assert mentions[ref].person == store.standing(self.sheet.generation, [subject.key])[subject.key]
                 assert decision.kind == Kind.SPLIT or mentions[ref].status == "confirmed"
             else:
                 assert mentions[ref].status == ("rejected" if decision.kind == Kind.NOT_A_PERSON else "unknowable")
@@ -177,7 +177,7 @@ class Experts(RuleBasedStateMachine):
         mentions = [mention for mention in self.mentions() if mention.group.status not in HIDDEN]
         keys = list(self.persons().order_by("key").values_list("key", flat=True))
         if not mentions or not keys:
-            raise decisions.Refused("nothing is left")
+            raise store.Refused("nothing is left")
         mention, first, second = mentions[one % len(mentions)], keys[one % len(keys)], keys[other % len(keys)]
         owner = mention.group.person.key if mention.group.person else first
         row = Row.objects.filter(table__in=self.sheet.generation.tables, key=len(CELLS) - one % 2).first()
@@ -195,11 +195,11 @@ class Experts(RuleBasedStateMachine):
             "split_spelling": ("split", owner, (), [mention.group.text]),
             "correct": ("correct", mention.ref, Name(mention.group.last, last=mention.group.first or "Else")),
         }.get(verb, (verb, [mention.ref]))
-        return getattr(decisions, verb)(self.sheet.origin(seen=decisions.last_decision(self.sheet.project)), *arguments)
+        return getattr(store, verb)(self.sheet.origin(seen=store.last_decision(self.sheet.project)), *arguments)
 
     def same(self, decision, key):
         subject = decision.subjects.first()
-        now = decisions.standing(self.sheet.generation, [key, subject.key] if subject else [])
+        now = store.standing(self.sheet.generation, [key, subject.key] if subject else [])
         return len(set(now.values())) == 1
 
     def mentions(self):

@@ -1,7 +1,7 @@
-from disambig import decisions
-from disambig.decisions import Scope
+from disambig import store
 from disambig.engine.names import Name
 from disambig.quality.reading import gold
+from disambig.store import Scope
 from tests.labelling import assign, keys, labels_of
 
 
@@ -21,9 +21,9 @@ def test_an_answer_comes_with_a_witness_of_its_person(asked):
 
 
 def test_deferrals_confirmations_and_undone_answers_are_no_labels(asked):
-    decisions.defer(asked.origin(), asked.questions("ambiguous")[0].key)
-    decisions.confirm(asked.origin(), keys(asked, "Helen Ward"))
-    decisions.undo(asked.origin(), assign(asked, "Sullivan", "Logan Sullivan", 2).pk)
+    store.defer(asked.origin(), asked.questions("ambiguous")[0].key)
+    store.confirm(asked.origin(), keys(asked, "Helen Ward"))
+    store.undo(asked.origin(), assign(asked, "Sullivan", "Logan Sullivan", 2).pk)
     assert said(asked) == []
 
 
@@ -35,22 +35,22 @@ def test_the_last_answer_for_a_mention_counts(asked):
 
 def test_bulk_answers_and_rules_are_marked_and_never_gold(asked):
     assign(asked, "Sullivan", "Arthur Sullivan", 0, 1)
-    decisions.keep_rule(asked.origin(), Scope("Sullivan"), *keys(asked, "Logan Sullivan"))
-    decisions.merge(asked.origin(), keys(asked, "Helen Ward", "Ellen Wood", "Victor Hall"))
+    store.keep_rule(asked.origin(), Scope("Sullivan"), *keys(asked, "Logan Sullivan"))
+    store.merge(asked.origin(), keys(asked, "Helen Ward", "Ellen Wood", "Victor Hall"))
     assert [label.bulk for label in labels_of(asked)] == [True] * 4
     assert gold(labels_of(asked)) == {}
 
 
 def test_a_new_person_differs_from_the_candidates_that_were_shown(asked):
     shown = {"candidates": [[key, 0.4] for key in keys(asked, "Arthur Sullivan", "Logan Sullivan")]}
-    decisions.new_person(asked.origin(shown=shown), [asked.mention("Sullivan").ref], "Mary Sullivan")
+    store.new_person(asked.origin(shown=shown), [asked.mention("Sullivan").ref], "Mary Sullivan")
     assert said(asked) == [("new", False, "Sullivan", "Arthur Sullivan", "Logan Sullivan")]
 
 
 def test_merges_and_partings_name_a_witness_for_each_side(asked):
-    decisions.merge(asked.origin(), keys(asked, "Helen Ward", "Ellen Wood"))
-    decisions.keep_apart(asked.origin(), *keys(asked, "Arthur Sullivan", "Logan Sullivan"))
-    decisions.keep_whole(asked.origin(), *keys(asked, "Peter Marsh"))
+    store.merge(asked.origin(), keys(asked, "Helen Ward", "Ellen Wood"))
+    store.keep_apart(asked.origin(), *keys(asked, "Arthur Sullivan", "Logan Sullivan"))
+    store.keep_whole(asked.origin(), *keys(asked, "Peter Marsh"))
     assert said(asked.run()) == [
         ("same", False, "Helen Ward", "Ellen Wood"),
         ("different", False, "Arthur Sullivan", "Logan Sullivan"),
@@ -60,22 +60,22 @@ def test_merges_and_partings_name_a_witness_for_each_side(asked):
 
 def test_a_split_is_one_single_answer_and_its_mentions_are_bulk(asked):
     moved = [asked.mention("Peter Marsh", nth).ref for nth in (3, 4, 5)]
-    decisions.split(asked.origin(), *keys(asked, "Peter Marsh"), moved)
+    store.split(asked.origin(), *keys(asked, "Peter Marsh"), moved)
     assert sorted(label[:2] for label in said(asked)) == [("different", False), *[("whom", True)] * 3]
     assert len({key for key, _ in gold(labels_of(asked)).values()}) == 2
 
 
 def test_a_merge_that_a_split_has_reversed_gives_no_label(asked):
-    decisions.merge(asked.origin(), keys(asked, "Helen Ward", "Ellen Wood"))
-    decisions.split(asked.origin(), *keys(asked, "Helen Ward"), spellings=["Ellen Wood"])
+    store.merge(asked.origin(), keys(asked, "Helen Ward", "Ellen Wood"))
+    store.split(asked.origin(), *keys(asked, "Helen Ward"), spellings=["Ellen Wood"])
     assert said(asked) == [("different", False, "Ellen Wood", "Helen Ward")]
 
 
 def test_answers_that_name_no_person_are_labels_but_not_gold(asked):
-    decisions.not_a_person(asked.origin(), [asked.mention("Victor Hall").ref])
-    decisions.cannot_be_known(asked.origin(), [asked.mention("Sullivan").ref])
-    decisions.correct(asked.origin(), asked.mention("Renate Muller").ref, Name("Muller", "", "Renate"))
-    decisions.add_mention(
+    store.not_a_person(asked.origin(), [asked.mention("Victor Hall").ref])
+    store.cannot_be_known(asked.origin(), [asked.mention("Sullivan").ref])
+    store.correct(asked.origin(), asked.mention("Renate Muller").ref, Name("Muller", "", "Renate"))
+    store.add_mention(
         asked.origin(),
         *asked.questions("leftovers")
         .filter(mention=None)
@@ -92,7 +92,7 @@ def test_a_label_goes_with_its_row(asked):
 
 
 def test_the_only_mention_of_a_seeded_person_differs_from_the_other_candidates(asked):
-    decisions.seed(asked.origin(), {"s1": {"name": "Mary Sullivan"}}, "staff.csv")
+    store.seed(asked.origin(), {"s1": {"name": "Mary Sullivan"}}, "staff.csv")
     origin = asked.origin(shown={"candidates": [["s1", 0.4], [*keys(asked, "Arthur Sullivan"), 0.4]]})
-    decisions.assign(origin, [asked.mention("Sullivan").ref], "s1")
+    store.assign(origin, [asked.mention("Sullivan").ref], "s1")
     assert said(asked) == [("new", False, "Sullivan", "Arthur Sullivan")]

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils.timezone import now
 
-from disambig import decisions, jobs, quality
+from disambig import jobs, quality, store
 from disambig.engine import propose as engine
 from disambig.engine.constraints import Constraints
 from disambig.engine.names import Name
@@ -32,19 +32,19 @@ def test_a_method_agrees_asks_or_differs_and_bulk_stands_apart(asked):
 
 def test_a_wrong_link_a_missed_merge_and_a_wrong_reading_differ(asked):
     assign(asked, "Helen Ward", "Victor Hall")
-    decisions.merge(asked.origin(), keys(asked, "Arthur Sullivan", "Logan Sullivan"))
-    decisions.correct(asked.origin(), asked.mention("Renate Muller").ref, Name("Muller", "", "Renate"))
+    store.merge(asked.origin(), keys(asked, "Arthur Sullivan", "Logan Sullivan"))
+    store.correct(asked.origin(), asked.mention("Renate Muller").ref, Name("Muller", "", "Renate"))
     assert tallies(scored(asked)) == {"": (0, 0, 3), "whom": (0, 0, 1), "same": (0, 0, 1), "corrected": (0, 0, 1)}
 
 
 def test_a_new_person_whom_the_method_leaves_with_a_candidate_differs(asked):
     origin = asked.origin(shown={"candidates": [[*keys(asked, "Helen Ward"), 1]]})
-    decisions.new_person(origin, [asked.mention("Helen Ward", 1).ref])
+    store.new_person(origin, [asked.mention("Helen Ward", 1).ref])
     assert tallies(scored(asked))["new"] == (0, 0, 1)
 
 
 def test_a_split_that_the_method_only_suspects_is_asked(asked):
-    decisions.split(asked.origin(), *keys(asked, "Peter Marsh"), [asked.mention("Peter Marsh", 5).ref])
+    store.split(asked.origin(), *keys(asked, "Peter Marsh"), [asked.mention("Peter Marsh", 5).ref])
     assert tallies(scored(asked))["different"] == (0, 1, 0)
 
 
@@ -64,7 +64,7 @@ def test_a_run_waits_for_one_method_at_most(asked, monkeypatch):
     def answering_meanwhile(tables, constraints, *given):
         if constraints == Constraints():
             waiting.append(asked.project.runs.filter(state="queued").count())
-            decisions.confirm(asked.origin(), keys(asked, ["Victor Hall", "Helen Ward"][len(waiting) - 1]))
+            store.confirm(asked.origin(), keys(asked, ["Victor Hall", "Helen Ward"][len(waiting) - 1]))
         return propose(tables, constraints, *given)
 
     monkeypatch.setattr(engine, "propose", answering_meanwhile)

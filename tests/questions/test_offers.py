@@ -1,4 +1,4 @@
-from disambig.questions.offers import offers
+from disambig.views.queue.offers import offers
 
 
 def test_a_wide_table_offers_its_narrowest_shared_values(sheet):

@@ -1,6 +1,6 @@
 import pytest
 
-from disambig.questions.on_persons import differences
+from disambig.views.queue.on_persons import differences
 
 
 @pytest.mark.parametrize(

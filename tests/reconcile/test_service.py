@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Member, Project, Token
 
 NAMES = ["John Smith", "Jane Smith", "Smith, John", "María Gómez", "Arthur Sullivan", "Anna Bullock", "Tina Turner"]
@@ -89,20 +89,20 @@ def test_a_cell_with_two_people_is_no_match(service, text):
 
 
 def test_namesakes_are_no_match(service, sheet):
-    decisions.split(sheet.origin(), sheet.person("John Smith").key, spellings=["Smith, John"])
+    store.split(sheet.origin(), sheet.person("John Smith").key, spellings=["Smith, John"])
     assert service.ask("John Smith")[:2] == [("John Smith", False)] * 2
 
 
 def test_a_merge_shows_at_once_for_the_old_name_and_the_old_id(service, sheet):
     kept, merged = sheet.person("Tina Turner").key, sheet.person("Anna Bullock").key
     assert service.ask(merged) == [("Anna Bullock", True)]
-    decisions.merge(sheet.origin(), [kept, merged])
+    store.merge(sheet.origin(), [kept, merged])
     assert service.ask(merged) == service.ask("Bullock, Anna") == [("Tina Turner", True)]
     assert "Tina Turner" in service.get("/preview", id=merged).text
 
 
 def test_an_identifier_finds_its_person(service, sheet):
-    decisions.edit(sheet.origin(), {sheet.person("Jane Smith").key: {"identifiers": ["staff:0071"]}})
+    store.edit(sheet.origin(), {sheet.person("Jane Smith").key: {"identifiers": ["staff:0071"]}})
     assert service.ask("staff:0071") == [("Jane Smith", True)]
 
 
@@ -152,7 +152,7 @@ def test_a_token_from_the_settings_works_until_it_is_revoked(client, stranger, p
 
 def test_a_page_of_another_origin_can_query_it_and_frame_the_preview(page, live_server, service, sheet):
     name, key = "<b>Jane</b> Smith", sheet.person("Jane Smith").key
-    decisions.edit(sheet.origin(), {key: {"name": name}})
+    store.edit(sheet.origin(), {key: {"name": name}})
     url = live_server.url + service.url
     page.goto(live_server.url.replace("localhost", "127.0.0.1") + "/static/app.css")  # a page with no policy
     assert page.evaluate("url => fetch(url).then(response => response.json())", url)["versions"] == ["0.2"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Project
 
 CELLS = ["Arthur Sullivan", "Logan Sullivan", "Sullivan", "Peter Novak", "Peter Novak / Helen Ward", "Peter Novak"]
@@ -33,8 +33,8 @@ def test_an_id_comes_back_with_its_row(sheet):
 
 
 def test_a_file_that_is_removed_and_restored_gives_the_same_index(sheet):
-    decisions.split(sheet.origin(), sheet.person("Peter Novak").key, [sheet.mention("Peter Novak", 1).ref])
-    decisions.assign(sheet.origin(), [sheet.mention("Sullivan").ref], sheet.person("Logan Sullivan").key)
+    store.split(sheet.origin(), sheet.person("Peter Novak").key, [sheet.mention("Peter Novak", 1).ref])
+    store.assign(sheet.origin(), [sheet.mention("Sullivan").ref], sheet.person("Logan Sullivan").key)
     before = links(sheet.run())
     assert links(remove_and_restore(sheet)) == before
 
@@ -49,16 +49,16 @@ def test_an_id_that_another_method_merged_away_comes_back(sheet):
 
 def test_an_undone_list_takes_its_ids_away_again(sheet):
     before = links(sheet)
-    seed = decisions.seed(sheet.origin(), {"1": {"name": "Peter Novak"}}, "wrong.csv")
-    decisions.undo(sheet.run().origin(), seed.pk)
+    seed = store.seed(sheet.origin(), {"1": {"name": "Peter Novak"}}, "wrong.csv")
+    store.undo(sheet.run().origin(), seed.pk)
     assert links(sheet.run()) == before
-    decisions.seed(sheet.origin(), {"1": {"name": "Una Bright"}}, "right.csv")
+    store.seed(sheet.origin(), {"1": {"name": "Una Bright"}}, "right.csv")
     assert links(sheet.run()) == before
 
 
 def test_an_id_comes_back_when_not_a_person_is_undone(sheet):
     sheet.upload([*CELLS, "Zorbex Quill", "Zorbex Quill"], range(11, 19))
     before = links(sheet)
-    decision = decisions.not_a_person(sheet.origin(), [sheet.mention("Zorbex Quill").ref])
-    decisions.undo(sheet.run().run().origin(), decision.pk)
+    decision = store.not_a_person(sheet.origin(), [sheet.mention("Zorbex Quill").ref])
+    store.undo(sheet.run().run().origin(), decision.pk)
     assert links(sheet.run()) == before

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils.timezone import now
 
-from disambig import decisions, jobs, store
+from disambig import jobs, store
 from disambig.engine import propose as engine
 from disambig.models import Generation, Mention, Person, Row, Run
 from disambig.store.job import RUNS
@@ -50,7 +50,7 @@ def test_ids_outlast_rows_that_arrive_before_them(sheet):
 
 def test_a_decision_made_during_a_run_is_in_its_index(sheet, meanwhile):
     ref, key = sheet.mention("Sullivan").ref, sheet.person("Logan Sullivan").key
-    meanwhile(lambda: decisions.assign(sheet.origin(), [ref], key))
+    meanwhile(lambda: store.assign(sheet.origin(), [ref], key))
     assert sheet.run().who("Sullivan") == ("Logan Sullivan", "confirmed")
 
 
@@ -95,13 +95,13 @@ def test_a_run_that_keeps_killing_its_worker_fails_with_a_reason(sheet):
 
 
 def test_answers_share_one_learning_run(sheet):
-    decisions.confirm(sheet.origin(), [sheet.person("Helen Ward").key])
-    decisions.cannot_be_known(sheet.origin(), [sheet.mention("Sullivan").ref])
+    store.confirm(sheet.origin(), [sheet.person("Helen Ward").key])
+    store.cannot_be_known(sheet.origin(), [sheet.mention("Sullivan").ref])
     assert sheet.project.runs.get(state="queued").learning
 
 
 def test_a_run_counts_the_questions_that_an_answer_settled(sheet):
-    decisions.merge(sheet.origin(), [sheet.person(name).key for name in ("Arthur Sullivan", "Logan Sullivan")])
+    store.merge(sheet.origin(), [sheet.person(name).key for name in ("Arthur Sullivan", "Logan Sullivan")])
     assert store.run_now(sheet.project).settled == 1
     assert sheet.who("Sullivan") == ("Arthur Sullivan", "linked")
 

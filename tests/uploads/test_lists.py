@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from disambig import decisions
+from disambig import store
 from disambig.exports.csv_files import persons_csv
 from tests.uploading import as_csv, file
 
@@ -50,14 +50,14 @@ def test_an_edited_export_is_one_previewed_decision_that_can_be_undone(uploader,
     uploader.add()
     (decision,) = sheet.in_force()
     assert (sheet.person("Mary Ann Jones").middle, sheet.person("Peter Browne").note) == ("Ann", "Cook")
-    decisions.undo(sheet.origin(), decision.pk)
+    store.undo(sheet.origin(), decision.pk)
     assert sheet.run().export()[0] == before[0]
 
 
 def test_an_older_export_puts_back_what_an_expert_changed_only_if_told_to(uploader, sheet):
     uploader.take()
     older = exported(sheet, Peter={"note": "Cook"})
-    decisions.edit(sheet.origin(), {sheet.person("Mary Jones").key: {"name": "May Jones", "note": "Née Hill"}})
+    store.edit(sheet.origin(), {sheet.person("Mary Jones").key: {"name": "May Jones", "note": "Née Hill"}})
     assert "has since changed" in bring(uploader, older)
     uploader.add()
     assert (sheet.person("May Jones").note, sheet.person("Peter Brown").note) == ("Née Hill", "Cook")
@@ -69,7 +69,7 @@ def test_an_older_export_puts_back_what_an_expert_changed_only_if_told_to(upload
 def test_the_row_of_a_merged_person_renames_nobody(uploader, sheet):
     uploader.take()
     older = exported(sheet, Peter={"name": "Pete Brown"})
-    decisions.merge(sheet.origin(), [sheet.person(name).key for name in ("Mary Jones", "Peter Brown")])
+    store.merge(sheet.origin(), [sheet.person(name).key for name in ("Mary Jones", "Peter Brown")])
     assert "been merged" in bring(uploader, older)
     assert uploader.upload.preview["list"]["total"] == 0
 
@@ -77,7 +77,7 @@ def test_the_row_of_a_merged_person_renames_nobody(uploader, sheet):
 def test_an_edit_made_during_the_preview_is_not_overwritten(uploader, sheet):
     uploader.take()
     bring(uploader, exported(sheet, Mary={"name": "Maria Jones"}))
-    decisions.edit(sheet.origin(), {sheet.person("Mary Jones").key: {"name": "May Jones"}})
+    store.edit(sheet.origin(), {sheet.person("Mary Jones").key: {"name": "May Jones"}})
     assert "nothing was added" in uploader.add().text
     assert len(sheet.in_force()) == 1
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Mention, Question, Row
 from disambig.uploads import sample
 from tests.editing import Tracker
@@ -16,7 +16,7 @@ from tests.uploading import HEADER, ROWS, as_csv, file
 def decided(uploader, sheet):
     """The J. Smith of the boiler is Jane."""
     uploader.take()
-    decisions.assign(sheet.origin(), [sheet.mention("J. Smith").ref], sheet.person("Jane Smith").key)
+    store.assign(sheet.origin(), [sheet.mention("J. Smith").ref], sheet.person("Jane Smith").key)
     return sheet
 
 
@@ -121,7 +121,7 @@ def test_it_asks_which_of_two_rows_carries_the_decision(uploader, decided, answe
 
 def test_a_decision_made_during_the_preview_is_asked_about_too(uploader, decided):
     uploader.send(file(as_csv([ROWS[5], *ROWS[:4], ROWS[5], ROWS[4]])))
-    decisions.assign(decided.origin(), [decided.mention("J. Smith", 1).ref], decided.person("John Smith").key)
+    store.assign(decided.origin(), [decided.mention("J. Smith", 1).ref], decided.person("John Smith").key)
     page = uploader.add().text
     assert "nothing was added" in page and "cannot be matched for certain" in page
     assert uploader.rows() == ROWS
@@ -147,7 +147,7 @@ def test_a_new_namesake_reopens_automatic_links_but_no_confirmed_one(uploader, s
     rows = [["John Smith"], ["J. Smith"], ["Mary Jones"], ["J. Smith"], ["John Smith"]]
     uploader.take(rows, ["Name"])
     assert sheet.who("J. Smith", 1) == ("John Smith", "linked")
-    decisions.assign(sheet.origin(), [sheet.mention("J. Smith").ref], sheet.person("John Smith").key)
+    store.assign(sheet.origin(), [sheet.mention("J. Smith").ref], sheet.person("John Smith").key)
     uploader.take([*rows, ["Jane Smith"], ["Jane Smith"]], ["Name"])
     assert [sheet.who("J. Smith", nth) for nth in (0, 1)] == [("John Smith", "confirmed"), (None, "ambiguous")]
 
@@ -161,7 +161,7 @@ def test_edits_between_uploads_lose_no_decision_and_move_none(uploader, sheet, s
     keys = dict(zip(Row.objects.order_by("id").values_list("key", flat=True), tracker.lines, strict=True))
     persons = {}
     for mention in tracker.random.sample(list(Mention.objects.of(sheet.generation.pk).in_reading_order()), 10):
-        persons[keys[mention.row.key].id] = decisions.new_person(sheet.origin(), [mention.ref]).subjects.get().key
+        persons[keys[mention.row.key].id] = store.new_person(sheet.origin(), [mention.ref]).subjects.get().key
     for _ in range(4):
         tracker.change()
         tracker.random.shuffle(tracker.header)

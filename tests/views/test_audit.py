@@ -3,7 +3,7 @@ from django.apps import apps
 from django.urls import reverse
 from django.utils.timezone import now
 
-from disambig import decisions, jobs, store
+from disambig import jobs, store
 from disambig.evaluation.measures import b_cubed
 from disambig.models import Audit, Decision, Draw, FrozenMention, FrozenPerson, Member
 from disambig.uploads.deleting import delete_project
@@ -53,7 +53,7 @@ def test_it_needs_one_of_the_sizes(asked, client, size):
 
 
 def test_an_index_without_mentions_gives_the_reason(sheet):
-    decisions.not_a_person(sheet.upload(["Ann Lee"]).origin(), [sheet.mention("Ann Lee").ref])
+    store.not_a_person(sheet.upload(["Ann Lee"]).origin(), [sheet.mention("Ann Lee").ref])
     assert "no mentions" in audited(sheet).error
 
 
@@ -75,7 +75,7 @@ def test_checking_every_mention_gives_the_true_b_cubed(audit, client, url):
 
 
 def test_checks_and_labels_never_mix(audit, client, url, sheet):
-    decisions.keep_apart(sheet.origin(), *keys(sheet, "Tom Hill", "Victor Hall"))
+    store.keep_apart(sheet.origin(), *keys(sheet, "Tom Hill", "Victor Hall"))
     before = labels_of(sheet), sheet.export()
     assert Audit.objects.get().estimate == {}
     check_next(client, url)
@@ -85,7 +85,7 @@ def test_checks_and_labels_never_mix(audit, client, url, sheet):
 
 def test_it_outlasts_answers_runs_and_uploads(sheet, client):
     audit = audited(sheet.upload(["Ann Lee"] * 2, Place=["Lund", "Lund"]))
-    decisions.not_a_person(sheet.origin(), [sheet.mention("Ann Lee").ref])
+    store.not_a_person(sheet.origin(), [sheet.mention("Ann Lee").ref])
     sheet.run().upload(["Bo Berg"])
     for generation in sheet.project.generations.filter(live=False):
         store.discard(generation)

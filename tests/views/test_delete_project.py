@@ -3,7 +3,7 @@ from django.apps import apps
 from django.db import connection
 from django.urls import reverse
 
-from disambig import decisions, jobs, store
+from disambig import jobs, store
 from disambig.models import Project, Row
 from disambig.store import generations
 from disambig.uploads import deleting
@@ -14,7 +14,7 @@ from tests.sheet import Sheet
 def delete(client, uploader, sheet):
     """The project has two versions, a decision and an upload that waits."""
     uploader.take()
-    decisions.confirm(sheet.origin(), [sheet.person("Mary Jones").key])
+    store.confirm(sheet.origin(), [sheet.person("Mary Jones").key])
     uploader.take(uploader.rows()[1:])
     uploader.send()
     return lambda: client.post(reverse("delete_project", args=[sheet.project.pk]), {"sure": "on"})

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 from disambig.quality import scoring
 from tests.labelling import answer_all, scored
 
@@ -42,6 +42,6 @@ def test_an_address_from_an_older_scoring_still_shows_a_page(asked, get):
 
 
 def test_namesakes_are_numbered(asked, get):
-    decisions.split(asked.origin(), asked.person("Helen Ward").key, [asked.mention("Helen Ward").ref])
+    store.split(asked.origin(), asked.person("Helen Ward").key, [asked.mention("Helen Ward").ref])
     scored(asked)
     assert verdicts(get()) == [[("Helen Ward (1)", "Helen Ward"), ("Helen Ward (2)", "Helen Ward")]]

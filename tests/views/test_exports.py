@@ -4,7 +4,7 @@ import io
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 from disambig.sheets import read_file
 from personindex_site.commands import main
 from tests.uploading import as_csv, file
@@ -37,11 +37,11 @@ def test_the_browser_and_the_command_write_the_same_bytes(fetch, uploader, tmp_p
 
 def test_the_confirmed_index_is_the_confirmed_persons_with_all_their_mentions(rows, sheet, client):
     logan = sheet.person("Logan Sullivan").key
-    decisions.confirm(sheet.origin(), [logan])
+    store.confirm(sheet.origin(), [logan])
     page = client.get(reverse("exports", args=[sheet.project.pk])).text
     assert "3 unconfirmed persons" in page
     assert "1 ambiguous mention" in page
-    decisions.assign(sheet.origin(), [sheet.mention("Sullivan").ref], logan)
+    store.assign(sheet.origin(), [sheet.mention("Sullivan").ref], logan)
     assert [row["name"] for row in rows("persons.csv", confirmed="")] == ["Logan Sullivan"]
     assert [row["status"] for row in rows("mentions.csv", confirmed="")] == ["linked", "confirmed"]
 
@@ -63,7 +63,7 @@ def test_a_question_about_namesakes_says_what_marks_each_group(client, asked):
 
 def test_it_lists_the_merged_ids(rows, sheet):
     helen, peter = sheet.person("Helen Ward").key, sheet.person("Peter Novak").key
-    decisions.merge(sheet.origin(), [helen, peter])
+    store.merge(sheet.origin(), [helen, peter])
     assert rows("redirects.csv") == [{"old_id": peter, "person_id": helen, "name": "Helen Ward"}]
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Member, Row
 from disambig.views import history
 from tests.asking import ROWS
@@ -13,7 +13,7 @@ def listed(client, project):
 
 
 def assign(asked, nth=0):
-    return decisions.assign(asked.origin(), [asked.mention("Sullivan", nth).ref], asked.person("Logan Sullivan").key)
+    return store.assign(asked.origin(), [asked.mention("Sullivan", nth).ref], asked.person("Logan Sullivan").key)
 
 
 def test_it_says_when_there_is_nothing(client, project):
@@ -27,15 +27,15 @@ def test_it_pages_from_the_newest(asked, listed, monkeypatch):
 
 
 def test_it_marks_what_was_undone(asked, client):
-    decisions.undo(asked.origin(), assign(asked).pk)
+    store.undo(asked.origin(), assign(asked).pk)
     assert "Undone by olga" in client.get(reverse("history", args=[asked.project.pk])).text
 
 
 def test_it_lists_the_rules_in_force(asked, listed):
-    rule = decisions.keep_rule(asked.origin(), decisions.Scope("Sullivan"), asked.person("Logan Sullivan").key)
-    decisions.confirm(asked.origin(), [asked.person("Helen Ward").key])
+    rule = store.keep_rule(asked.origin(), store.Scope("Sullivan"), asked.person("Logan Sullivan").key)
+    store.confirm(asked.origin(), [asked.person("Helen Ward").key])
     assert listed(show="rules") == [rule]
-    decisions.undo(asked.origin(), rule.pk)
+    store.undo(asked.origin(), rule.pk)
     assert listed(show="rules") == []
 
 
@@ -49,7 +49,7 @@ def test_it_lists_the_decisions_whose_row_has_gone(asked, listed):
 
 def test_a_persons_history_includes_those_merged_into_them(asked, listed):
     kept, merged = (asked.person(name).key for name in ("Helen Ward", "Ellen Wood"))
-    made = [decisions.confirm(asked.origin(), [merged]), decisions.merge(asked.origin(), [kept, merged])]
+    made = [store.confirm(asked.origin(), [merged]), store.merge(asked.origin(), [kept, merged])]
     assign(asked)
     assert listed(person=kept) == made[::-1]
 

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 from disambig.evaluation.folders import evaluate, read_rows
 from disambig.exports.csv_files import escape
 from disambig.quality.board import Board
@@ -47,7 +47,7 @@ def add_table(sheet, file, first_row, *columns):
 
 def test_the_log_says_who_when_where_and_what_was_shown(asked, log):
     origin = asked.origin(queue="ambiguous", shown={"candidates": [["p1", 0.5]]})
-    made = decisions.assign(origin, [asked.mention("Sullivan").ref], *keys(asked, "Logan Sullivan"))
+    made = store.assign(origin, [asked.mention("Sullivan").ref], *keys(asked, "Logan Sullivan"))
     (line,) = log()
     wanted = {"who": "olga", "queue": "ambiguous", "batch": "1", "bulk": "no", "in_force": "yes", "row": "4"}
     assert line.items() >= (wanted | {"file": "letters.csv", "text": "Sullivan", "names": "Logan Sullivan"}).items()
@@ -56,8 +56,8 @@ def test_the_log_says_who_when_where_and_what_was_shown(asked, log):
 
 
 def test_the_log_keeps_retractions_deferrals_and_rows_that_are_gone(asked, log):
-    decisions.undo(asked.origin(), assign(asked, "Sullivan", "Logan Sullivan", 0, 1).pk)
-    decisions.defer(asked.origin(), asked.questions("ambiguous")[0].key, "ask Ann")
+    store.undo(asked.origin(), assign(asked, "Sullivan", "Logan Sullivan", 0, 1).pk)
+    store.defer(asked.origin(), asked.questions("ambiguous")[0].key, "ask Ann")
     asked.upload(["Ann Lee"])
     answer, retraction, deferral = log()
     assert (answer["bulk"], answer["in_force"], answer["retracted_by"]) == ("yes", "no", retraction["decision"])
@@ -93,7 +93,7 @@ def test_several_tables_and_text_like_formulas_read_back(sheet, unpack, tmp_path
     add_table(sheet, "c.csv", 1, Column("A", ["Ivan Petrov"], Role.PEOPLE))
     add_table(sheet, "d.csv", 2, Column("First name", ["John"], Role.FIRST), Column("Surname", ["Okafor"], Role.LAST))
     for pair in (("Greta Lindahl", "Paula Gomez"), ("Ann Lee", "Ivan Petrov"), ("Bruno Keller", "John Okafor")):
-        decisions.keep_apart(sheet.origin(), *keys(sheet, *pair))
+        store.keep_apart(sheet.origin(), *keys(sheet, *pair))
     assert unpack()["b3_f"] == 1
     gold = [(row["row"], row["source_file"], row["source_row"]) for row in read_rows(tmp_path / "gold.csv")]
     assert gold[2:5] == [("5", "a.csv", "10"), ("7", "b.csv", "3"), ("8", "c.csv", "1")]
@@ -105,7 +105,7 @@ def test_several_tables_and_text_like_formulas_read_back(sheet, unpack, tmp_path
 
 def test_empty_cells_of_a_lone_column_keep_the_rows_in_place(sheet, unpack):
     sheet.upload(["", "Ann Lee", "", "", "Tom Hill"])
-    decisions.keep_apart(sheet.origin(), *keys(sheet, "Ann Lee", "Tom Hill"))
+    store.keep_apart(sheet.origin(), *keys(sheet, "Ann Lee", "Tom Hill"))
     assert unpack()["b3_f"] == 1
 
 

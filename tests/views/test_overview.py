@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Member, Person
 
 CELLS = ["Arthur Sullivan", "Logan Sullivan; Helen Ward", "Sullivan", ""]
@@ -22,9 +22,9 @@ def test_it_counts_cells_mentions_persons_and_questions(client, sheet):
 def test_it_leads_from_questions_to_confirming_to_exporting(client, sheet):
     project = sheet.upload(CELLS).project
     assert "Next: answer the questions" in overview(client, project).text
-    decisions.cannot_be_known(sheet.origin(), [sheet.mention("Sullivan").ref])
+    store.cannot_be_known(sheet.origin(), [sheet.mention("Sullivan").ref])
     assert "Confirm 3 persons" in overview(client, project).text
-    decisions.confirm(sheet.origin(), Person.objects.values_list("key", flat=True))
+    store.confirm(sheet.origin(), Person.objects.values_list("key", flat=True))
     assert "Next: export the index" in overview(client, project).text
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Mention, Row
 from disambig.table import Column, Role
 
@@ -48,7 +48,7 @@ def test_it_shows_each_spelling_and_each_mention_in_its_cell_with_its_row(client
 
 def test_a_merged_id_redirects(client, address, sheet):
     helen = sheet.person("Helen Ward").key
-    decisions.merge(sheet.origin(), [helen, sheet.person("Peter Novak").key])
+    store.merge(sheet.origin(), [helen, sheet.person("Peter Novak").key])
     assert client.get(address).url == reverse("person", args=[sheet.project.pk, helen])
 
 
@@ -62,7 +62,7 @@ def test_it_confirms_and_marks_later_mentions_as_new(client, address, sheet):
 def test_a_new_name_brings_its_parts_and_new_parts_their_name(client, address):
     person = edit(client, address, name="Petr van Novák").context["person"]
     assert (person.first, person.last) == ("Petr", "van Novák")
-    seen = decisions.last_decision(person.generation.project)
+    seen = store.last_decision(person.generation.project)
     page = edit(client, address, name=person.name, first="Piet", last=person.last, seen=seen)
     assert page.context["person"].name == "Piet van Novák"
 
@@ -118,7 +118,7 @@ def test_not_a_person_takes_the_entry_out_with_its_mentions_until_it_is_undone(c
     page = client.post(address, {"action": "not a person", "count": 4}, follow=True)
     assert [row.person.name for row in page.context["rows"]] == ["Ida Lang", "Helen Ward"]
     assert rows_of_each_novak(sheet.run()) == []
-    decisions.undo(sheet.origin(), sheet.in_force()[0].pk)
+    store.undo(sheet.origin(), sheet.in_force()[0].pk)
     assert sheet.run().export()[0] == before[0]
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 from disambig.table import Column, Role
 from disambig.views import persons
 
@@ -34,7 +34,7 @@ def test_it_searches_the_starts_of_words_whatever_the_accents(names):
 
 def test_namesakes_show_what_differs_in_their_rows(client, sheet):
     sheet.upload(["Helen Ward", "Helen Ward", "Peter Novak"], Fonds=["Estate"] * 3, Place=["Cork", "Kew", "Bremen"])
-    decisions.split(sheet.origin(), sheet.person("Helen Ward").key, [sheet.mention("Helen Ward", 1).ref])
+    store.split(sheet.origin(), sheet.person("Helen Ward").key, [sheet.mention("Helen Ward", 1).ref])
     rows = client.get(reverse("persons", args=[sheet.project.pk])).context["rows"]
     assert sorted(row.telling for row in rows) == [[], ["Cork", "Estate"], ["Kew", "Estate"]]
 
@@ -95,5 +95,5 @@ def test_it_says_why_one_person_cannot_be_merged(client, address, sheet):
     ],
 )
 def test_it_finds_a_name_however_it_is_typed(names, sheet, name, typed):
-    decisions.edit(sheet.origin(), {sheet.person("Peter Novak").key: {"name": name}})
+    store.edit(sheet.origin(), {sheet.person("Peter Novak").key: {"name": name}})
     assert names(q=typed) == [name]

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils.timezone import now
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Claim, Decision, Member
 from tests.asking import ROWS
 
@@ -102,7 +102,7 @@ def test_a_wider_scope_is_one_decision_with_one_undo(screen, asked):
 
 
 def test_a_wider_scope_skips_what_is_answered(screen, asked):
-    decisions.assign(asked.origin(), [asked.mention("Sullivan", 2).ref], asked.person("Arthur Sullivan").key)
+    store.assign(asked.origin(), [asked.mention("Sullivan", 2).ref], asked.person("Arthur Sullivan").key)
     page = screen("ambiguous")
     assert page.card.offers[-1].count == 2
     page.send(person=logan(asked), scope=len(page.card.offers) - 1)
@@ -160,7 +160,7 @@ def test_a_long_shot_that_was_passed_over_is_not_asked(screen, asked):
 
 def test_persons_who_share_an_identifier_are_asked_about(screen, asked):
     keys = [asked.person(name).key for name in ("Arthur Sullivan", "Victor Hall")]
-    decisions.edit(asked.origin(), {key: {"identifiers": ["GND:123"]} for key in keys})
+    store.edit(asked.origin(), {key: {"identifiers": ["GND:123"]} for key in keys})
     asked.run()
     page = screen("duplicates", name="victor")
     assert "both have the identifier GND:123" in page.text

@@ -3,7 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Decision
 
 
@@ -91,7 +91,7 @@ def test_a_filter_leaves_the_focus_in_its_field(page, visit):
 
 def test_the_counts_follow_a_run_and_the_question_stays(page, visit, asked):
     visit("queue=duplicates")
-    decisions.not_a_person(asked.origin(), [asked.mention("Victor Hall").ref])  # see `with_doubts`
+    store.not_a_person(asked.origin(), [asked.mention("Victor Hall").ref])  # see `with_doubts`
     asked.run()
     expect(page.locator("#status")).to_contain_text("The answers settled 1 more question")
     answer(page, "s")

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 
 
 @pytest.fixture
@@ -19,12 +19,12 @@ def test_it_finds_anyone_by_the_starts_of_words(found):
 
 
 def test_candidates_come_before_the_more_mentioned(found, asked):
-    decisions.edit(asked.origin(), {asked.person("Peter Marsh").key: {"name": "Peter Sully"}})
+    store.edit(asked.origin(), {asked.person("Peter Marsh").key: {"name": "Peter Sully"}})
     assert found("sull")[2:] == ["Peter Sully"]
 
 
 def test_an_empty_search_gives_the_candidates_as_they_now_stand(found, asked):
     keys = [asked.person(name).key for name in ("Logan Sullivan", "Arthur Sullivan")]
     assert sorted(found("")) == ["Arthur Sullivan", "Logan Sullivan"]
-    decisions.merge(asked.origin(), keys)
+    store.merge(asked.origin(), keys)
     assert found("") == ["Logan Sullivan"]

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def test_it_sends_nothing_while_nothing_changes(poll):
 
 
 def test_it_says_what_the_engine_settled(poll, asked):
-    decisions.not_a_person(asked.origin(), [asked.mention("Victor Hall").ref])  # see `with_doubts`
+    store.not_a_person(asked.origin(), [asked.mention("Victor Hall").ref])  # see `with_doubts`
     assert "Updating the index" in poll().text
     asked.run()
     assert "settled 1 more question" in poll().text

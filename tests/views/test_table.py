@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_a_first_name_without_a_last_is_refused(client, table):
 
 
 def test_a_table_is_removed_and_restored_with_its_decisions(client, table, sheet):
-    decisions.assign(sheet.origin(), [sheet.mention("Ann Lee").ref], sheet.person("Mary Jones").key)
+    store.assign(sheet.origin(), [sheet.mention("Ann Lee").ref], sheet.person("Mary Jones").key)
     client.post(table.url, {"remove": ""})
     assert sheet.run().export()[1] == []
     client.post(table.url, {"use": ""})

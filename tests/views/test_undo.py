@@ -1,13 +1,13 @@
 import pytest
 from django.urls import reverse
 
-from disambig import decisions
+from disambig import store
 from disambig.models import Member, Project
 
 
 @pytest.fixture
 def merge(asked):
-    return decisions.merge(asked.origin(), [asked.person(name).key for name in ("Helen Ward", "Ellen Wood")])
+    return store.merge(asked.origin(), [asked.person(name).key for name in ("Helen Ward", "Ellen Wood")])
 
 
 def url(decision):
@@ -15,7 +15,7 @@ def url(decision):
 
 
 def confirm(asked):
-    return decisions.confirm(asked.origin(), [asked.person("Helen Ward").key])
+    return store.confirm(asked.origin(), [asked.person("Helen Ward").key])
 
 
 def test_it_undoes_and_goes_back(client, asked, merge):
@@ -40,7 +40,7 @@ def test_it_undoes_those_too(client, asked, merge):
 
 def test_it_undoes_nothing_if_more_rests_on_it_than_was_shown(client, asked, merge):
     shown = confirm(asked)
-    decisions.edit(asked.origin(), {asked.person("Helen Ward").key: {"note": "new"}})
+    store.edit(asked.origin(), {asked.person("Helen Ward").key: {"note": "new"}})
     client.post(url(merge), {"later": [shown.pk]})
     assert len(asked.in_force()) == 3
 
@@ -51,7 +51,7 @@ def test_it_undoes_once(client, merge):
 
 
 def test_it_shows_the_cells_that_were_answered_for(client, asked):
-    decision = decisions.not_a_person(asked.origin(), [asked.mention("Sullivan").ref])
+    decision = store.not_a_person(asked.origin(), [asked.mention("Sullivan").ref])
     assert "<mark>Sullivan</mark>" in client.get(url(decision)).text
 
 

@@ -10,11 +10,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from disambig.decisions import last_decision
 from disambig.models import Member, Project, Question, Run
-from disambig.questions import DEFERRED, Selection
+from disambig.store import last_decision
 from disambig.views.access import Request, project_view
 from disambig.views.deciding import number
+from disambig.views.queue import DEFERRED, Selection
 
 TABS = {"": "All", **dict(Question.Queue.choices), DEFERRED: "Deferred"}
 

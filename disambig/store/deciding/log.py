@@ -11,11 +11,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from disambig.decisions.anchors import Anchor
-from disambig.decisions.change import AtHand
-from disambig.decisions.overlay import lay_over
 from disambig.engine.names import Name, whole
 from disambig.models import Decision, Generation, Group, Kind, Person, Project, Run, Subject, bulk
 from disambig.models.queries import among
+from disambig.store.deciding.change import AtHand
+from disambig.store.deciding.overlay import lay_over
 
 P = ParamSpec("P")
 

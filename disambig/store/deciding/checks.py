@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from disambig.decisions.anchors import Anchor
-from disambig.decisions.cells import Found, resolve
-from disambig.decisions.errors import Refused
-from disambig.decisions.log import Desk
-from disambig.decisions.persons import by_key, kept_apart, standing
 from disambig.engine.identifiers import clash
 from disambig.models import ANSWERED, Decision, Kind, Person
+from disambig.store.deciding.cells import Found, resolve
+from disambig.store.deciding.errors import Refused
+from disambig.store.deciding.log import Desk
+from disambig.store.lookups import by_key, kept_apart, standing
 
 GONE = "That person is no longer in the index."
 

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q
 
-from disambig.decisions import standing
-from disambig.decisions.persons import spelling_counts
 from disambig.models import Generation, Mention, Person, Question, ref
-from disambig.questions.options import Option
-from disambig.questions.samples import spread, with_rows
+from disambig.store import standing
+from disambig.store.lookups import spelling_counts, spread, with_rows
+from disambig.views.queue.options import Option
 
 EXAMPLES, FEWER_EXAMPLES = 5, 3
 CONTEXTS = 9  # one for each digit

@@ -8,8 +8,8 @@ from django.http import QueryDict
 
 from disambig.engine.names import Name
 from disambig.models import Project
-from disambig.questions import Answer, Choice
 from disambig.views.deciding import number
+from disambig.views.queue import Answer, Choice
 
 
 def seal(project: Project, shown: Mapping[str, Any]) -> str:

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
-from disambig.decisions import checks
 from disambig.decisions.anchors import Anchor
-from disambig.decisions.cells import anchor_at, overlap
-from disambig.decisions.errors import Refused
-from disambig.decisions.founding import founded
-from disambig.decisions.log import Desk, Draft, named, recorded
-from disambig.decisions.scopes import Scope
 from disambig.engine.mentions import read_name
 from disambig.engine.names import Name
 from disambig.models import Column, Decision, Kind, Person, Question, Status
+from disambig.store.deciding import checks
+from disambig.store.deciding.cells import anchor_at, overlap
+from disambig.store.deciding.errors import Refused
+from disambig.store.deciding.founding import founded
+from disambig.store.deciding.log import Desk, Draft, named, recorded
+from disambig.store.deciding.scopes import Scope
 
 
 @recorded

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from disambig.decisions.change import MODELS
-from disambig.decisions.errors import Refused
-from disambig.decisions.log import Desk, Draft, recorded
 from disambig.models import Decision, Effect, Generation, Kind, Subject
 from disambig.models.queries import among
+from disambig.store.deciding.change import MODELS
+from disambig.store.deciding.errors import Refused
+from disambig.store.deciding.log import Desk, Draft, recorded
 
 # For each kind, the later kinds that rest on it if they name one of its persons.
 RESTING: dict[str, list[str]] = {

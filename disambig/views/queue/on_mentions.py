@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from disambig.models import Column, Generation, Mention, Person, Question
-from disambig.questions.offers import Offer, offers
-from disambig.questions.options import DIGITS, Option, likeliest
-from disambig.questions.samples import with_rows
+from disambig.store.lookups import with_rows
+from disambig.views.queue.offers import Offer, offers
+from disambig.views.queue.options import DIGITS, Option, likeliest
 
 
 @dataclass(frozen=True)

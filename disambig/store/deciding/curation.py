@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from disambig.decisions import checks
-from disambig.decisions.errors import Refused
-from disambig.decisions.founding import PARTS, founded, with_parts
-from disambig.decisions.log import Desk, Draft, Named, named, recorded
-from disambig.decisions.persons import kept_apart, standing
-from disambig.decisions.witnesses import context_witnesses, witnesses
 from disambig.models import Group, Kind, Person
 from disambig.models.bulk import block
+from disambig.store.deciding import checks
+from disambig.store.deciding.errors import Refused
+from disambig.store.deciding.founding import PARTS, founded, with_parts
+from disambig.store.deciding.log import Desk, Draft, Named, named, recorded
+from disambig.store.deciding.witnesses import context_witnesses, witnesses
+from disambig.store.lookups import kept_apart, standing
 
 Changes = Mapping[str, Mapping[str, Any]]  # by key: any of Person.IDENTITY, "identifiers" and "note"
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from disambig.decisions.errors import Refused
-from disambig.decisions.log import Desk, Named, last_decision
 from disambig.engine.ids import free_id
 from disambig.engine.mentions import read_name
 from disambig.engine.names import Name, whole
 from disambig.models import Person
+from disambig.store.deciding.errors import Refused
+from disambig.store.deciding.log import Desk, Named, last_decision
 
 PARTS = ("first", "middle", "last", "suffix")
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from disambig.decisions.anchors import Anchor, anchors_of
-from disambig.decisions.cells import Cell, Found, read_cells, resolve
-from disambig.decisions.change import Change
-from disambig.decisions.persons import standing
-from disambig.decisions.scopes import Scope
 from disambig.engine.names import Name
 from disambig.models import Decision, Kind, Mention, Question, Status
 from disambig.models.queries import among
+from disambig.store.deciding.cells import Cell, Found, read_cells, resolve
+from disambig.store.deciding.change import Change
+from disambig.store.deciding.scopes import Scope
+from disambig.store.lookups import standing
 
 Located = list[tuple[Cell, Found]]
 

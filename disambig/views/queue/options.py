@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Subquery
 
-from disambig.decisions import standing
 from disambig.models import Generation, Group, Mention, Person
 from disambig.models.search import starting_words
-from disambig.questions.samples import with_rows
+from disambig.store import standing
+from disambig.store.lookups import with_rows
 
 DIGITS = 9
 Candidates = Sequence[Sequence[Any]]  # as a question stores them: key, probability, reasons

@@ -8,13 +8,13 @@ from django.db.models import Count, Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from disambig.decisions.anchors import Anchor
-from disambig.decisions.cells import Cell, Found
-from disambig.decisions.persons import spelling_counts
 from disambig.engine.names import Name
 from disambig.models import Generation, Group, Mention, Person, Question, Status, bulk
 from disambig.models.index import Stored
 from disambig.models.queries import among
 from disambig.models.search import searchable, sortable
+from disambig.store.deciding.cells import Cell, Found
+from disambig.store.lookups import spelling_counts
 
 MODELS: dict[str, Any] = {model.__name__: model for model in (Person, Group, Mention, Question)}
 DERIVED = ("mentions", "search", "sort")

@@ -6,16 +6,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from disambig import questions
-from disambig.decisions import Refused, last_decision
 from disambig.models import Column, Decision, Member, Project, Question
-from disambig.questions import DEFERRED, Card, Choice, claims
-from disambig.questions.cards import UNASKED
+from disambig.store import Refused, last_decision
 from disambig.table import Role
 from disambig.views.access import Request, project_view, require_role
-from disambig.views.answer_form import read_answer, seal, unseal
 from disambig.views.deciding import number, origin, report
-from disambig.views.queue_status import address, selection_of, stamp, status_context
+from disambig.views.queue import DEFERRED, Card, Choice, answer, card_for, card_on_mention, claims, hand_out
+from disambig.views.queue.cards import UNASKED
+from disambig.views.queue.form import read_answer, seal, unseal
+from disambig.views.queue.status import address, selection_of, stamp, status_context
 from disambig.views.undo import show_later, undo_together
 
 UP_NEXT, DEFERRED_LISTED = 8, 50
@@ -41,7 +40,7 @@ def _answer(request: Request, project: Project) -> HttpResponse:
     except (signing.BadSignature, ValueError):
         return HttpResponse("This page is out of date. Load it again.", status=400, content_type="text/plain")
     try:
-        decision = questions.answer(origin(request, shown=shown), given)
+        decision = answer(origin(request, shown=shown), given)
     except Refused as refusal:
         report(request, refusal)
         return _after(request, project, shown["question"], "" if shown["question"] else shown["ref"])
@@ -80,17 +79,17 @@ def _cards(request: Request, project: Project, key: str, ref: str) -> tuple[Card
         return None, []
     selection, reviewing = selection_of(request), request.member.role >= Member.Role.REVIEWER
     waiting, count = selection.waiting(generation), DEFERRED_LISTED if selection.queue == DEFERRED else UP_NEXT
-    card: Card | None = questions.card_on_mention(generation, ref) if ref else None
+    card: Card | None = card_on_mention(generation, ref) if ref else None
     if asked := Question.objects.filter(generation=generation, key=key).exclude(state="done").first():
-        card = questions.card_for(generation, asked)
+        card = card_for(generation, asked)
         if reviewing:
             claims.claim(project, request.user, asked)
     if card or not reviewing:
         listed = [one for one in claims.leading(waiting, count + 1) if one != asked]
     else:
-        listed = questions.hand_out(project, request.user, waiting, count + 1)
+        listed = hand_out(project, request.user, waiting, count + 1)
     if listed and not card:
-        card = questions.card_for(generation, listed.pop(0))
+        card = card_for(generation, listed.pop(0))
     return card, listed
 
 

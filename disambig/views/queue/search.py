@@ -5,8 +5,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from disambig.models import Member, Project, Question
-from disambig.questions import options
 from disambig.views.access import Request, project_view
+from disambig.views.queue import options
 
 
 @require_safe

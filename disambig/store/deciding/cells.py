@@ -8,11 +8,11 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from disambig.decisions.anchors import Anchor
-from disambig.decisions.errors import Refused
 from disambig.engine.names import Name
 from disambig.models import Column, Generation, Group, Mention, Row, Status, ref
 from disambig.models.queries import among, cell_at
 from disambig.models.tables import with_first_names
+from disambig.store.deciding.errors import Refused
 from disambig.table import PART_ROLES
 
 CHANGED = "That cell has changed or gone since this page was shown."

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from disambig.decisions import Scope
 from disambig.models import Column, Generation, Mention
 from disambig.models.index import MentionQuerySet
 from disambig.models.queries import among, cell_at
-from disambig.questions.samples import spread, with_rows
+from disambig.store import Scope
+from disambig.store.lookups import spread, with_rows
 from disambig.table import Role
 
 NARROWER = 3  # scopes by a column's value

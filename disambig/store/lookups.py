@@ -1,12 +1,15 @@
-"""Who a person's key stands for now, how it is written, and who must stay apart."""
+"""Look-ups in the stored index that many screens share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import TypeVar
 
 from django.db.models import Q
 
-from disambig.models import Decision, Generation, Group, Kind, Person, Subject
+from disambig.models import Decision, Generation, Group, Kind, Mention, Person, Subject
 from disambig.models.queries import among
+
+T = TypeVar("T")
 
 
 def redirects(generation: Generation) -> dict[str, str]:
@@ -53,3 +56,16 @@ def kept_apart(generation: Generation, keys: Collection[str]) -> list[tuple[froz
     for subject in Subject.objects.filter(decision__in=parting).select_related("decision").defer("decision__anchors"):
         pairs[subject.decision].add(merged.get(subject.key, subject.key))
     return [(frozenset(pair), decision) for decision, pair in pairs.items()]
+
+
+def spread(items: Sequence[T], count: int) -> list[T]:
+    """Evenly from the whole range, since neighbouring rows tend to be alike."""
+    if len(items) <= count:
+        return list(items)
+    return [items[(2 * at + 1) * len(items) // (2 * count)] for at in range(count)]
+
+
+def with_rows(ids: Iterable[int]) -> dict[int, Mention]:
+    """Mentions by id, with all that a screen shows of them."""
+    mentions = Mention.objects.select_related("row", "column__table", "group__person")
+    return mentions.defer("group__person__proposed", "group__person__contexts").in_bulk(list(ids))

@@ -1,10 +1,10 @@
 """All that a question shows and offers. A card's `shown` is enough to answer it, even after another run."""
 
-from disambig.decisions import Refused
-from disambig.decisions.cells import resolve
 from disambig.models import Generation, Question
-from disambig.questions.on_mentions import MentionCard, mention_card
-from disambig.questions.on_persons import PairCard, SplitCard, pair_card, split_card
+from disambig.store import Refused
+from disambig.store.deciding.cells import resolve
+from disambig.views.queue.on_mentions import MentionCard, mention_card
+from disambig.views.queue.on_persons import PairCard, SplitCard, pair_card, split_card
 
 Card = MentionCard | PairCard | SplitCard
 UNASKED = "mention"  # in place of a queue

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from disambig import decisions
-from disambig.decisions import Origin, Refused, Scope
-from disambig.decisions.cells import CHANGED, read_cells
+from disambig import store
 from disambig.engine.names import Name
 from disambig.models import Decision, Generation, Question
+from disambig.store import Origin, Refused, Scope
+from disambig.store.deciding.cells import CHANGED, read_cells
 
 NOT_OFFERED = "This question does not offer that answer."
 
@@ -49,31 +49,31 @@ def answer(origin: Origin, given: Answer) -> Decision:
     shown = origin.shown
     origin = replace(origin, queue=shown["queue"])
     if given.choice == Choice.LATER:
-        return decisions.defer(origin, shown["question"], given.note)
+        return store.defer(origin, shown["question"], given.note)
     if shown["queue"] in (Question.Queue.DUPLICATES, Question.Queue.NAMESAKES):
         return _on_persons(origin, given, shown["persons"])
     if given.choice == Choice.ADD:
-        return decisions.add_mention(origin, *_located(origin, given), given.parts)
+        return store.add_mention(origin, *_located(origin, given), given.parts)
     return _on_mention(origin, given, shown) if shown["ref"] else _on_text(origin, given, shown)
 
 
 def _on_persons(origin: Origin, given: Answer, keys: list[str]) -> Decision:
     match given.choice, keys:
         case Choice.SAME, [_, _]:
-            return decisions.merge(origin, keys)
+            return store.merge(origin, keys)
         case Choice.PERSON, [_, _]:
             for offer in origin.shown["also"]:
                 if offer["key"] == given.person:
                     chosen = replace(origin, shown={**origin.shown, "chosen": given.person})
-                    return decisions.merge(chosen, offer["persons"])
+                    return store.merge(chosen, offer["persons"])
         case Choice.DIFFERENT, [one, other]:
-            return decisions.keep_apart(origin, one, other)
+            return store.keep_apart(origin, one, other)
         case Choice.SAME, [one]:
-            return decisions.keep_whole(origin, one)
+            return store.keep_whole(origin, one)
         case Choice.DIFFERENT, [one]:
             if not set(origin.shown["leaving"]) <= set(given.refs):
                 origin = replace(origin, shown={**origin.shown, "stayed": True})
-            return decisions.split(origin, one, given.refs, name=given.name)
+            return store.split(origin, one, given.refs, name=given.name)
     raise Refused(NOT_OFFERED)
 
 
@@ -81,9 +81,9 @@ def _on_text(origin: Origin, given: Answer, shown: Mapping[str, Any]) -> Decisio
     place = _located(origin, Answer(given.choice, text=shown["text"]))
     match given.choice:
         case Choice.RIGHT:
-            return decisions.add_mention(origin, *place)
+            return store.add_mention(origin, *place)
         case Choice.NOT_A_PERSON:
-            return decisions.dismiss(origin, *place)
+            return store.dismiss(origin, *place)
     raise Refused(NOT_OFFERED)
 
 
@@ -93,25 +93,25 @@ def _on_mention(origin: Origin, given: Answer, shown: Mapping[str, Any]) -> Deci
         given = replace(given, choice=Choice.PERSON, person=shown["persons"][0])
     match given.choice:
         case Choice.RIGHT:
-            return decisions.correct(origin, shown["ref"], Name(*shown["parts"]))
+            return store.correct(origin, shown["ref"], Name(*shown["parts"]))
         case Choice.CORRECT:
-            return decisions.correct(origin, shown["ref"], given.parts, _located(origin, given)[2:])
+            return store.correct(origin, shown["ref"], given.parts, _located(origin, given)[2:])
         case Choice.RENAME if shown["persons"]:
-            return decisions.edit(origin, {shown["persons"][0]: {"name": given.name}})
+            return store.edit(origin, {shown["persons"][0]: {"name": given.name}})
         case Choice.PERSON if scope and given.rule:
-            return decisions.keep_rule(origin, scope, given.person)
+            return store.keep_rule(origin, scope, given.person)
         case _ if scope and given.rule:
             raise Refused("A rule can only name a person who is in the index. Choose one, or answer without a rule.")
     refs = [shown["ref"], *(scope.mentions(_generation(origin)).refs() if scope else ())]
     match given.choice:
         case Choice.PERSON:
-            return decisions.assign(origin, refs, given.person)
+            return store.assign(origin, refs, given.person)
         case Choice.NEW_PERSON:
-            return decisions.new_person(origin, refs, given.name)
+            return store.new_person(origin, refs, given.name)
         case Choice.NOT_A_PERSON:
-            return decisions.not_a_person(origin, refs)
+            return store.not_a_person(origin, refs)
         case Choice.UNKNOWABLE:
-            return decisions.cannot_be_known(origin, refs)
+            return store.cannot_be_known(origin, refs)
     raise Refused(NOT_OFFERED)
 
 

@@ -6,11 +6,11 @@ from itertools import chain
 
 from django.db.models import Q
 
-from disambig.decisions.change import Change
-from disambig.decisions.on_mentions import close_questions, located
-from disambig.decisions.persons import by_key, kept_apart, redirects
 from disambig.engine.identifiers import normalised
 from disambig.models import Decision, Group, Kind, Person, Question, Status
+from disambig.store.deciding.change import Change
+from disambig.store.deciding.on_mentions import close_questions, located
+from disambig.store.lookups import by_key, kept_apart, redirects
 
 
 def confirm(change: Change, decision: Decision) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from django.db import transaction
 from django.db.models import F
 
-from disambig.decisions import on_mentions, on_persons
-from disambig.decisions.change import AtHand, Change
-from disambig.decisions.persons import by_key
 from disambig.models import Decision, Effect, Generation, Group, Kind, Mention, Person, Question, bulk
+from disambig.store.deciding import on_mentions, on_persons
+from disambig.store.deciding.change import AtHand, Change
+from disambig.store.lookups import by_key
 
 TURN = 0.025  # seconds of work
 
