@@ -27,6 +27,7 @@ class Generation(models.Model):
     tables = models.JSONField(default=list)  # the ids of those it was made from
     cells = models.PositiveIntegerField(default=0)  # filled cells in the person columns
     doubt = models.FloatField(default=0)  # how many of its links are expected to be wrong
+    revision = models.PositiveIntegerField(default=0)  # how many later runs have amended it in place
     through = models.BigIntegerField(default=0)  # the last decision that its run knew of
     created = models.DateTimeField(auto_now_add=True)
     kept_until = models.DateTimeField(null=True)  # once replaced, for those who still read it
@@ -71,6 +72,8 @@ class Person(Stored):
 
     identifiers = models.JSONField(db_default=[])  # each "scheme:value"
     note = models.TextField(blank=True, db_default="")
+    born = models.SmallIntegerField(null=True)
+    died = models.SmallIntegerField(null=True)
     confirmed = models.BooleanField(db_default=False)
     new_from = models.BigIntegerField(db_default=0)  # rows with a key from here on came after it was confirmed
     seeded = models.BooleanField(db_default=False)
@@ -166,6 +169,7 @@ class Mention(Stored):
     proposed_group = models.ForeignKey(Group, **UNINDEXED)
     confidence = models.FloatField(default=0)  # in the proposal
     reason = models.TextField(blank=True)
+    year = models.PositiveSmallIntegerField(default=0, db_default=0)  # its row's, or 0
     context = models.IntegerField(null=True)  # which of its proposed person's context groups it is in
     decision = models.ForeignKey(Decision, null=True, **UNINDEXED)  # the last that moved it
 
