@@ -55,15 +55,17 @@ def compare(truth: Truth, mentions: Iterable[MentionRecord], rows: Container[int
     labels = [label for label in truth.labels if rows is None or label.row in rows]
     found = [m for m in mentions if m.column in truth.columns and (rows is None or m.row in rows)]
     # A label without a parse may include titles, so that one shared word has to do.
-    pairs = _match([*labels, *truth.not_persons], found, above=0.5 if truth.has_parse else 0.0)
+    pairs = match([*labels, *truth.not_persons], found, above=0.5 if truth.has_parse else 0.0)
     if truth.partial:
         found = [found[j] for _, j in pairs]
         pairs = [(i, j) for j, (i, _) in enumerate(pairs)]
     return Comparison(labels, found, [(i, j) for i, j in pairs if i < len(labels)])
 
 
-def _match(labels: Sequence[Label], mentions: Sequence[MentionRecord], above: float) -> list[tuple[int, int]]:
-    """One to one within a cell, the closest first."""
+def match(
+    labels: Sequence[Label], mentions: Sequence[Label | MentionRecord], above: float = 0
+) -> list[tuple[int, int]]:
+    """Pair labels and mentions one to one within a cell, by the share of words in common, the closest first."""
     cells = defaultdict(list)
     for j, mention in enumerate(mentions):
         cells[mention.row, mention.column].append((j, mention, _wordings(mention)))
@@ -71,10 +73,9 @@ def _match(labels: Sequence[Label], mentions: Sequence[MentionRecord], above: fl
     for i, label in enumerate(labels):
         wordings = _wordings(label)
         for j, mention, others in cells[label.row, label.column]:
-            if not label.file or (label.file, label.sheet) == (mention.file, mention.sheet):
-                closeness = max(share(len(a & b), len(a | b)) for a in wordings for b in others)
-                if closeness > above:
-                    options.append((-closeness, i, j))
+            closeness = max(share(len(a & b), len(a | b)) for a in wordings for b in others)
+            if closeness > above and _same_place(label, mention):
+                options.append((-closeness, i, j))
     mention_of: dict[int, int] = {}
     used = set()
     for _, i, j in sorted(options):
@@ -82,6 +83,15 @@ def _match(labels: Sequence[Label], mentions: Sequence[MentionRecord], above: fl
             mention_of[i] = j
             used.add(j)
     return list(mention_of.items())
+
+
+def _same_place(label: Label, mention: Label | MentionRecord) -> bool:
+    """As far as the label says where it stands."""
+    if label.file and (label.file, label.sheet) != (mention.file, mention.sheet):
+        return False
+    if label.start is None or mention.start is None:
+        return True
+    return -len(label.text) < label.start - mention.start < len(mention.text)
 
 
 def _wordings(mention: Label | MentionRecord) -> set[frozenset[str]]:

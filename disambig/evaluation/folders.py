@@ -71,8 +71,9 @@ def _faults(path: Path) -> Iterator[None]:
 
 def _mention(row: Row, person: str) -> MentionRecord:
     return MentionRecord(
-        **{key: row[key] for key in ("file", "sheet", "text", "title", "first", "middle", "last", "suffix", "status")},
+        **{key: row[key] for key in ("file", "sheet", "title", "first", "middle", "last", "suffix", "status")},
         row=int(row["row"]),
+        text=unescape(row["text"]),
         column=unescape(row["column"]),
         start=int(row["start"] or 0),
         end=int(row["end"] or 0),
@@ -82,12 +83,15 @@ def _mention(row: Row, person: str) -> MentionRecord:
     )
 
 
+def _label(row: Row) -> Label:
+    name = row["first"], row["middle"], row["last"]
+    start = int(row["start"]) if row.get("start") else None
+    return Label(int(row["row"]), unescape(row["column"]), unescape(row["text"]), row["person"], *name, start=start)
+
+
 def _gold(folder: Path) -> Truth:
     meta = json.loads((folder / "meta.json").read_text(encoding="utf-8-sig"))
-    labels = [
-        Label(int(r["row"]), unescape(r["column"]), r["text"], r["person"], r["first"], r["middle"], r["last"])
-        for r in read_rows(folder / "gold.csv")
-    ]
+    labels = [_label(row) for row in read_rows(folder / "gold.csv")]
     persons = read_rows(folder / "persons.csv") if (folder / "persons.csv").exists() else []
     return Truth(
         labels,

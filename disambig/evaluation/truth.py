@@ -25,6 +25,7 @@ class Label(NamedTuple):
     last: str = ""
     file: str = ""  # with `sheet`, needed only where the result covers several tables
     sheet: str = ""
+    start: int | None = None  # in its cell
 
     @property
     def name(self) -> Name:

@@ -22,8 +22,8 @@ from disambig.store.tables import Source, load_table
 from disambig.table import Column, Role
 
 ORIGIN = ("source_file", "source_sheet", "source_row")
-GOLD = ("row", "column", "text", "person", "first", "middle", "last", "basis", *ORIGIN)
-UNSCORED = ("row", "column", "text", "person", "statement", "bulk", "decision", *ORIGIN)
+GOLD = ("row", "column", "text", "person", "first", "middle", "last", "basis", *ORIGIN, "start")
+UNSCORED = ("row", "column", "text", "person", "statement", "bulk", "decision", *ORIGIN, "start")
 NOTE = (
     "Labels from review are the hard cases, and give no estimate of overall quality. In gold.csv, an 'answer' is a "
     "mention that was answered for on its own, and a 'witness' shows who a person in such an answer is. Bulk answers, "
@@ -91,7 +91,7 @@ class Sheet:
             table = self.source.tables[span.table]
             if header := self.placed[span.table].get(span.column):
                 origin = (table.file, table.sheet, table.row_numbers[span.row])
-                yield self.first_rows[span.table] + span.row, header, anchor.text, *values, *origin
+                yield self.first_rows[span.table] + span.row, header, anchor.text, *values, *origin, span.start
 
 
 def _wordings(column: Column) -> Iterator[str]:

@@ -7,9 +7,10 @@ from disambig.engine import propose as engine
 from disambig.engine.constraints import Constraints
 from disambig.engine.names import Name
 from disambig.jobs import ATTEMPTS, WORKER_DIED
-from disambig.models import Disagreement, Scoring
+from disambig.models import Disagreement, Row, Scoring
 from disambig.quality.board import Board
 from disambig.quality.methods import METHODS
+from tests.asking import LEFTOVER
 from tests.labelling import answer_all, assign, carried_out, keys, scored
 
 
@@ -46,6 +47,13 @@ def test_a_new_person_whom_the_method_leaves_with_a_candidate_differs(asked):
 def test_a_split_that_the_method_only_suspects_is_asked(asked):
     store.split(asked.origin(), *keys(asked, "Peter Marsh"), [asked.mention("Peter Marsh", 5).ref])
     assert tallies(scored(asked))["different"] == (0, 1, 0)
+
+
+def test_a_question_whether_a_text_is_a_person_is_not_a_silent_difference(asked):
+    store.not_a_person(asked.origin(), [asked.mention("Victor Hall").ref])
+    row, column = Row.objects.get(number=16), asked.project.tables.get().columns.first()
+    store.add_mention(asked.origin(), row.key, column.key, *LEFTOVER[3:], Name(last="Seventy"))
+    assert tallies(scored(asked)) == {"": (0, 2, 0), "not a person": (0, 1, 0), "added": (0, 1, 0)}
 
 
 def test_every_method_runs_with_its_settings_and_no_constraints(asked, monkeypatch):

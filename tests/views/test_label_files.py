@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import shlex
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -64,6 +65,14 @@ def test_the_log_keeps_retractions_deferrals_and_rows_that_are_gone(asked, log):
     assert [mention[2] for mention in json.loads(answer["mentions"])] == [4, 5]
     assert retraction["retracts"] == answer["decision"]
     assert json.loads(deferral["details"])["note"] == "ask Ann"
+
+
+def test_page_and_command_match_a_label_to_the_same_mention_of_a_cell(sheet, unpack):
+    sheet.upload(["Ann Lee; Ann Lee", "Ann Lee", "Tom Hill", "Tom Hill"])
+    assign(sheet, "Ann Lee", "Tom Hill", 1)
+    (result,) = Board(scored(sheet)).results
+    assert result.b_cubed[2] == pytest.approx(unpack()["b3_f"]) != 1
+    assert [row["start"] for row in read_rows(Path("gold.csv"))] == ["9", "0"]
 
 
 def test_the_labels_score_as_they_do_on_the_page(asked, unpack):
