@@ -21,10 +21,9 @@ import peers
 from papers import dataset, print_table
 
 from disambig.engine.propose import propose
-from disambig.evaluation.catalogues import Catalogue
 from disambig.evaluation.comparison import compare
 from disambig.evaluation.folders import read_mentions, read_persons, read_rows
-from disambig.evaluation.generator import Recipe, generate
+from disambig.evaluation.generator import Catalogue, Recipe, generate
 from disambig.evaluation.measures import majorities
 from disambig.evaluation.scores import score
 from disambig.evaluation.texts import Case

@@ -27,9 +27,8 @@ from disambig.engine.propose import propose
 from disambig.engine.published.cluster import DISCARDED, Clustering, cluster
 from disambig.engine.published.features import document, features
 from disambig.engine.published.stages import VIGILANCE, single_link, two_stages
-from disambig.evaluation.catalogues import Catalogue
 from disambig.evaluation.folders import read_truth
-from disambig.evaluation.generator import Groups, Recipe, generate
+from disambig.evaluation.generator import Catalogue, Groups, Recipe, generate
 from disambig.evaluation.measures import by_name
 from disambig.evaluation.scores import score
 from disambig.evaluation.texts import Case

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from disambig.engine.names import Name
 from disambig.errors import InputError
-from disambig.evaluation.patterns import find
 from disambig.evaluation.scores import score
+from disambig.evaluation.texts import find
 from disambig.evaluation.truth import COLUMN, FIRST_ROW, Label, Truth, as_written
 from disambig.exports.csv_files import unescape
 from disambig.exports.records import MentionRecord, PersonRecord

@@ -11,12 +11,12 @@ class Scoring(Job):
     """Its methods all meet the same tables and the same labels, so that they can stand side by side."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="scorings")
-    methods = models.JSONField()  # keys of `labels.methods.METHODS`
+    methods = models.JSONField()  # keys of `quality.scoring.METHODS`
     stage = models.TextField(blank=True)
     passed = models.PositiveIntegerField(default=0)  # how many of its methods are scored
     through = models.BigIntegerField(default=0)  # the last decision that it knew of
     tables = models.JSONField(default=list)  # their ids
-    results = models.JSONField(default=list)  # for each method: see `labels.scoring.Result`
+    results = models.JSONField(default=list)  # for each method: see `quality.scoring.Result`
 
     class Meta:
         ordering = ["id"]
@@ -34,7 +34,7 @@ class Disagreement(models.Model):
     statement = models.CharField(max_length=20)
     bulk = models.BooleanField()
     outcome = models.CharField(max_length=10)
-    mentions = models.JSONField()  # see `labels.scoring.Shown`
+    mentions = models.JSONField()  # see `quality.scoring.Shown`
 
     class Meta:
         ordering = ["id"]

@@ -8,9 +8,8 @@ from django.db.models import Count, Q
 
 from disambig.models import Kind, Project, Scoring
 from disambig.quality.judging import Outcome
-from disambig.quality.methods import METHODS
 from disambig.quality.reading import LABELLING, Statement
-from disambig.quality.scoring import Result
+from disambig.quality.scoring import METHODS, Result
 
 
 class Tally(NamedTuple):

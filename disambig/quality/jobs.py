@@ -9,8 +9,7 @@ from disambig import jobs
 from disambig.errors import InputError
 from disambig.models import Audit, Job, Project, Scoring
 from disambig.quality.freezing import freeze, thaw
-from disambig.quality.methods import METHODS
-from disambig.quality.scoring import score
+from disambig.quality.scoring import METHODS, score
 
 AUDIT_SIZES = (50, 100, 200, 400)
 

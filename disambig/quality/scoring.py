@@ -11,16 +11,32 @@ from django.db import transaction
 from disambig import jobs, store
 from disambig.decisions.anchors import Anchor
 from disambig.engine import propose as engine
-from disambig.engine.constraints import Constraints
+from disambig.engine.constraints import Constraints, Method, Namesakes, Settings
 from disambig.engine.names import Name
 from disambig.engine.proposal import AMBIGUOUS
 from disambig.errors import InputError
 from disambig.models import Disagreement, Scoring, Table, bulk
 from disambig.quality.judging import Judge, Outcome
-from disambig.quality.methods import METHODS
 from disambig.quality.reading import Label, Statement, gold, read_labels
 from disambig.store import last_decision
 from disambig.store.tables import Source
+
+
+class Entrant(NamedTuple):
+    name: str
+    about: str
+    settings: Settings
+
+
+METHODS = {
+    "default": Entrant("Default", "Namesakes on auto: the file decides", Settings()),
+    "split": Entrant("Default, split namesakes", "Namesakes are split by context", Settings(namesakes=Namesakes.SPLIT)),
+    "keep": Entrant("Default, keep namesakes", "One name is one person", Settings(namesakes=Namesakes.KEEP)),
+    "baseline": Entrant("Baseline", "The published baseline", Settings(Method.BASELINE)),
+    "paper": Entrant("Paper", "The baseline, then the two published ART stages", Settings(Method.PAPER)),
+}
+USUAL = ("default", "baseline", "paper")
+
 
 KEPT = 200  # disagreements of each method, statement and outcome; the counts are whole
 SHOWN = 6  # mentions of one disagreement

@@ -13,7 +13,7 @@ from disambig.jobs import UNDER_WAY
 from disambig.models import Job, Member, Project
 from disambig.quality.board import Board, count_answers
 from disambig.quality.jobs import AUDIT_SIZES
-from disambig.quality.methods import METHODS, USUAL
+from disambig.quality.scoring import METHODS, USUAL
 from disambig.views.access import Request, project_view, require_role
 
 AUDITS = 20

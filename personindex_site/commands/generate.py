@@ -4,6 +4,7 @@ from math import isqrt
 from pathlib import Path
 
 from disambig.evaluation.catalogues import Catalogue, read_catalogue
+
 from disambig.evaluation.four_files import write_challenge
 from disambig.evaluation.generator import Groups, Recipe, generate
 from disambig.evaluation.texts import Case

@@ -7,10 +7,9 @@ import pytest
 
 from disambig.engine.lexicon import is_given_name, is_surname
 from disambig.errors import InputError
-from disambig.evaluation.catalogues import Catalogue
 from disambig.evaluation.folders import read_rows, read_truth
 from disambig.evaluation.four_files import write_challenge
-from disambig.evaluation.generator import Groups, Recipe, generate
+from disambig.evaluation.generator import Catalogue, Groups, Recipe, generate
 from disambig.evaluation.scores import score
 from disambig.evaluation.texts import Case
 from disambig.exports.records import MentionRecord, PersonRecord

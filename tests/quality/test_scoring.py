@@ -9,7 +9,7 @@ from disambig.engine.names import Name
 from disambig.jobs import ATTEMPTS, WORKER_DIED
 from disambig.models import Disagreement, Row, Scoring
 from disambig.quality.board import Board
-from disambig.quality.methods import METHODS
+from disambig.quality.scoring import METHODS
 from tests.asking import LEFTOVER
 from tests.labelling import answer_all, assign, carried_out, keys, scored
 

@@ -5,8 +5,7 @@ from random import Random
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.mentions import find_mentions
 from disambig.engine.names import Name, Span
-from disambig.evaluation.catalogues import Catalogue
-from disambig.evaluation.generator import Recipe, generate
+from disambig.evaluation.generator import Catalogue, Recipe, generate
 from disambig.table import Column, Role, Table
 from tests.reading import names, spellings, table_of
 
