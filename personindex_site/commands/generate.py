@@ -3,10 +3,8 @@ from argparse import ArgumentParser, Namespace
 from math import isqrt
 from pathlib import Path
 
-from disambig.evaluation.catalogues import Catalogue, read_catalogue
-
 from disambig.evaluation.four_files import write_challenge
-from disambig.evaluation.generator import Groups, Recipe, generate
+from disambig.evaluation.generator import Catalogue, Groups, Recipe, generate, read_catalogue
 from disambig.evaluation.texts import Case
 
 SHARED = ("last", "first")
