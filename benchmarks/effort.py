@@ -37,7 +37,7 @@ from disambig.evaluation.folders import read_truth
 from disambig.evaluation.scores import score
 from disambig.evaluation.truth import words
 from disambig.exports.csv_files import mentions_csv, persons_csv
-from disambig.exports.folder import write_folder
+from disambig.exports.files import write_folder
 from disambig.indexing.roles import assign_roles
 from disambig.models import Mention, Project, Question
 from disambig.sheets import ReadOptions, read_path

@@ -1,18 +1,19 @@
 """Rows to CSV that Excel opens, with no cell that it would run, and the way back."""
 
+import csv
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import islice
+from types import SimpleNamespace
 
 from disambig.exports.records import MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
 from disambig.table import Table
 
 BETWEEN_VALUES = "; "  # in a cell that lists several
 CHUNK_ROWS = 2000
-CACHED_VALUES = 100_000
 # Apostrophes before the sign count as part of it, so that escaping can be undone exactly.
 FORMULA = re.compile(r"(?!-\d+(?:[.,]\d+)?\Z)'*(?:[\t\r]|\s*[-=+@＝＋－＠])")
-NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')  # spreadsheet programs may cut at any of these
 
 
 def escape(text: str) -> str:
@@ -26,7 +27,12 @@ def unescape(text: str) -> str:
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Hashable]]) -> Iterator[bytes]:
     """UTF-8 with a byte order mark, in chunks. Rows are as long as the header; a tuple in one is a list of values."""
-    return _chunks(header, rows, [_Fields() for _ in header])
+    yield _lines([map(escape, header)]).encode("utf-8-sig", "replace")
+    fields = [cache(partial(_field, " " if name == "candidates" else BETWEEN_VALUES)) for name in header]
+    rows = iter(rows)
+    while chunk := list(islice(rows, CHUNK_ROWS)):
+        columns = map(map, fields, zip(*chunk, strict=True))
+        yield _lines(zip(*columns, strict=True)).encode(errors="replace")
 
 
 def persons_csv(persons: Iterable[PersonRecord]) -> Iterator[bytes]:
@@ -36,11 +42,11 @@ def persons_csv(persons: Iterable[PersonRecord]) -> Iterator[bytes]:
 
 def mentions_csv(mentions: Iterable[MentionRecord]) -> Iterator[bytes]:
     """The mentions must come in reading order."""
-    return _records_csv(MentionRecord._fields, mentions)
+    return write_csv(MentionRecord._fields, mentions)
 
 
 def questions_csv(questions: Iterable[QuestionRecord]) -> Iterator[bytes]:
-    return _records_csv(QuestionRecord._fields, questions)
+    return write_csv(QuestionRecord._fields, questions)
 
 
 def redirects_csv(redirects: Iterable[RedirectRecord]) -> Iterator[bytes]:
@@ -52,49 +58,19 @@ def table_csv(table: Table) -> Iterator[bytes]:
     return write_csv([column.header for column in table.columns], cells)
 
 
-def runs_of_fields(*columns: Sequence[Hashable]) -> Iterator[str]:
-    """Some neighbouring columns of mentions.csv, written row by row."""
-    field = _Fields(" ").written
-    return field(columns[0]) if len(columns) == 1 else map(",".join, zip(*map(field, columns), strict=True))
+def _field(between: str, value: Hashable) -> Hashable:
+    match value:
+        case str():
+            return escape(value)
+        case tuple():
+            return escape(between.join(value))
+        case float():
+            return f"{value:.3f}"
+    return value
 
 
-def as_chunk(rows: Iterable[Sequence[str]]) -> bytes:
-    """Rows of fields that are written already."""
-    return "\r\n".join([*map(",".join, rows), ""]).encode(errors="replace")
-
-
-def _records_csv(header: Sequence[str], records: Iterable[Sequence[Hashable]]) -> Iterator[bytes]:
-    return _chunks(header, records, [_Fields(" " if name == "candidates" else BETWEEN_VALUES) for name in header])
-
-
-class _Fields(dict[Hashable, str]):
-    """A column's values as they are written. Most of them repeat, so each is worked out once."""
-
-    def __init__(self, between: str = BETWEEN_VALUES) -> None:
-        self.between = between
-
-    def written(self, column: Sequence[Hashable]) -> Iterator[str]:
-        return map(str if all(type(value) is int for value in column) else self.__getitem__, column)
-
-    def __missing__(self, value: Hashable) -> str:
-        if isinstance(value, int):
-            field = str(value)
-        elif isinstance(value, float):
-            field = f"{value:.3f}"
-        else:
-            field = self.between.join(value) if isinstance(value, tuple) else "" if value is None else str(value)
-            field = field if field[:1].isalpha() else escape(field)
-            field = '"' + field.replace('"', '""') + '"' if NEEDS_QUOTES.search(field) else field
-        if len(self) > CACHED_VALUES:
-            self.clear()
-        self[value] = field
-        return field
-
-
-def _chunks(header: Sequence[str], rows: Iterable[Sequence[Hashable]], fields: list[_Fields]) -> Iterator[bytes]:
-    yield (",".join(map(_Fields().__getitem__, header)) + "\r\n").encode("utf-8-sig", "replace")
-    rows = iter(rows)
-    while chunk := list(islice(rows, CHUNK_ROWS)):
-        columns = zip(fields, zip(*chunk, strict=True), strict=True)
-        written = zip(*(field.written(values) for field, values in columns), strict=True)
-        yield as_chunk(written)
+def _lines(rows: Iterable[Iterable[object]]) -> str:
+    """Spreadsheet programs may also cut at a semicolon or a tab. `csv` quotes what its line ending holds."""
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append), lineterminator=";\t\r\n").writerows(rows)
+    return "".join([line.removesuffix(";\t\r\n") + "\r\n" for line in lines])

@@ -1,22 +1,16 @@
-"""The persons and mentions of a proposal.
+"""The persons and mentions of a proposal."""
 
-There may be millions of mentions, but they are made of few distinct pieces: a spelling's six fields, a person's two.
-Each piece is prepared once.
-"""
-
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from disambig.engine.names import Name
 from disambig.engine.proposal import AMBIGUOUS, Proposal
-from disambig.exports.csv_files import CHUNK_ROWS, as_chunk, mentions_csv, runs_of_fields
-from disambig.exports.records import Link, MentionRecord, PersonRecord
+from disambig.exports.records import Link, MentionRecord, PersonRecord, row_references
 from disambig.table import Table
-
-Piece = TypeVar("Piece")
 
 
 def person_records(proposal: Proposal) -> Iterator[PersonRecord]:
@@ -41,50 +35,33 @@ def links(proposal: Proposal, table: int) -> Iterator[Link]:
 
 
 def mention_records(tables: Sequence[Table], proposal: Proposal) -> Iterator[MentionRecord]:
-    for chunk in _pieces(tables, proposal, zip):
-        yield from (MentionRecord._make(chain.from_iterable(pieces)) for pieces in chunk)
-
-
-def proposed_mentions_csv(tables: Sequence[Table], proposal: Proposal) -> Iterator[bytes]:
-    """The bytes of `mentions_csv(mention_records(...))`, sooner."""
-    yield from mentions_csv([])
-    yield from map(as_chunk, _pieces(tables, proposal, runs_of_fields))
-
-
-def _pieces(
-    tables: Sequence[Table], proposal: Proposal, prepare: Callable[..., Iterable[Piece]]
-) -> Iterator[Iterator[tuple[Piece, ...]]]:
-    """Chunks of mentions. A mention's pieces hold the fields of its record, in order."""
     mentions, ids = proposal.mentions, [person.id for person in proposal.persons]
 
-    def prepared(*fields: Sequence[Hashable]) -> Any:
-        return np.fromiter(prepare(*fields), object, len(fields[0]))
+    def each(values: Iterable[object], which: NDArray[np.integer]) -> list[Any]:
+        return list(np.fromiter(values, object)[which])
 
-    texts, names = [one.text for one in mentions.spellings], [one.name for one in mentions.spellings]
-    written = list(chain.from_iterable(names))
-    *parts, titles = (written[at :: len(Name._fields)] for at in range(len(Name._fields)))
-    first_row = np.cumsum([0, *(len(table.row_numbers) for table in tables)])
-    first_column = np.cumsum([0, *(len(table.columns) for table in tables)])
-    offsets = prepared(range(mentions.end.max(initial=0) + 1))
-    confidences, confidence = np.unique(proposal.confidence, return_inverse=True)
-    unsettled = proposal.person == AMBIGUOUS
-    offers = (proposal.candidates.get(at, ()) for at in np.flatnonzero(unsettled).tolist())
-    candidates = [(), *(tuple([ids[one.person] for one in offer]) for offer in offers)]
-    rows = [row for table in tables for row in table.row_numbers]
-    headers = [column.header for table in tables for column in table.columns]
-    columns = (  # the distinct pieces, and which of them each mention has
-        (prepared([table.file for table in tables], [table.sheet for table in tables]), mentions.table),
-        (prepared(rows), first_row[mentions.table] + mentions.row),
-        (prepared(headers), first_column[mentions.table] + mentions.column),
-        (offsets, mentions.start),
-        (offsets, mentions.end),
-        (prepared(texts, titles, *parts), mentions.spelling),
-        (prepared([*ids, ""], ["linked"] * len(ids) + ["ambiguous"]), proposal.person),  # AMBIGUOUS is the last
-        (prepared(confidences.tolist()), confidence),
-        (prepared(candidates), np.cumsum(unsettled) * unsettled),
+    row = np.cumsum([0, *(len(table.row_numbers) for table in tables)])[mentions.table] + mentions.row
+    column = np.cumsum([0, *(len(table.columns) for table in tables)])[mentions.table] + mentions.column
+    written = ("text", "name.title", "name.first", "name.middle", "name.last", "name.suffix")
+    candidates: list[tuple[str, ...]] = [()] * len(mentions)
+    for at in np.flatnonzero(proposal.person == AMBIGUOUS).tolist():
+        candidates[at] = tuple([ids[one.person] for one in proposal.candidates.get(at, ())])
+    fields = (
+        each((table.file for table in tables), mentions.table),
+        each((table.sheet for table in tables), mentions.table),
+        each((number for table in tables for number in table.row_numbers), row),
+        each((one.header for table in tables for one in table.columns), column),
+        mentions.start.tolist(),
+        mentions.end.tolist(),
+        *(each(map(attrgetter(field), mentions.spellings), mentions.spelling) for field in written),
+        each([*ids, ""], proposal.person),  # AMBIGUOUS is the last
+        each(["linked"] * len(ids) + ["ambiguous"], proposal.person),
+        proposal.confidence.tolist(),
+        candidates,
+        each(chain.from_iterable(map(row_references, tables)), row),
+        [""] * len(mentions),
     )
-    for start in range(0, len(mentions), CHUNK_ROWS):
-        yield zip(*(pieces[which[start : start + CHUNK_ROWS]].tolist() for pieces, which in columns), strict=True)
+    return map(MentionRecord._make, zip(*fields, strict=True))
 
 
 def _spelling_counts(proposal: Proposal) -> list[dict[str, int]]:

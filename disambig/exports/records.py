@@ -1,8 +1,13 @@
 """The rows of the exports. The command fills them from a proposal, the browser from the stored index."""
 
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple, Protocol
 
 from anyascii import anyascii
+
+from disambig.table import Role, Table
+
+CANNOT_BE_KNOWN = "cannot be known"
 
 
 class PersonRecord(NamedTuple):
@@ -18,6 +23,11 @@ class PersonRecord(NamedTuple):
     other_names: tuple[str, ...] = ()
     identifiers: tuple[str, ...] = ()  # each "scheme:value"
     note: str = ""
+    rows: int = 0  # the distinct rows that mention the person
+    first_year: int | None = None  # of those rows
+    last_year: int | None = None
+    born: int | None = None
+    died: int | None = None
 
 
 class MentionRecord(NamedTuple):
@@ -37,6 +47,8 @@ class MentionRecord(NamedTuple):
     status: str
     confidence: float
     candidates: tuple[str, ...]
+    reference: str = ""  # see `row_references`
+    answer: str = ""  # CANNOT_BE_KNOWN for an ambiguous mention of which an expert has said so
 
 
 class QuestionRecord(NamedTuple):
@@ -68,6 +80,37 @@ class Link(NamedTuple):
     column: int
     person_id: str
     name: str
+
+
+class Source(Protocol):
+    """An index, in memory or stored, as the writers read it."""
+
+    @property
+    def tables(self) -> Sequence[Table]: ...
+
+    @property
+    def persons(self) -> Sequence[PersonRecord]:
+        """By `person_order`."""
+
+    @property
+    def mentions(self) -> Iterable[MentionRecord]:
+        """In reading order."""
+
+    @property
+    def questions(self) -> Iterable[QuestionRecord]: ...
+
+    @property
+    def listed(self) -> Collection[str]:
+        """The ids of the persons who came from a list of people."""
+
+    def links(self, table: int) -> Iterable[Link]:
+        """Those of `tables[table]`, in reading order."""
+
+
+def row_references(table: Table) -> Sequence[str]:
+    """Each row's cell in the table's first reference column; empty texts if it has none."""
+    cells = (column.cells for column in table.columns if column.role == Role.REFERENCE)
+    return next(cells, [""] * len(table.row_numbers))
 
 
 def person_order(person: PersonRecord) -> tuple[str, ...]:

@@ -11,16 +11,15 @@ from disambig.engine.propose import propose
 from disambig.errors import InputError
 from disambig.exports import csv_files, proposed
 from disambig.exports.annotated import annotate, file_names
-from disambig.exports.folder import write_folder
+from disambig.exports.files import files, write_folder
 from disambig.exports.proposed_questions import question_records
-from disambig.exports.records import MentionRecord, PersonRecord, QuestionRecord, person_order
+from disambig.exports.records import Link, MentionRecord, PersonRecord, QuestionRecord, person_order
 from disambig.exports.xlsx import tables_xlsx
 from disambig.indexing.people import ListedPerson, as_known, with_ids
 from disambig.indexing.roles import assign_roles
 from disambig.table import Table
 
 DEFAULT_SETTINGS = Settings()
-EXTRAS = ("csv", "xlsx")  # the forms of the user's own tables with person ids
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,13 +40,18 @@ class Index:
     def questions(self) -> list[QuestionRecord]:
         return list(question_records(self.tables, self.proposal))
 
+    @cached_property
+    def listed(self) -> set[str]:
+        return {person.id for person in self.people}
+
+    def links(self, table: int) -> Iterator[Link]:
+        return proposed.links(self.proposal, table)
+
     def write(self, folder: str | Path, extras: Sequence[str] = (), keep: Iterable[Path] = ()) -> list[str]:
         """Write persons.csv, mentions.csv, questions.csv and some `EXTRAS`: all or none, over no file in `keep`."""
-        if unknown := set(extras) - set(EXTRAS):
-            raise InputError(f'there is no export "{min(unknown)}". Choose from {", ".join(EXTRAS)}.')
-        files = dict(self._files(extras))
-        write_folder(Path(folder), files, keep)
-        return list(files)
+        writers = files(self, extras)
+        write_folder(Path(folder), {name: write() for name, write in writers.items()}, keep)
+        return list(writers)
 
     def __repr__(self) -> str:
         return f"<Index of {len(self.proposal.persons)} persons in {len(self.proposal.mentions)} mentions>"
@@ -55,17 +59,6 @@ class Index:
     def _person_records(self) -> Iterator[PersonRecord]:
         listed = {person.id: person for person in self.people}
         return (_as_listed(record, listed.get(record.person_id)) for record in proposed.person_records(self.proposal))
-
-    def _files(self, extras: Sequence[str]) -> Iterator[tuple[str, Iterable[bytes]]]:
-        yield "persons.csv", csv_files.persons_csv(self._person_records())
-        yield "mentions.csv", proposed.proposed_mentions_csv(self.tables, self.proposal)
-        yield "questions.csv", csv_files.questions_csv(question_records(self.tables, self.proposal))
-        if extras:
-            tables = [annotate(table, proposed.links(self.proposal, at)) for at, table in enumerate(self.tables)]
-            if "csv" in extras:
-                yield from zip(file_names(tables), map(csv_files.table_csv, tables), strict=True)
-            if "xlsx" in extras:
-                yield "tables-with-persons.xlsx", [tables_xlsx(tables)]
 
 
 def build_index(

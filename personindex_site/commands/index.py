@@ -10,8 +10,9 @@ from pathlib import Path
 
 from disambig.engine.constraints import Method, Namesakes, Settings
 from disambig.errors import InputError
+from disambig.exports.files import EXTRAS
 from disambig.indexing.calls import read_files
-from disambig.indexing.index import EXTRAS, build_index
+from disambig.indexing.index import build_index
 from disambig.indexing.people import read_people_file
 from disambig.indexing.summary import no_people, summary
 from disambig.sheets import SEPARATORS, ReadOptions
@@ -47,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         choices=EXTRAS,
-        help="also write your own tables with person ids and clean names",
+        help="also write your own tables with persons (csv, xlsx), a workbook of counts, or a register to print",
     )
     add = parser.add_argument_group("for the methods baseline and paper").add_argument
     add("--no-gazetteer", action="store_true", help="never swap a name's order by the list of first names")

@@ -1,7 +1,7 @@
 import pytest
 
 from disambig.errors import InputError
-from disambig.exports.folder import write_folder
+from disambig.exports.files import write_folder
 
 
 def test_a_failure_leaves_the_earlier_files_as_they_were(tmp_path):
