@@ -8,13 +8,10 @@ from pathlib import Path
 from disambig.engine.constraints import Constraints, Settings
 from disambig.engine.proposal import Proposal
 from disambig.engine.propose import propose
-from disambig.errors import InputError
-from disambig.exports import csv_files, proposed
-from disambig.exports.annotated import annotate, file_names
+from disambig.exports import proposed
 from disambig.exports.files import files, write_folder
 from disambig.exports.proposed_questions import question_records
 from disambig.exports.records import Link, MentionRecord, PersonRecord, QuestionRecord, person_order
-from disambig.exports.xlsx import tables_xlsx
 from disambig.indexing.people import ListedPerson, as_known, with_ids
 from disambig.indexing.roles import assign_roles
 from disambig.table import Table

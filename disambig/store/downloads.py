@@ -1,31 +1,61 @@
 """The exports beyond the two main files, from the stored index."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import QuerySet
 
 from disambig import table as plain
-from disambig.exports.annotated import annotate
 from disambig.exports.proposed_questions import ANYONE, SAME, SEVERAL, WHO, around
-from disambig.exports.records import Link, QuestionRecord, RedirectRecord
+from disambig.exports.records import Link, MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
 from disambig.models import HIDDEN, Column, Generation, Mention, Person, Question, Table, bulk
 from disambig.store.lookups import redirects
-from disambig.store.tables import load_table
+from disambig.store.records import mention_records, person_records
+from disambig.store.tables import Loaded, load_table
 
 Queue = Question.Queue
 KINDS = {Queue.DUPLICATES: SAME, Queue.NAMESAKES: SEVERAL, Queue.AMBIGUOUS: WHO, Queue.LEFTOVERS: ANYONE}
 
 
-def annotated(generation: Generation, table: Table) -> plain.Table:
-    loaded, first = load_table(table), bulk.block(table.pk).start
-    positions = {column.pk: column.position for column in loaded.columns}
-    mentions = Mention.objects.of(generation.pk).filter(column__in=positions).exclude(group__status__in=HIDDEN)
-    found = mentions.in_reading_order().values_list("row", "column", "group__person__key", "group__person__name")
-    links = (
-        Link(row - first, positions[column], key or "", name or "")
-        for row, column, key, name in found.iterator(bulk.CHUNK)
-    )
-    return annotate(loaded.table, links)
+@dataclass(frozen=True)
+class StoredIndex:
+    """A generation as the `Source` of the exports."""
+
+    generation: Generation
+    confirmed_only: bool = False
+
+    @cached_property
+    def tables(self) -> list[plain.Table]:
+        return [one.table for one in self._loaded]
+
+    @cached_property
+    def persons(self) -> list[PersonRecord]:
+        return sorted(person_records(self.generation, self.confirmed_only), key=person_order)
+
+    @property
+    def mentions(self) -> Iterator[MentionRecord]:
+        return mention_records(self.generation, self.confirmed_only)
+
+    @property
+    def questions(self) -> Iterator[QuestionRecord]:
+        return question_records(self.generation)
+
+    @cached_property
+    def listed(self) -> set[str]:
+        return set(Person.objects.filter(generation=self.generation, seeded=True).values_list("key", flat=True))
+
+    def links(self, table: int) -> Iterator[Link]:
+        loaded = self._loaded[table]
+        first, positions = bulk.block(loaded.id).start, {column.pk: column.position for column in loaded.columns}
+        mentions = Mention.objects.of(self.generation.pk).filter(column__in=positions).exclude(group__status__in=HIDDEN)
+        found = mentions.in_reading_order().values_list("row", "column", "group__person__key", "group__person__name")
+        for row, column, key, name in found.iterator(bulk.CHUNK):
+            yield Link(row - first, positions[column], key or "", name or "")
+
+    @cached_property
+    def _loaded(self) -> list[Loaded]:
+        return list(map(load_table, Table.objects.filter(id__in=self.generation.tables)))
 
 
 def redirect_records(generation: Generation) -> Iterator[RedirectRecord]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Q
 
-from disambig.exports.records import MentionRecord, PersonRecord
+from disambig.exports.records import CANNOT_BE_KNOWN, MentionRecord, PersonRecord
 from disambig.models import HIDDEN, Column, Generation, Kind, Mention, Person, Question, Status
 from disambig.models.bulk import CHUNK
 from disambig.models.index import PersonQuerySet
@@ -54,8 +54,9 @@ def mention_records(generation: Generation, confirmed_only: bool = False) -> Ite
             if key
             else ("", "ambiguous", confidence)
         )
+        answer = CANNOT_BE_KNOWN if status == Status.UNKNOWABLE else ""
         options = () if key else candidates.get(id, ())
-        yield MentionRecord._make((file, sheet, row, header, *written, *verdict, options))
+        yield MentionRecord._make((file, sheet, row, header, *written, *verdict, options, "", answer))
 
 
 def _persons(generation: Generation, confirmed_only: bool = False) -> PersonQuerySet:

@@ -1,7 +1,5 @@
 """What can be downloaded, with the counts of what each file leaves out, and the downloads themselves."""
 
-from collections.abc import Callable, Iterable
-
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -11,16 +9,27 @@ from disambig import store
 from disambig import table as plain
 from disambig.exports import csv_files
 from disambig.exports.annotated import file_names
-from disambig.exports.xlsx import excel_warning, tables_xlsx
+from disambig.exports.files import EXTRAS, WORKBOOK, files
+from disambig.exports.xlsx import excel_warning
 from disambig.models import Generation, Member, Project, Table
 from disambig.store import downloads
 from disambig.store.downloads import waiting
-from disambig.store.records import mention_records, person_records
 from disambig.views.access import Request, project_view
 from disambig.views.overview import counts
 
-WORKBOOK = "tables-with-persons.xlsx"
-TYPES = {"csv": "text/csv; charset=utf-8", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
+OF_CONFIRMED = {  # the files that can be had for the confirmed persons alone
+    "persons.csv": "A line for each person, with its id, names, identifiers and years.",
+    "mentions.csv": "A line for each mention, with its cell and its person.",
+    "persons.xlsx": "Counts: the rows of each person, by column and by year. Edit it and bring it back as a list.",
+    "register.docx": "A register for the back of a book, with each person's references. For Word.",
+    "register.html": "The same register as a page to print or publish.",
+}
+TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+}
 
 
 @require_safe
@@ -33,6 +42,7 @@ def exports(request: Request, project: Project) -> HttpResponse:
         "counts": sizes,
         "warning": excel_warning(sizes.mentions),
         "tables": [(name, table, excel_warning(table.size)) for name, table in _tables(generation).items()],
+        "files": OF_CONFIRMED,
         "workbook": WORKBOOK,
         "questions": waiting(generation).count(),
     }
@@ -44,19 +54,17 @@ def exports(request: Request, project: Project) -> HttpResponse:
 def download(request: Request, project: Project, name: str) -> StreamingHttpResponse:
     if not (generation := project.generation):
         raise Http404
-    confirmed, tables = "confirmed" in request.GET, _tables(generation)
-    files: dict[str, Callable[[], Iterable[bytes]]] = {
-        "persons.csv": lambda: csv_files.persons_csv(person_records(generation, confirmed)),
-        "mentions.csv": lambda: csv_files.mentions_csv(mention_records(generation, confirmed)),
-        "questions.csv": lambda: csv_files.questions_csv(downloads.question_records(generation)),
-        "redirects.csv": lambda: csv_files.redirects_csv(downloads.redirect_records(generation)),
-        WORKBOOK: lambda: [tables_xlsx(downloads.annotated(generation, table) for table in tables.values())],
-    } | dict.fromkeys(tables, lambda: csv_files.table_csv(downloads.annotated(generation, tables[name])))
-    if name not in files:
+    source = downloads.StoredIndex(generation, confirmed_only="confirmed" in request.GET and name in OF_CONFIRMED)
+    # The names of the user's tables are known without loading them.
+    writers = files(source, ["csv"] if name in _tables(generation) else set(EXTRAS) - {"csv"})
+    writers["redirects.csv"] = lambda: csv_files.redirects_csv(downloads.redirect_records(generation))
+    if name not in writers:
         raise Http404
     store.hold(generation)
-    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
-    return StreamingHttpResponse(files[name](), content_type=TYPES[name.rpartition(".")[2]], headers=headers)
+    stem, _, ending = name.rpartition(".")
+    saved_as = f"{stem}-confirmed.{ending}" if source.confirmed_only else name
+    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=saved_as)}
+    return StreamingHttpResponse(writers[name](), content_type=TYPES[ending], headers=headers)
 
 
 def _tables(generation: Generation) -> dict[str, Table]:

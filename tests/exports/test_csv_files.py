@@ -39,6 +39,10 @@ def test_whatever_is_written_can_be_read_back(table):
     assert [tuple(map(unescape, row)) for row in rows(write_csv("ab", table))[1:]] == table
 
 
+def test_a_cell_is_quoted_wherever_a_spreadsheet_program_might_cut_it():
+    assert list(write_csv("abcd", [["x;=1", "x\ty", "x y", 7]]))[1] == b'"x;=1","x\ty",x y,7\r\n'
+
+
 def test_rows_are_streamed():
     source = iter([["a"]] * 100_000)
     chunks = write_csv(["h"], source)
@@ -55,7 +59,7 @@ def test_persons_are_ordered_by_name_whatever_the_accents():
 
 def test_candidates_have_spaces_between():
     record = MentionRecord("a.csv", "", 2, "A", 0, 3, "Lee", "", "", "", "Lee", "", "", "ambiguous", 0.5, ("p1", "p2"))
-    assert rows(mentions_csv([record]))[1][-3:] == ["ambiguous", "0.500", "p1 p2"]
+    assert rows(mentions_csv([record]))[1][13:16] == ["ambiguous", "0.500", "p1 p2"]
 
 
 def test_redirects_lead_from_the_old_id():

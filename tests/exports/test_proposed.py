@@ -1,6 +1,5 @@
 from disambig.engine.propose import propose
-from disambig.exports.csv_files import mentions_csv
-from disambig.exports.proposed import mention_records, proposed_mentions_csv
+from disambig.exports.proposed import mention_records
 from disambig.exports.proposed_questions import question_records
 from disambig.table import Column, Role, Table
 
@@ -17,13 +16,6 @@ def test_each_mention_names_its_own_table_row_and_column():
         ("=b.xlsx", "x,y", 7, "-By", 0, 8, "S. Baker"),
         ("=b.xlsx", "x,y", 7, "-By", 10, 20, "Tom Miller"),
     ]
-
-
-def test_the_command_writes_the_bytes_that_the_records_give():
-    proposal = propose(TABLES)
-    direct = b"".join(proposed_mentions_csv(TABLES, proposal))
-    assert b"ambiguous" in direct
-    assert direct == b"".join(mentions_csv(mention_records(TABLES, proposal)))
 
 
 def test_a_person_who_rests_on_doubted_mentions_alone_is_asked_about_once():

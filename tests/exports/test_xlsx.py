@@ -1,14 +1,15 @@
 import io
 import zipfile
+from datetime import date, datetime
 
 from python_calamine import CalamineWorkbook
 
 from disambig.exports import xlsx
-from disambig.table import Column, Table
+from disambig.table import Column, Role, Table
 
 
-def table(*cells, sheet=""):
-    return Table("a.csv", sheet, (Column("Who", cells),), range(len(cells)))
+def table(*cells, sheet="", role=Role.CONTEXT):
+    return Table("a.csv", sheet, (Column("Who", cells, role),), range(len(cells)))
 
 
 def sheets(*tables):
@@ -35,6 +36,28 @@ def test_every_cell_stays_text():
 
 def test_a_number_that_looks_the_same_becomes_one():
     assert sheets(table("42", "-1.5", "1.50", "123456789012"))["a"][1:] == [[42], [-1.5], ["1.50"], ["123456789012"]]
+
+
+def test_a_date_becomes_one_if_spreadsheets_have_it():
+    cells = ["1911-03-05", "2020-01-31 08:15", "1850-03-05", "1911-02-30", "1911-03"]
+    assert sheets(table(*cells))["a"][1:] == [
+        [date(1911, 3, 5)],
+        [datetime(2020, 1, 31, 8, 15)],
+        *([cell] for cell in cells[2:]),
+    ]
+
+
+def test_day_and_month_are_taken_only_from_a_column_that_shows_their_order():
+    def first(*cells):
+        return sheets(table(*cells, role=Role.DATE))["a"][1][0]
+
+    assert first("03/04/2021", "25/04/2021") == first("3.4.2021") == date(2021, 4, 3)
+    assert first("03/04/2021", "04/25/2021") == date(2021, 3, 4)
+    assert first("03/04/2021") == first("03/04/2021", "25/04/2021", "04/25/2021") == "03/04/2021"
+
+
+def test_a_sheet_name_is_cut_by_excels_own_measure():
+    assert list(sheets(table("x", sheet="😀" * 40), table("x", sheet="😀" * 40))) == ["😀" * 15, "😀" * 13 + " (2)"]
 
 
 def test_a_cell_past_excels_limit_continues_in_further_columns():

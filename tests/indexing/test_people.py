@@ -17,7 +17,7 @@ def test_our_own_file_comes_back():
     record = record._replace(other_names=("Annie Ray",), identifiers=("viaf:12", "gnd:3"), note="-left in May")
     (person,) = read(b"".join(persons_csv([record])))
     assert (person.id, person.display, person.name) == ("p1", "Ann B. Lee", Name("Ann", "B.", "Lee"))
-    assert (person.spellings, person.other_names, person.identifiers, person.note) == record[8:]
+    assert (person.spellings, person.other_names, person.identifiers, person.note) == record[8:12]
 
 
 def test_our_own_file_comes_back_after_excel_with_columns_moved_and_dropped():

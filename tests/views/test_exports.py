@@ -46,6 +46,13 @@ def test_the_confirmed_index_is_the_confirmed_persons_with_all_their_mentions(ro
     assert [row["status"] for row in rows("mentions.csv", confirmed="")] == ["linked", "confirmed"]
 
 
+@pytest.mark.parametrize("name", ["persons.csv", "mentions.csv", "persons.xlsx", "register.html", "register.docx"])
+def test_a_file_of_the_confirmed_persons_has_a_name_of_its_own(rows, client, project, name):
+    address = reverse("download", args=[project.pk, name])
+    assert f'"{name}"' in client.get(address)["Content-Disposition"]
+    assert f'"{name.replace(".", "-confirmed.")}"' in client.get(f"{address}?confirmed")["Content-Disposition"]
+
+
 def test_it_lists_the_open_questions(rows):
     (question,) = rows("questions.csv")
     assert (question["text"], question["row"]) == ("Sullivan", "4")
@@ -69,7 +76,7 @@ def test_it_lists_the_merged_ids(rows, sheet):
 
 def test_the_workbook_has_the_names_beside_the_cells_as_they_were(rows, fetch):
     (table,) = read_file(fetch("tables-with-persons.xlsx"), "tables.xlsx").tables
-    cells, _, names, shelves = (list(column.cells) for column in table.columns)
+    cells, _, names, shelves, _ = (list(column.cells) for column in table.columns)
     assert (cells, shelves) == (CELLS, ["0071", "2", "3", "4"])
     assert names == ["Arthur Sullivan", "Logan Sullivan; Helen Ward", "?", "Peter Novak"]
 
