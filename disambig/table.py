@@ -1,6 +1,6 @@
 """A table: what `sheets` makes of a file, and what the engine reads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -13,6 +13,8 @@ class Role(StrEnum):
     FIRST = "first"
     MIDDLE = "middle"
     LAST = "last"
+    SECOND = "second"  # surname, as in Spanish names
+    BIRTH = "birth"  # surname, which gives the person another name
     SUFFIX = "suffix"
     IDENTIFIER = "identifier"  # of the people in another column: see `Column.identifies`
     DATE = "date"
@@ -21,19 +23,8 @@ class Role(StrEnum):
     IGNORED = "ignored"
 
 
-PART_ROLES = (Role.FIRST, Role.MIDDLE, Role.LAST, Role.SUFFIX)
+PART_ROLES = (Role.FIRST, Role.MIDDLE, Role.LAST, Role.SECOND, Role.BIRTH, Role.SUFFIX)
 NAME_ROLES = (Role.PEOPLE, *PART_ROLES)
-
-
-def spread_columns(roles: Iterable[str]) -> list[dict[Role, int]]:
-    """The positions of the columns of each spread name. A part that comes again begins the next name."""
-    names: list[dict[Role, int]] = []
-    for at, role in enumerate(map(Role, roles)):
-        if role in PART_ROLES:
-            if not names or role in names[-1]:
-                names.append({})
-            names[-1][role] = at
-    return names
 
 
 @dataclass(frozen=True)
