@@ -22,9 +22,11 @@ class Name(NamedTuple):
 def whole(text: str, name: Name) -> str:
     """What makes two mentions the same spelling: their text, or all the parts of a name that is spread over columns.
 
-    The text of such a name is only its last name, which John Smith shares with Jane.
+    The text of such a name is only its last name, which John Smith shares with Jane, or only its given names.
     """
-    return " ".join(filter(None, name[:4])) if " ".join(text.split()) == name.last != "".join(name[:4]) else text
+    words, parts = " ".join(text.split()), " ".join(filter(None, name[:4]))
+    is_part = words in (name.last, name.first, f"{name.first} {name.middle}")
+    return parts if is_part and words != parts else text
 
 
 class Span(NamedTuple):

@@ -26,6 +26,7 @@ def index_table(
     table: Mapping[str, Iterable[object]] | Iterable[Mapping[str, object]],
     *,
     columns: Sequence[str] = (),
+    reference: str | None = None,
     people: File | None = None,
     settings: Settings = DEFAULT_SETTINGS,
 ) -> Index:
@@ -38,22 +39,25 @@ def index_table(
     if len(heights) > 1:
         raise InputError("the columns of the table differ in length.")
     whole = Table("", "", tuple(cells), range(heights.pop()))
-    return build_index([whole], _several(columns) if cells else (), read_people_file(people), settings)
+    named = _several(columns) if cells else ()
+    return build_index([whole], named, read_people_file(people), settings, reference=reference if cells else None)
 
 
 def index_files(
     files: File | Iterable[File],
     *,
     columns: Sequence[str] = (),
+    reference: str | None = None,
     people: File | None = None,
     settings: Settings = DEFAULT_SETTINGS,
     options: ReadOptions = AUTOMATIC,
 ) -> Index:
     """The index of text files and workbooks, as `personindex index` makes it."""
     columns = _several(columns)
-    readings = read_files([Path(file) for file in _several(files)], replace(options, known_headers=tuple(columns)))
+    known = tuple(filter(None, [*columns, reference]))
+    readings = read_files([Path(file) for file in _several(files)], replace(options, known_headers=known))
     tables = [table for reading in readings for table in reading.tables]
-    return build_index(tables, columns, read_people_file(people), settings)
+    return build_index(tables, columns, read_people_file(people), settings, reference=reference)
 
 
 def read_files(paths: Sequence[Path], options: ReadOptions) -> list[Reading]:

@@ -64,9 +64,10 @@ def build_index(
     people: Sequence[ListedPerson] = (),
     settings: Settings = DEFAULT_SETTINGS,
     progress: Callable[[str], None] = lambda stage: None,
+    reference: str | None = None,
 ) -> Index:
     progress("Finding the person columns")
-    tables, people = assign_roles(tables, columns), with_ids(people)
+    tables, people = assign_roles(tables, columns, reference), with_ids(people)
     return Index(tables, propose(tables, Constraints(tuple(map(as_known, people))), settings, progress), people)
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from disambig.engine.columns import offer
 from disambig.engine.proposal import AMBIGUOUS
 from disambig.exports.annotated import file_names
 from disambig.exports.xlsx import excel_warning
 from disambig.indexing.index import Index
 from disambig.indexing.twins import find_twins
 from disambig.sheets import NO_HEADER, Layout, Reading
-from disambig.table import NAME_ROLES, Table
+from disambig.table import NAME_ROLES, Column, Role, Table
 
+KEY_ROLES = (Role.IDENTIFIER, Role.DATE, Role.REFERENCE)
 NAMES_SHOWN = 3
 
 
@@ -51,8 +53,18 @@ def _about_table(table: Table, layout: Layout) -> Iterator[str]:
     header = "no header" if layout.header_row == NO_HEADER else f"header in row {layout.header_row}"
     columns = ", ".join(_person_columns(table)) or "no column"
     yield f"{_place(table)}: {_count(len(table.row_numbers), 'row')}, {header}, people in {columns}"
+    if others := [_about_column(column, table) for column in table.columns if column.role in KEY_ROLES]:
+        yield "  " + "; ".join(others)
+    for column in table.columns:
+        if column.role == Role.CONTEXT and (reason := offer(column.header, column.cells)):
+            yield f'  "{column.header}" holds {reason}. To index them, name it with --column.'
     if layout.remarks:
         yield "  " + "; ".join(layout.remarks)
+
+
+def _about_column(column: Column, table: Table) -> str:
+    whose = "" if column.identifies is None else f' of "{table.columns[column.identifies].header}"'
+    return f'{column.role}{whose} in "{column.header}"'
 
 
 def _place(table: Table) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from django.db import models
 
+from disambig.engine.name_parts import spread_columns
 from disambig.models.projects import Project
-from disambig.table import Role, spread_columns
+from disambig.table import Role
 
 
 class Table(models.Model):
@@ -49,7 +50,7 @@ class Column(models.Model):
 
 def with_first_names(columns: Sequence[Column]) -> list[tuple[Column, Column | None]]:
     """Each of a table's columns, and for a last name's column that of its first name."""
-    names = spread_columns(column.role for column in columns)
+    names = spread_columns(columns)
     firsts = {name.get(Role.LAST): columns[name[Role.FIRST]] for name in names if Role.FIRST in name}
     return [(column, firsts.get(at)) for at, column in enumerate(columns)]
 

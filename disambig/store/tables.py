@@ -10,10 +10,11 @@ from django.db import transaction
 from disambig import models
 from disambig.decisions.anchors import Anchor
 from disambig.engine.dates import row_years
+from disambig.engine.name_parts import spread_columns
 from disambig.engine.names import Span
 from disambig.models import bulk
 from disambig.models.tables import with_first_names
-from disambig.table import Column, Role, Table, spread_columns
+from disambig.table import Column, Role, Table
 
 Keys = Sequence[int | None]
 
@@ -84,7 +85,7 @@ def load_table(stored: models.Table, by_key: bool = False) -> Loaded:
     )
     stored_columns = list(stored.columns.all())
     # Where a row spreads several names over its columns, only their order tells which part is whose.
-    if by_key and len(spread_columns(one.role for one in stored_columns)) < 2:
+    if by_key and len(spread_columns(stored_columns)) < 2:
         stored_columns.sort(key=lambda one: one.key)
     table = Table(stored.file, stored.sheet, as_columns(stored_columns, cells), numbers)
     return Loaded(stored.pk, table, stored_columns, row_ids, row_keys)

@@ -7,8 +7,9 @@ from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from disambig.engine.name_parts import spread_columns
 from disambig.models import Column, Row
-from disambig.table import PART_ROLES, Role, spread_columns
+from disambig.table import PART_ROLES, Role
 
 register = template.Library()
 AROUND = 70
@@ -62,7 +63,7 @@ def whole_row(placed: Placed, columns: Iterable[Column], most: int = 12) -> dict
 
 def _name_columns(column: Column, columns: list[Column]) -> list[Column]:
     """The column, or all those of the name that is spread over it and others."""
-    for name in spread_columns(one.role for one in columns):
+    for name in spread_columns(columns):
         if column in (parts := [columns[name[role]] for role in PART_ROLES if role in name]):
             return parts
     return [column]

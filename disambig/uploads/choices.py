@@ -39,7 +39,12 @@ ROLES = {
     Role.FIRST: "First name",
     Role.MIDDLE: "Middle name",
     Role.LAST: "Last name",
+    Role.SECOND: "Second surname",
+    Role.BIRTH: "Birth surname",
     Role.SUFFIX: "Suffix",
+    Role.IDENTIFIER: "Identifier",
+    Role.DATE: "Date",
+    Role.REFERENCE: "Reference",
     Role.CONTEXT: "Context",
     Role.IGNORED: "Ignored",
 }

@@ -24,9 +24,16 @@ CLEAR_LINE = "\r" + " " * 60 + "\r"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, a plain list, xlsx, xls, xlsb or ods")
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="CSV, TSV, a plain list, xlsx, xls, xlsb, ods, or a zip of such",
+    )
     add("--out", required=True, type=Path, metavar="DIR", help="the folder for persons.csv and mentions.csv")
     add("--column", action="append", default=[], metavar="HEADER", help="a person column (default: found by content)")
+    add("--reference", metavar="HEADER", help="the column by which rows are cited (default: found by content)")
     add("--people", type=Path, metavar="FILE", help="an existing list of people, whose ids are kept")
     add("--encoding", metavar="NAME", help="of text files, such as utf-8 or cp1252 (default: detected)")
     add("--separator", metavar="CHAR", help='of text files: one character, "tab" or "none" (default: detected)')
@@ -59,7 +66,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     separator = SEPARATOR_BY_NAME.get(arguments.separator, arguments.separator)
-    options = ReadOptions(arguments.encoding, separator, {}, arguments.header_row, tuple(arguments.column))
+    named = tuple(filter(None, [*arguments.column, arguments.reference]))
+    options = ReadOptions(arguments.encoding, separator, {}, arguments.header_row, named)
     settings = _settings(arguments)
     if arguments.out.is_file():
         raise InputError(f"--out must be a folder, but {arguments.out} is a file.")
@@ -67,7 +75,8 @@ def run(arguments: argparse.Namespace) -> None:
         progress("Reading")
         readings = read_files(arguments.files, options)
         tables = [table for reading in readings for table in reading.tables]
-        index = build_index(tables, arguments.column, read_people_file(arguments.people), settings, progress)
+        people = read_people_file(arguments.people)
+        index = build_index(tables, arguments.column, people, settings, progress, arguments.reference)
         if not len(index.proposal.mentions):
             raise InputError(no_people(index))
         progress("Writing")

@@ -66,7 +66,7 @@ def test_a_column_that_is_filled_here_and_there_is_found():
 
 def test_addresses_count_only_where_no_column_has_names():
     addresses = [name.lower().replace(" ", ".") + "@example.org" for name in PEOPLE]
-    assert roles(PEOPLE, addresses) == ["people", "context"]
+    assert roles(PEOPLE, addresses) == ["people", "identifier"]
     assert roles(addresses) == ["people"]
 
 
@@ -74,7 +74,7 @@ def test_headers_tell_the_parts_of_a_name():
     first, last = zip(*map(str.split, INVENTED), strict=True)
     assert roles(Name=last, Vorname=first) == ["last", "first"]
     found = roles(first_name=first, MI=[""] * 6, surname=last, last_edited_by=PEOPLE, last_seen=["2020-01-01"] * 6)
-    assert found == ["first", "middle", "last", "people", "context"]
+    assert found == ["first", "middle", "last", "people", "date"]
 
 
 def test_the_content_tells_the_parts_of_a_name():

@@ -46,12 +46,16 @@ def _merit_as_reference(column: Profile) -> float:
     if means(column.header, "reference") and column.subject != "thing":
         cited = column.share(lambda cell: len(cell) <= 100 and any(map(str.isdigit, cell))) >= 0.7
         return cited * (3 + round(column.used * column.unique, 1))
-    if column.unique < 0.9 or column.used < 0.9 or means(column.header, "thing", "person"):
+    if column.unique < 0.9 or column.used < 0.9 or means(column.header, "thing", "place", "person"):
         return 0
     lettered = column.share(lambda cell: cell[0].isalpha()) >= 0.9
     if column.subject == "code" or column.header == "#":
         return (column.numbered >= 0.9) * (2 + lettered / 2)
-    return lettered and column.codes >= 0.9 and column.size > 2
+    return lettered and column.numbered >= 0.9 and column.size > 2 and column.share(_ends_in_number) >= 0.7
+
+
+def _ends_in_number(cell: str) -> bool:
+    return any(map(str.isdigit, cell.split()[-1])) and not cell.startswith("http")
 
 
 def identified(column: Profile, at: int, people: dict[int, PersonColumn]) -> int | None:
@@ -75,7 +79,11 @@ def identified(column: Profile, at: int, people: dict[int, PersonColumn]) -> int
 
 
 def _may_be_code(column: Profile) -> bool:
-    if column.subject not in ("", "code") or column.unique > 0.98 or means(column.header, "thing", "reference"):
+    if (
+        column.subject not in ("", "code")
+        or column.unique > 0.98
+        or means(column.header, "thing", "place", "reference")
+    ):
         return False
     return column.share(_MEASURE.fullmatch) < 0.5 and column.codes >= 0.9 and not is_date(column)
 

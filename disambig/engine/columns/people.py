@@ -13,7 +13,9 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 def find_people(columns: dict[int, Profile], plainly: bool = False) -> dict[int, Role]:
     """The table was brought for its people, so where no column has them `plainly`, less will do."""
     parts = find_parts(columns)
-    others = {at: one for at, one in columns.items() if at not in parts and one.worded and not _is_lone_maiden_name(one)}
+    others = {
+        at: one for at, one in columns.items() if at not in parts and one.worded and not _is_lone_maiden_name(one)
+    }
     whole = [at for at, one in others.items() if _holds_people(one)]
     if not parts and not plainly:
         whole = whole or [at for at, one in others.items() if _is_all_names(one, 0.75)]
@@ -35,7 +37,7 @@ def _is_announced(column: Profile) -> bool:
 
 
 def _is_about_things(column: Profile) -> bool:
-    return column.subject not in ("", "person")
+    return column.subject not in ("", "person", "date")  # "Data" is a date only in some languages
 
 
 def _is_lone_maiden_name(column: Profile) -> bool:
@@ -47,7 +49,9 @@ def _is_handle(cell: str) -> bool:
 
 
 def _is_something_else(column: Profile) -> bool:
-    """Towns, firms and shelfmarks are often named after people."""
+    """Towns, firms and shelfmarks are often named after people, and species are written with their describers."""
+    if column.species >= 0.6 or column.streets >= 0.5:
+        return True
     if column.towns > 0.7 or (column.numbered > 0.7 and (column.varied < 0.3 or column.sure < 0.6)):
         return not _is_announced(column) or column.sure < 0.6
     return column.firms >= 0.4 and not (_is_announced(column) and column.sure >= 0.25)
@@ -76,7 +80,8 @@ def _may_hold_people(column: Profile) -> bool:
         return False
     alone = column.given + column.surname >= 0.5 and column.filled >= 0.5 and column.other <= 0.5
     announced = _is_announced(column) and column.named >= 0.6 and column.other <= 0.5
-    return column.sure >= 0.15 or column.full >= 0.6 or alone or announced
+    in_prose = column.sentences >= 0.5 and column.named >= 0.25
+    return column.sure >= 0.15 or in_prose or column.full >= 0.6 or alone or announced
 
 
 def _repeats_parts(at: int, parts: dict[int, Role], columns: dict[int, Profile]) -> bool:
@@ -141,7 +146,9 @@ def _parts_by_content(columns: dict[int, Profile]) -> dict[int, Role]:
     free = {at for at, one in columns.items() if not one.subject and one.worded and one.short >= 0.8 and one.sure < 0.4}
     roles: dict[int, Role] = {}
     for first in sorted(at for at in free if columns[at].given >= 0.5):
-        surnames = [at for at in (first + 1, first + 2, first - 1) if at in free - set(roles) and _surnames(columns[at])]
+        surnames = [
+            at for at in (first + 1, first + 2, first - 1) if at in free - set(roles) and _surnames(columns[at])
+        ]
         if first in roles or not surnames or (surnames[0] == first + 2 and first + 1 not in free):
             continue
         last = first + 2 if surnames[:2] == [first + 1, first + 2] and columns[first + 1].given > 0.2 else surnames[0]

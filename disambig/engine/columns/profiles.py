@@ -21,8 +21,12 @@ _NAME_PART = re.compile(r"[^\d@/;]{1,40}")
 _ADDRESS = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
 _CODE = re.compile(r"(?=.*\d)[^\s@]+|https?://\S+")
 _NUMBERED = re.compile(r"(?!.*\b(1\d|20)\d\d\b)[^\d@]{1,40}\d[^@]{0,20}")  # "MS Douce 302", but not with life dates
-_DAY = re.compile(r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.]) ?\d\d?\3 ?\d{4}|\d\d?/\d\d?/\d\d|\d{4}-[01]\d)([T /].{0,25})?")
+_DAY = re.compile(
+    r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.]) ?\d\d?\3 ?\d{4}|\d\d?/\d\d?/\d\d|\d{4}-[01]\d)([T /].{0,25})?"
+)
+_SHORT_DAY = re.compile(r"\d\d?[-/ ](\w{3})[-/ ]\d\d( .{0,12})?")
 _YEAR = re.compile(r"\W*(ca?\.? ?)?(1[2-9]\d|20[0-4])\d(s|\.0| ?[-–/] ?\d{2,4})?\W*")
+_BINOMIAL = re.compile(r"[A-Z][a-z]+ ([a-z]{3,}(?:[aei]|[ieu]s|um|ns|or|[ae]x))( (?:var\.|subsp\.|[(A-Z]).{0,60})?")
 _FIRST_EAST_ASIAN = "\u2e80"
 
 
@@ -80,6 +84,14 @@ class Profile:
     def towns(self) -> float:
         """End with a comma and a state or country. One "Pendry, LA" proves nothing."""
         return self.share(_is_town) * self.size / (self.size + 1)
+
+    @cached_property
+    def streets(self) -> float:
+        return self.share(_is_street)
+
+    @cached_property
+    def species(self) -> float:
+        return self.share(lambda cell: (name := _BINOMIAL.fullmatch(cell)) and not is_ordinary_word(name[1]))
 
     @cached_property
     def firms(self) -> float:
@@ -157,7 +169,9 @@ def _distinct_sample(rows: Sequence[str], every: Sequence[str]) -> list[str]:
     distinct = set(rows)
     if len(distinct) < _FEWEST_CELLS and 2 * rows.count("") > len(rows):  # filled only here and there
         distinct = set(every)
-    written = [cell.strip()[:_LONGEST] for cell in spread_sample(sorted(distinct), 3 * _MOST_CELLS) if cell.strip(" -?")]
+    written = [
+        cell.strip()[:_LONGEST] for cell in spread_sample(sorted(distinct), 3 * _MOST_CELLS) if cell.strip(" -?")
+    ]
     written = [cell for cell in written if not cell[:1].isalpha() or fold(cell[:30]) not in vocabulary("nobody")]
     affordable = _CHARACTERS * len(written) // (sum(map(len, written)) + 1)
     return list(spread_sample(written, max(_FEWEST_CELLS, min(_MOST_CELLS, affordable))))
@@ -174,6 +188,8 @@ def _is_calendar_word(cell: str) -> bool:
 def _is_date(cell: str) -> bool:
     if _DAY.fullmatch(cell):
         return True
+    if short := _SHORT_DAY.fullmatch(cell):
+        return _is_calendar_word(short[1])
     words = _WORD.findall(cell) if year(cell) else []
     return any(map(_is_calendar_word, words)) and all(len(word) <= 3 or _is_calendar_word(word) for word in words)
 
@@ -187,6 +203,11 @@ def _is_town(cell: str) -> bool:
     town, _, region = cell.rpartition(", ")
     is_state = region.isupper() and region.lower() in lexicon.word_sets("regions.txt")["state"]
     return bool(town) and ";" not in town and (is_state or lexicon.is_region(region))
+
+
+def _is_street(cell: str) -> bool:
+    words = cell.split()
+    return 1 < len(words) < 6 and fold(words[-1]) in vocabulary("street") and "," not in cell
 
 
 def _is_firm(cell: str) -> bool:

@@ -1,12 +1,12 @@
 """Giving every column of a table its role."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from disambig.engine.columns.keys import PersonColumn, find_dates, find_reference, identified
 from disambig.engine.columns.people import find_parts, find_people
-from disambig.engine.columns.profiles import Profile
+from disambig.engine.columns.profiles import Profile, spread_sample
 from disambig.engine.columns.standards import Standard, headed, positions, standard_of
 from disambig.engine.lexicon.headers import header_words, part_by_header
 from disambig.engine.name_parts import home, spread_columns
@@ -14,6 +14,8 @@ from disambig.table import Role, Table
 
 _OUR_OWN = re.compile(r".+: (person_id|person name|identifiers)")  # what the export adds to the user's table
 _DESCRIBERS = re.compile(r"authorship|(scientificname|species|taxon|genus|basionym|infraspecific|epithet)author")
+# "(Cope, 1862)" and "(Lyngbye) Link": the brackets say that the species was first placed in another genus.
+_AUTHOR_CITATION = re.compile(r"\([A-Z][^()]{0,60}, \d{4}\)|\([A-Z][^()\d]{0,60}\) ?[A-Z][^()\d]{0,60}|L\.")
 
 
 def detect_roles(table: Table, people: Collection[int] | None = None, reference: int | None = None) -> Table:
@@ -36,9 +38,11 @@ def detect_roles(table: Table, people: Collection[int] | None = None, reference:
     return _with(table, roles, identifies)
 
 
-def offer(header: str) -> str:
+def offer(header: str, cells: Sequence[str] = ()) -> str:
     """Why a column that names people is not ticked, or nothing."""
-    return "the describers of the species" if _DESCRIBERS.search("".join(header_words(header))) else ""
+    written = {cell for cell in spread_sample(cells, 200) if cell}
+    cited = sum(bool(_AUTHOR_CITATION.fullmatch(cell)) for cell in written) > max(1, 0.25 * len(written))
+    return "the describers of the species" if cited or _DESCRIBERS.search("".join(header_words(header))) else ""
 
 
 def _with(table: Table, roles: dict[int, Role], identifies: dict[int, int]) -> Table:
@@ -50,7 +54,7 @@ def _with(table: Table, roles: dict[int, Role], identifies: dict[int, int]) -> T
 
 
 def _people(columns: dict[int, Profile], standard: Standard | None) -> dict[int, Role]:
-    columns = {at: one for at, one in columns.items() if not offer(one.header)}
+    columns = {at: one for at, one in columns.items() if not offer(one.header, one.cells)}
     if standard is None:
         return find_people(columns)
     listed = {at: Role.PEOPLE for headers in standard.people for at in positions(headers, columns)[:1]}

@@ -24,7 +24,7 @@ _PARTS = {
 }
 _BARE_PARTS = {"first": "first", "given": "first", "middle": "middle", "last": "last", "family": "last"}
 _OF = frozenset({"of", "de", "del", "du", "des", "der", "do", "da", "di", "van", "with", "in", "at", "for"})
-_SUBJECTS = ("scheme", "email", "code", "person", "kin", "thing", "reference", "date", "birth", "death")
+_SUBJECTS = ("scheme", "email", "code", "person", "kin", "place", "thing", "reference", "date", "birth", "death")
 
 
 class Term(NamedTuple):
@@ -64,7 +64,7 @@ def subject(header: str) -> str:
         if head and term.key in _OF:  # "Place of author"
             break
         head = next((kind for kind in _SUBJECTS if kind in term.kinds), head)
-    return "person" if head == "kin" else head
+    return {"kin": "person", "place": "thing"}.get(head, head)
 
 
 def part_by_header(header: str) -> Role | None:
@@ -89,7 +89,9 @@ def _listed(key: str) -> Term | None:
 
 def _compound(key: str) -> Term:
     """The last part of a compound says what it is. A short ending proves little: "Ort" ends "report"."""
-    endings = (_kinds().get("*" + key[at:]) for at in range(3, len(key) - 2) if len(key) - at > 3 or key[at - 1] in "sn")
+    endings = (
+        _kinds().get("*" + key[at:]) for at in range(3, len(key) - 2) if len(key) - at > 3 or key[at - 1] in "sn"
+    )
     return Term(key, next(filter(None, endings), frozenset()))
 
 
