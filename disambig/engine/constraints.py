@@ -41,13 +41,14 @@ class KnownPerson:
     name: Name
     other_names: tuple[Name, ...] = ()
     identifiers: tuple[str, ...] = ()
-    spellings: frozenset[str] = frozenset()  # ways of writing this person; a short one may fit others too
+    spellings: frozenset[str] = frozenset()  # those that were this person's alone; a short one may fit others too
     mentions: tuple[Span, ...] = ()  # an expert answered for these: they are this person's, and evidence for the rest
-    linked: tuple[Span, ...] = ()  # a sample of its other mentions, which tells it from its namesakes
+    members: tuple[Span, ...] = ()  # others that are this person's: all that an expert vouched for, or else a sample
     whole: bool = False  # an expert merged or confirmed it, or refused its split: it is not split again
     has_namesake: bool = False  # then `linked` is no sample but all, and says nothing of the same name elsewhere
     born: int | None = None
     died: int | None = None
+    listed: bool = False  # it comes from a list of people
 
 
 @dataclass(frozen=True)
@@ -56,3 +57,6 @@ class Constraints:
     not_persons: tuple[Span, ...] = ()
     readings: Mapping[Span, Name] = field(default_factory=dict)  # mentions that an expert added or corrected
     unknowable: tuple[Span, ...] = ()  # these stay ambiguous, and are evidence for nobody
+    apart: frozenset[frozenset[str]] = frozenset()  # pairs of known persons' ids that an expert has told apart
+    # By table and column: whether an expert has said that its values identify people.
+    identifying: Mapping[tuple[int, int], bool] = field(default_factory=dict)

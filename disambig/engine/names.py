@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float64]
 DOUBTFUL = 0.75  # a spelling of a lower certainty is asked about
+LIKELY = 0.5  # and one below this makes no mention
 
 
 class Name(NamedTuple):
@@ -78,6 +79,7 @@ class Mentions:
     spellings: list[Spelling]
     leftovers: tuple[Span, ...] = ()  # name-like text that gave no mention
     set_aside: tuple[SetAside, ...] = ()
+    unlikely: tuple[tuple[Span, Spelling], ...] = ()  # finds that are more likely no person, and so are no mention
 
     def __len__(self) -> int:
         return len(self.spelling)

@@ -23,7 +23,7 @@ class Answers:
         locator, count = Locator(proposal.mentions), len(proposal.mentions)
         owner, unknowable = np.full(count, FREE), np.zeros(count, dtype=bool)
         for at, person in enumerate(constraints.persons):
-            own = np.array(locator.locate((*person.mentions, *person.linked)), dtype=np.intp)
+            own = np.array(locator.locate((*person.mentions, *person.members)), dtype=np.intp)
             owner[own[proposal.person[own] == at]] = at
         unknowable[locator.locate(constraints.unknowable)] = True
         return cls(constraints.persons, owner, unknowable)

@@ -110,7 +110,7 @@ class _Stage:
         contexts = contexts_of(pools, draft.persons, features, self.lift)
         names = usual_names(draft.persons, draft.mentions, pools.mentions, pools.pool[pools.context])
         share = features.scenes_with / len(self.scenes)
-        listed = [at for at, one in enumerate(self.answers.known) if one.has_namesake and one.linked]
+        listed = [at for at, one in enumerate(self.answers.known) if one.has_namesake and one.members]
         told = tell_apart(
             contexts, pools.known, np.isin(pools.known, listed), namesakes_expected(names), share, vigilance
         )

@@ -23,7 +23,7 @@ def link(tables: Sequence[Table], mentions: Mentions, constraints: Constraints) 
     """Who is who by names alone. The known persons come first, in their order."""
     known, locator = constraints.persons, Locator(mentions)
     answered = {at: person for person, one in enumerate(known) for at in locator.locate(one.mentions)}
-    linked = {at: person for person, one in enumerate(known) for at in locator.locate(one.linked)}
+    linked = {at: person for person, one in enumerate(known) for at in locator.locate(one.members)}
     unknowable = [at for at in locator.locate(constraints.unknowable) if at not in answered]
     counts = np.bincount(np.delete(mentions.spelling, [*answered, *unknowable]), minlength=len(mentions.spellings))
 

@@ -63,7 +63,7 @@ def test_a_whole_person_is_neither_split_nor_asked_about():
 
 def test_a_whole_person_with_a_namesake_keeps_its_own_rows_and_takes_no_others():
     rows = [*TWINS, *team_rows(3, NAME, rows=12), *tracker()]
-    result = run(rows, known("maud", NAME, linked=range(26), whole=True, has_namesake=True))
+    result = run(rows, known("maud", NAME, members=range(26), whole=True, has_namesake=True))
     assert result.ids(range(26)) == {"maud"}
     assert result.ids(range(26, 38)).isdisjoint({"maud", None})
 
@@ -111,6 +111,6 @@ def test_a_namesake_does_not_get_a_middle_name_that_only_the_other_has():
 
 
 def test_one_row_of_a_known_namesake_does_not_drag_in_the_other_circle():
-    result = run(TWINS + tracker(), known("maud", NAME, linked=range(15), has_namesake=True))
+    result = run(TWINS + tracker(), known("maud", NAME, members=range(15), has_namesake=True))
     assert result.ids(range(15)) == {"maud"}
     assert "maud" not in result.ids(range(15, 26))

@@ -33,7 +33,7 @@ def test_merged_spellings_stay_merged_and_draw_their_short_forms(linked):
 
 
 def test_a_merged_ruler_stays_merged(linked):
-    known = KnownPerson("a", Name("Agnes"), spellings=frozenset({"Agnes"}), linked=rows(0, 1))
+    known = KnownPerson("a", Name("Agnes"), spellings=frozenset({"Agnes"}), members=rows(0, 1))
     assert linked("Kf.in Agnes", "Hz.in Agnes", "Agnes Pflug", persons=(known,)).ids[:2] == ["a", "a"]
 
 
@@ -45,7 +45,7 @@ def test_a_merged_ruler_stays_merged(linked):
     ],
 )
 def test_confirming_a_person_does_not_draw_a_namesake_of_another_title_or_time(linked, name, texts):
-    known = KnownPerson("a", name, spellings=frozenset({" ".join(filter(None, name))}), linked=rows(0), whole=True)
+    known = KnownPerson("a", name, spellings=frozenset({" ".join(filter(None, name))}), members=rows(0), whole=True)
     assert linked(*texts, persons=(known,)).ids == ["a", ""]
 
 
@@ -66,7 +66,7 @@ def test_two_known_persons_are_never_joined(linked):
 
 
 def test_known_namesakes_keep_their_mentions_and_share_the_rest(linked):
-    known = KnownPerson("a", ARTHUR, mentions=rows(0)), KnownPerson("b", ARTHUR, linked=rows(1))
+    known = KnownPerson("a", ARTHUR, mentions=rows(0)), KnownPerson("b", ARTHUR, members=rows(1))
     result = linked(*["Arthur Sullivan"] * 3, persons=known)
     assert result.ids == ["a", "b", None]
     assert {candidate.person for candidate in result.proposal.candidates[2]} == {0, 1}

@@ -1,0 +1,81 @@
+"""The span matcher: which mentions some spans stand on, and the mentions with some spans put in or left out."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from disambig.engine.names import Mentions, Span, Spelling
+
+Positions = NDArray[np.intp]
+NOWHERE = -1
+_ARRAYS = (*Span._fields, "spelling")
+
+
+def matching(mentions: Mentions, spans: Collection[Span], exactly: bool = False) -> Positions:
+    """For each span the mention that overlaps it most, or that has just that span; NOWHERE if there is none."""
+    table = _as_table(spans)
+    first, stop = _overlapping(mentions, table)
+    best = np.where(stop > first, first, NOWHERE)
+    for at in np.flatnonzero(stop > first + 1).tolist():
+        near = slice(first[at], stop[at])
+        shared = np.minimum(mentions.end[near], table[at, 4]) - np.maximum(mentions.start[near], table[at, 3])
+        best[at] += shared.argmax()
+    if exactly and len(mentions):
+        best[(mentions.start[best] != table[:, 3]) | (mentions.end[best] != table[:, 4])] = NOWHERE
+    return best
+
+
+def span_of(mentions: Mentions, at: int) -> Span:
+    return Span(*(int(getattr(mentions, field)[at]) for field in Span._fields))
+
+
+def spans_of(mentions: Mentions, which: NDArray[np.integer]) -> list[Span]:
+    return list(map(Span._make, zip(*(getattr(mentions, one)[which].tolist() for one in Span._fields), strict=True)))
+
+
+def selected(mentions: Mentions, which: NDArray[np.integer]) -> Mentions:
+    """The mentions at these positions, with only the spellings that they use."""
+    arrays = {field: getattr(mentions, field)[which] for field in _ARRAYS}
+    used, spelling = np.unique(arrays["spelling"], return_inverse=True)
+    arrays["spelling"] = spelling.astype(np.int32)
+    return replace(mentions, **arrays, spellings=[mentions.spellings[at] for at in used.tolist()])
+
+
+def with_spans(mentions: Mentions, wanted: Mapping[Span, Spelling]) -> tuple[Mentions, Positions]:
+    """These spans in place of the mentions that they overlap, and for each mention where it was, or NOWHERE."""
+    table = _as_table(wanted)
+    kept = np.ones(len(mentions), bool)
+    for first, stop in zip(*_overlapping(mentions, table), strict=True):
+        kept[first:stop] = False
+    added = (*table.T, len(mentions.spellings) + np.arange(len(wanted)))
+    arrays = {
+        field: np.append(getattr(mentions, field)[kept], more).astype(np.int32)
+        for field, more in zip(_ARRAYS, added, strict=True)
+    }
+    order = np.lexsort([arrays[field] for field in ("start", "column", "row", "table")])
+    joined = replace(mentions, **arrays, spellings=[*mentions.spellings, *wanted.values()])
+    return selected(joined, order), np.append(np.flatnonzero(kept), matching(mentions, wanted))[order]
+
+
+def _as_table(spans: Collection[Span]) -> NDArray[np.int64]:
+    return np.fromiter(chain.from_iterable(spans), np.int64, 5 * len(spans)).reshape(-1, 5)
+
+
+def _overlapping(mentions: Mentions, spans: NDArray[np.int64]) -> tuple[Positions, Positions]:
+    """For each span, the range of the mentions that overlap it. They are in reading order, so it is a binary search."""
+    cells = _cell_numbers(mentions.table, mentions.row, mentions.column)
+    wanted = _cell_numbers(*spans.T[:3])
+    low, high = cells.searchsorted(wanted), cells.searchsorted(wanted, "right")
+    own, theirs = low.astype(np.int64) << 32, cells.searchsorted(cells).astype(np.int64) << 32
+    first = np.maximum.accumulate(theirs | mentions.end).searchsorted(own | spans[:, 3], "right")
+    stop = (theirs | mentions.start).searchsorted(own | spans[:, 4])
+    return np.minimum(first, high), np.minimum(stop, high)
+
+
+def _cell_numbers(
+    table: NDArray[np.integer], row: NDArray[np.integer], column: NDArray[np.integer]
+) -> NDArray[np.int64]:
+    return (table.astype(np.int64) << 48) + (row.astype(np.int64) << 20) + column
