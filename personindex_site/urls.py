@@ -6,4 +6,5 @@ urlpatterns = [
     path("health", views.health, name="health"),
     path("", include("disambig.urls")),
 ]
+handler400 = views.bad_request
 handler500 = views.server_error

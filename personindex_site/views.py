@@ -2,10 +2,13 @@
 
 import sys
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import TooManyFilesSent
 from django.db import Error, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.views import defaults
 
 from disambig.errors import is_disk_full
 from disambig.models import Project
@@ -22,6 +25,14 @@ def health(request: HttpRequest) -> HttpResponse:
     except Error:
         return JsonResponse({"status": "the database is not answering"}, status=503)
     return JsonResponse({"status": "ok"})
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if not isinstance(exception, TooManyFilesSent):
+        return defaults.bad_request(request, exception)
+    most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+    reason = f"At most {most} can be sent at once. Send them in several goes, or in one zip file."
+    return HttpResponse(render_to_string("error.html", {"heading": "Too many files", "reason": reason}), status=400)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

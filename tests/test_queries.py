@@ -9,7 +9,7 @@ from benchmarks.clicks import write_sheet
 from benchmarks.serving import Browser, upload
 from disambig import store
 from disambig.models import bulk
-from disambig.uploads import uploads
+from disambig.uploads import steps
 from tests.labelling import carried_out
 
 
@@ -46,7 +46,7 @@ def most_queries(browser, rows):
 
 
 def test_the_queries_of_a_click_do_not_grow_with_the_data(client, storage, monkeypatch):
-    monkeypatch.setattr(uploads, "_is_light", lambda _: True)
+    monkeypatch.setattr(steps, "_is_light", lambda _: True)
     monkeypatch.setattr(bulk, "CHUNK", 20)  # so that reading by the chunk would show
     small, large = (most_queries(InProcess(client), rows) for rows in (300, 2400))
     assert {"answer", "undo", "merge", "split by value", "confirm all", "frequent person"} <= small.keys()

@@ -4,6 +4,7 @@ import csv
 import io
 from uuid import uuid4
 
+import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -34,6 +35,16 @@ def file(content=None, name="letters.csv"):
     return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
 
 
+def workbook(**sheets):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+    return file(data.getvalue(), "book.xlsx")
+
+
 class Uploader:
     def __init__(self, client, project):
         self.client, self.project = client, project
@@ -60,9 +71,9 @@ class Uploader:
             assert store.run_now(self.project).error == ""
         return response
 
-    def take(self, rows=ROWS, header=HEADER, name="letters.csv", way="replace"):
+    def take(self, rows=ROWS, header=HEADER, name="letters.csv", way="replace", **choices):
         self.send(file(as_csv(rows, header), name))
-        return self.add({"way:0-": way})
+        return self.add({"way:0-": way} | {f"{kind}:0-": value for kind, value in choices.items()})
 
     def tables(self):
         return [load_table(table).table for table in self.project.tables.filter(live=True)]

@@ -2,7 +2,7 @@
 
 from django import template
 
-from disambig.uploads.progress import progress_of
+from disambig.uploads.changes import progress_of
 
 register = template.Library()
 register.filter(progress_of)

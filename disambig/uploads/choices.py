@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 from zlib import crc32
 
 from disambig.sheets import SEPARATORS, ReadOptions
-from disambig.table import NAME_ROLES, Role, Table
+from disambig.table import Table
 
-KINDS = ("encoding", "separator", "header", "use", "role", "way", "row")
+KINDS = ("encoding", "separator", "header", "use", "role", "of", "way", "update", "row", "setting", "id")
 SEPARATOR_BY_NAME = {name: separator for separator, name in SEPARATORS.items()}
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -34,20 +35,6 @@ ENCODINGS = {
     "euc_jp": "Japanese (EUC)",
     "cp949": "Korean",
 }
-ROLES = {
-    Role.PEOPLE: "People",
-    Role.FIRST: "First name",
-    Role.MIDDLE: "Middle name",
-    Role.LAST: "Last name",
-    Role.SECOND: "Second surname",
-    Role.BIRTH: "Birth surname",
-    Role.SUFFIX: "Suffix",
-    Role.IDENTIFIER: "Identifier",
-    Role.DATE: "Date",
-    Role.REFERENCE: "Reference",
-    Role.CONTEXT: "Context",
-    Role.IGNORED: "Ignored",
-}
 
 
 @dataclass(frozen=True)
@@ -64,13 +51,10 @@ class Choices:
     def get(self, kind: str, id: object) -> str:
         return self.fields.get(f"{kind}:{id}", "")
 
-    def uses(self, sheet: str, copy: bool = False) -> bool:
-        """A copy of another sheet is left out unless it is asked for."""
-        return self.get("use", sheet) == "yes" if copy else self.get("use", sheet) != "no"
-
-    def role(self, column: str, found: str) -> Role:
-        chosen = self.get("role", column)
-        return Role(chosen if chosen in ROLES else found)
+    def uses(self, sheet: Mapping[str, Any]) -> bool:
+        """Whether a sheet is ticked. A copy of another, or one that was left out before, starts unticked."""
+        chosen = self.get("use", sheet["id"])
+        return chosen == "yes" if sheet.get("copy") or sheet.get("left_out") else chosen != "no"
 
     def options(self, file: int) -> ReadOptions:
         start = f"header:{file}-"
@@ -95,10 +79,6 @@ def column_ids(sheet: str, table: Table) -> list[str]:
     return ids
 
 
-def with_roles(table: Table, roles: list[Role]) -> Table:
-    columns = (replace(column, role=role) for column, role in zip(table.columns, roles, strict=True))
-    return replace(table, columns=tuple(columns))
-
-
-def holds_people(role: str) -> bool:
-    return role in NAME_ROLES
+def is_unicode(encoding: str | None) -> bool:
+    """A workbook, which has no encoding, is too."""
+    return not encoding or encoding.startswith("utf")

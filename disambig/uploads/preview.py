@@ -1,8 +1,7 @@
 """What the preview shows of an upload, as plain data: its files, their sheets, and the sheets' columns."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 from disambig.errors import InputError
 from disambig.indexing.summary import as_decoded
@@ -10,13 +9,13 @@ from disambig.indexing.twins import find_twins
 from disambig.models import Upload
 from disambig.sheets import SEPARATORS, Layout, Reading, ReadOptions
 from disambig.table import Table
-from disambig.uploads import lists, reading, storage
+from disambig.uploads import lists, roles, storage
 from disambig.uploads.choices import Choices, column_ids, sheet_id
-from disambig.uploads.differences import differences
-from disambig.uploads.overlaps import find_overlaps
+from disambig.uploads.overlaps import Overlap, find_overlaps
+from disambig.uploads.roles import Shown
+from disambig.uploads.versions import differences
 
-Shown = dict[str, Any]
-ROWS, EXAMPLES, CHARACTERS, HEADER_DEPTH = 6, 5, 120, 50
+ROWS, HEADER_DEPTH = 6, 50
 
 
 def make_preview(upload: Upload) -> Shown:
@@ -24,7 +23,7 @@ def make_preview(upload: Upload) -> Shown:
     tables: dict[str, Table] = {}
     for file in range(len(upload.files)):
         try:
-            read = reading.read(upload, file)
+            read = storage.read(upload, file)
         except InputError as error:
             files.append(_refused(upload, file, str(error)))
         else:
@@ -32,42 +31,54 @@ def make_preview(upload: Upload) -> Shown:
             tables |= {sheet_id(file, table): table for table in read.tables}
     preview = {"files": files, "options": options_of(upload)}
     if upload.content == Upload.Content.PEOPLE:
-        used = [table for id, table in tables.items() if Choices(upload.choices).uses(id)]
-        return preview | {"list": lists.compare(upload, used) if used else None}
+        used = {sheet["id"]: tables[sheet["id"]] for sheet in sheets_of(preview) if Choices(upload.choices).uses(sheet)}
+        return preview | {"list": lists.compare(upload, list(used.values())) if used else None}
     overlaps = find_overlaps(upload.project, tables)
-    ids = sorted(tables, key=lambda id: id not in overlaps)  # a new version is never the copy
-    found = find_twins([tables[id] for id in ids], [id.partition("-")[0] for id in ids])
-    twins = {ids[at]: twin for at, twin in found.items()}
-    for sheet in sheets_of(preview):
-        if twin := twins.get(sheet["id"]):
-            sheet |= {"twin": str(twin), "copy": twin.copy and sheet["id"] not in overlaps}
+    for shown in files:
+        _add_overlaps(shown.get("sheets", []), overlaps)
+    _add_twins(list(sheets_of(preview)), tables)
+    return preview
+
+
+def _add_overlaps(sheets: list[Shown], overlaps: Mapping[str, Overlap]) -> None:
+    """For the sheets of one file. In a workbook's new version, those that were unticked or removed stay out."""
+    bases = [overlaps[sheet["id"]].earlier.base for sheet in sheets if sheet["id"] in overlaps]
+    in_use = [base for base in bases if base.live]
+    left_out = set(chain.from_iterable(base.unticked for base in in_use))
+    for sheet in sheets:
         if overlap := overlaps.get(sheet["id"]):
             sheet["overlap"] = differences(overlap)
-            for column, role in zip(sheet["columns"], overlap.roles, strict=True):
-                column["role"] = role
-    return preview
+            sheet["columns"] = roles.describe(overlap.columns, [column["id"] for column in sheet["columns"]])
+            sheet["left_out"] = bool(in_use) and overlap.earlier.base.removed
+        else:
+            sheet["left_out"] = sheet["name"] in left_out
+
+
+def _add_twins(sheets: list[Shown], tables: Mapping[str, Table]) -> None:
+    sheets.sort(key=lambda sheet: "overlap" not in sheet)  # a new version is never the copy
+    ids = [sheet["id"] for sheet in sheets]
+    for at, twin in find_twins([tables[id] for id in ids], [id.partition("-")[0] for id in ids]).items():
+        sheets[at] |= {"twin": str(twin), "copy": twin.copy and "overlap" not in sheets[at]}
 
 
 def first_glance(upload: Upload, files: Iterable[int]) -> Shown:
     """The preview that it has, with the start of these files in place of what it showed of them."""
     shown = upload.preview.get("files") or [{"id": at, "name": one["name"]} for at, one in enumerate(upload.files)]
     for file in files:
-        if start := reading.glance(upload, file):
+        if start := storage.glance(upload, file):
             shown[file] = _file(file, start) | {"partial": True}
     return dict(upload.preview, files=shown)
 
 
 def options_of(upload: Upload) -> str:
+    """The choices that a preview depends on."""
+    if upload.content == Upload.Content.PEOPLE:
+        return repr(sorted(upload.choices.items()))
     return repr([Choices(upload.choices).options(file) for file in range(len(upload.files))])
 
 
 def sheets_of(preview: Shown) -> Iterator[Shown]:
     return (sheet for file in preview.get("files", ()) for sheet in file.get("sheets", ()))
-
-
-def examples(cells: Sequence[str]) -> list[str]:
-    filled = islice(filter(str.strip, cells), 200)
-    return [cell[:CHARACTERS] for cell in islice(dict.fromkeys(filled), EXAMPLES)]
 
 
 def _refused(upload: Upload, file: int, cause: str) -> Shown:
@@ -102,12 +113,9 @@ def _sheet(id: str, table: Table, layout: Layout) -> Shown:
         "header_row": layout.header_row,
         "header_rows": list(range(1, min(table.row_numbers[-1], HEADER_DEPTH + 1))),
         "remarks": layout.remarks,
-        "columns": [
-            {"id": name, "header": column.header[:CHARACTERS], "role": column.role, "examples": examples(column.cells)}
-            for name, column in zip(column_ids(id, table), table.columns, strict=True)
-        ],
+        "columns": roles.describe(table.columns, column_ids(id, table)),
         "rows": [
-            [number, *(column.cells[at][:CHARACTERS] for column in table.columns)]
+            [number, *(column.cells[at][: roles.CHARACTERS] for column in table.columns)]
             for at, number in enumerate(table.row_numbers[:ROWS])
         ],
     }

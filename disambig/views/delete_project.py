@@ -15,4 +15,4 @@ def delete_project(request: Request, project: Project) -> HttpResponse:
         deleting.delete_project(project)
         messages.success(request, f"Deleted “{project}”.")
         return redirect("projects")
-    return render(request, "intake/delete.html", {"decisions": project.decisions.in_force().count()})
+    return render(request, "uploads/delete.html", {"decisions": project.decisions.in_force().count()})

@@ -8,16 +8,23 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, reswap
 
-from disambig import uploads
+from disambig.engine.constraints import Namesakes
 from disambig.errors import InputError
 from disambig.models import Member, Project, Upload
+from disambig.uploads import deleting, roles, steps
 from disambig.uploads.adding import way_of
-from disambig.uploads.choices import ENCODINGS, ROLES, SEPARATOR_BY_NAME, Choices, holds_people
+from disambig.uploads.choices import ENCODINGS, SEPARATOR_BY_NAME, Choices
 from disambig.uploads.preview import sheets_of
 from disambig.views.access import Request, project_view
 from disambig.views.deciding import report
+
+NAMESAKES = {
+    Namesakes.AUTO: ("Now and then", "Ids, dates and how common a name is decide. You are asked when in doubt."),
+    Namesakes.KEEP: ("No", "One full name is one person, as in a list that has been tidied."),
+    Namesakes.SPLIT: ("Often", "They are told apart by their rows, as the authors of a large bibliography."),
+}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -31,35 +38,43 @@ def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
     if request.method == "POST" and not request.htmx:
         return redirect("preview", project.pk, upload.pk)
     stamp = _stamp(upload)
-    if request.htmx and (request.POST or request.GET).get("stamp") == stamp:
+    if not request.htmx:
+        return render(request, "uploads/preview.html", _context(upload, stamp))
+    if (request.POST or request.GET).get("stamp") != stamp:
+        return render(request, "uploads/preview.html#form", _context(upload, stamp))
+    if upload.busy:
         return HttpResponse(status=204)
-    sheets = list(sheets_of(upload.preview))
-    context = {
+    return reswap(render(request, "uploads/preview.html#outcomes", _context(upload, stamp)), "none")
+
+
+def _context(upload: Upload, stamp: str) -> dict[str, Any]:
+    project, sheets = upload.project, list(sheets_of(upload.preview))
+    return {
         "upload": upload,
         "files": _with_choices(upload),
         "list": upload.preview.get("list"),
         "stamp": stamp,
         "encodings": ENCODINGS,
         "separators": SEPARATOR_BY_NAME,
-        "roles": ROLES,
+        "namesake_settings": NAMESAKES,
+        "namesakes": Choices(upload.choices).get("setting", "namesakes") or project.namesakes,
         "usable": bool(sheets),
-        "has_people": any(holds_people(one["chosen"]) for sheet in sheets for one in sheet["columns"]),
+        "has_people": any(sheet["roles"]["people"] for sheet in sheets),
         "first": not project.tables.filter(live=True).exists(),
     }
-    return render(request, "intake/preview.html" + ("#form" if request.htmx else ""), context)
 
 
 def _act(request: Request, upload: Upload) -> Upload:
     if "discard" in request.POST:
-        uploads.discard(upload)
+        steps.discard(upload)
         return Upload.objects.get(pk=upload.pk)
     try:
-        chosen = uploads.choose(upload, Choices.from_form(request.POST.dict()))
+        chosen = steps.choose(upload, Choices.from_form(request.POST.dict()))
         if "add" not in request.POST or chosen.adding or chosen.step == Upload.Step.CLEAR:
             return chosen
         if request.POST.get("stamp") not in (None, _stamp(chosen)):
             raise InputError("The preview has changed, so nothing was added yet. Check it once more.")
-        return uploads.add(chosen)
+        return steps.add(chosen)
     except InputError as error:
         messages.error(request, str(error))
         return upload
@@ -68,6 +83,9 @@ def _act(request: Request, upload: Upload) -> Upload:
 def _leave(request: Request, upload: Upload) -> HttpResponse:
     """To where the outcome shows, and can be undone."""
     project = upload.project
+    if "discard" in request.POST and steps.leaves_project_empty(upload):
+        deleting.delete_project(project)
+        return redirect("projects")
     page = "overview" if not project.generation and project.tables.filter(live=True).exists() else "files"
     if decision := project.decisions.filter(token=upload.token).first():
         report(request, decision)
@@ -85,10 +103,9 @@ def _with_choices(upload: Upload) -> list[dict[str, Any]]:
     for file in files:
         file["chosen"] = {kind: choices.get(kind, file["id"]) for kind in ("encoding", "separator")}
     for sheet in sheets_of(upload.preview):
-        sheet |= {"used": choices.uses(sheet["id"], sheet.get("copy", False)), "way": way_of(sheet, choices)}
+        sheet |= {"used": choices.uses(sheet), "way": way_of(sheet, choices)}
         sheet["chosen_header"] = choices.get("header", sheet["id"])
-        for column in sheet["columns"]:
-            column["chosen"] = choices.role(column["id"], column["role"])
+        sheet |= {"update": choices.get("update", sheet["id"]), "roles": roles.form(sheet["columns"], choices)}
         for doubt in sheet.get("overlap", {}).get("doubts", ()):
             doubt["chosen"] = choices.get("row", doubt["key"]) or doubt["suggested"]
     return list(files)

@@ -30,7 +30,7 @@ def projects(request: Request) -> HttpResponse:
         rows=Subquery(tables.annotate(total=Sum("size")).values("total")),
         questions=Subquery(questions.annotate(total=Count("*")).values("total")),
     )
-    return render(request, "intake/projects.html", {"members": counted, **for_dropping()})
+    return render(request, "uploads/projects.html", {"members": counted, **for_dropping()})
 
 
 def _create(request: Request) -> HttpResponse:

@@ -1,13 +1,14 @@
 """The progress of a run, which a page polls for, and its buttons."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
-from disambig import store
+from disambig.errors import InputError
 from disambig.models import Member, Project
-from disambig.uploads.progress import progress_of
+from disambig.uploads import changes
 from disambig.views.access import Request, project_view, require_role
 
 
@@ -16,13 +17,13 @@ from disambig.views.access import Request, project_view, require_role
 def run(request: Request, project: Project) -> HttpResponse:
     if request.method == "POST":
         require_role(request, Member.Role.REVIEWER)
-        if request.POST.get("action") == "cancel":
-            store.cancel(project)
-        elif not progress_of(project).run:
-            store.request_run(project)
+        try:
+            changes.cancel_run(project) if request.POST.get("action") == "cancel" else changes.run_again(project)
+        except InputError as error:
+            messages.error(request, str(error))
     if not request.htmx:
         return redirect("overview", project.pk)
-    progress = progress_of(project)
+    progress = changes.progress_of(project)
     if not progress.busy:
         return HttpResponseClientRefresh()
     if request.GET.get("stamp") == progress.stamp:

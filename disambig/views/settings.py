@@ -6,16 +6,16 @@ from django import forms
 from django.conf import settings as site
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from disambig import accounts, store
+from disambig import accounts
 from disambig.engine.constraints import Method, Namesakes
 from disambig.errors import InputError
 from disambig.models import Invitation, Member, Project, Token
+from disambig.uploads import changes
 from disambig.views.access import Request, absolute, project_view
 
 METHODS = [
@@ -50,13 +50,10 @@ class RoleForm(forms.Form):
 def settings(request: Request, project: Project) -> HttpResponse:
     form = ProjectForm(request.POST or None, initial=vars(project))
     if form.is_valid():
-        with transaction.atomic():
-            stored = vars(project.locked())
-            changes = {name: form.cleaned_data[name] for name in form.changed_data}
-            rerun = any(value != stored[name] for name, value in changes.items() if name != "name")
-            Project.objects.filter(pk=project.pk).update(**changes)
-            if rerun:
-                store.request_run(project)
+        edits = {name: form.cleaned_data[name] for name in form.changed_data}
+        rerun = [f"{name} to {edits[name]}" for name in changes.SETTINGS if name in edits]
+        with changes.recorded(project, f"Set {' and '.join(rerun)}"):
+            Project.objects.filter(pk=project.pk).update(**edits)
         messages.success(
             request, "Saved. The index is being made again, with every decision kept." if rerun else "Saved."
         )

@@ -5,15 +5,18 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
+from disambig import table as plain
+from disambig.engine.columns import detect_roles
 from disambig.errors import InputError
 from disambig.models import Member, Project, Row, Table, bulk
-from disambig.table import Role
-from disambig.uploads import tables
-from disambig.uploads.choices import ROLES
-from disambig.uploads.preview import examples
+from disambig.store.tables import as_columns
+from disambig.uploads import changes, roles
+from disambig.uploads.choices import Choices
+from disambig.uploads.roles import Shown
 from disambig.views.access import Request, project_view, require_role
 
-ROWS_FOR_EXAMPLES = 200
+ROWS_READ = 200
+LAST_COLUMN = "No column would hold people, so this table would give the index nobody. Nothing was saved yet."
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -22,32 +25,64 @@ def table(request: Request, project: Project, table_id: int) -> HttpResponse:
     if request.method == "POST":
         require_role(request, Member.Role.OWNER)
     stored = get_object_or_404(project.tables, pk=table_id, pending=None)
-    if request.method == "POST":
-        return _act(request, stored)
-    rows = Row.objects.filter(id__in=bulk.block(stored.pk)[:ROWS_FOR_EXAMPLES]).order_by("id")
-    cells = list(zip(*rows.values_list("cells", flat=True), strict=True))
-    columns = [
-        {"id": one.pk, "header": one.header, "chosen": one.role, "examples": examples(cells[one.position])}
-        for one in stored.columns.all()
-    ]
-    versions = project.tables.filter(lineage=stored.lineage, pending=None).reverse()
-    context = {"table": stored, "columns": columns, "versions": versions, "roles": ROLES}
-    return render(request, "intake/table.html", context)
-
-
-def _act(request: Request, stored: Table) -> HttpResponse:
     if "use" in request.POST:
-        tables.use(stored)
-        messages.success(request, f"The index now follows this version of {stored}.")
-    elif "remove" in request.POST:
-        tables.remove(stored)
-        messages.success(request, f"{stored} is left out of the index. Its decisions apply again if you restore it.")
-    else:
-        chosen = {column.pk: request.POST.get(f"role:{column.pk}") for column in stored.columns.all()}
+        changes.use(stored)
+        return _done(request, stored, f"The index now follows this version of {stored}.")
+    if "remove" in request.POST:
+        changes.remove(stored)
+        return _done(
+            request, stored, f"{stored} is left out of the index. Its decisions apply again if you restore it."
+        )
+    return _roles(request, stored)
+
+
+def _roles(request: Request, stored: Table) -> HttpResponse:
+    """The form of the roles. A change in it only shows what they come to; its button saves them."""
+    first_rows = _first_rows(stored)
+    described = roles.describe(first_rows.columns, [str(id) for id in stored.columns.values_list("id", flat=True)])
+    choices, warning = Choices.from_form(request.POST.dict()), ""
+    if request.htmx:
+        return render(
+            request, "uploads/columns.html#outcome", {"roles": roles.form(described, choices), "stored": True}
+        )
+    if request.method == "POST":
         try:
-            tables.set_roles(stored, {id: Role(role) for id, role in chosen.items() if role in ROLES})
-        except InputError as error:
-            messages.error(request, str(error))
-            return redirect("table", stored.project_id, stored.pk)
-        messages.success(request, f"The roles in {stored} are saved.")
+            columns = roles.checked(described, choices)
+        except InputError:
+            messages.error(request, "Nothing was saved.")
+        else:
+            if roles.has_people(columns) or not roles.has_people(first_rows.columns) or "sure" in request.POST:
+                changes.set_roles(stored, columns)
+                return _done(request, stored, f"The roles in {stored} are saved.")
+            warning = LAST_COLUMN
+    elif not stored.all_roles and request.member.role == Member.Role.OWNER:
+        choices = _new_roles(first_rows, described)
+    context = {
+        "table": stored,
+        "roles": roles.form(described, choices),
+        "suggested": request.method != "POST" and bool(choices.fields),
+        "warning": warning,
+        "versions": stored.project.tables.filter(lineage=stored.lineage, pending=None).reverse(),
+    }
+    return render(request, "uploads/table.html", context)
+
+
+def _first_rows(stored: Table) -> plain.Table:
+    rows = Row.objects.filter(id__in=bulk.block(stored.pk)[:ROWS_READ]).order_by("id")
+    cells = list(rows.values_list("cells", flat=True))
+    return plain.Table(stored.file, stored.sheet, as_columns(list(stored.columns.all()), cells), range(len(cells)))
+
+
+def _new_roles(first_rows: plain.Table, described: list[Shown]) -> Choices:
+    """The identifiers, dates and references that are found in a table which was stored without these roles."""
+    fields = {}
+    for one, found in zip(described, detect_roles(first_rows).columns, strict=True):
+        whose = None if found.identifies is None else described[found.identifies]
+        if roles.gains_role(one["role"], found.role) and (not whose or whose["role"] in plain.NAME_ROLES):
+            fields |= {f"role:{one['id']}": found.role.value, f"of:{one['id']}": whose["id"] if whose else ""}
+    return Choices(fields)
+
+
+def _done(request: Request, stored: Table, message: str) -> HttpResponse:
+    messages.success(request, message)
     return redirect("files", stored.project_id)

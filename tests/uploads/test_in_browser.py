@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from disambig.models import Column, Project
-from disambig.uploads import uploads
+from disambig.uploads import steps
 from tests.uploading import ROWS, as_csv
 
 pytestmark = pytest.mark.usefixtures("storage")
@@ -43,7 +43,7 @@ def test_a_dropped_file_is_previewed_corrected_and_indexed(page, letters, work):
 
 
 def test_a_large_file_shows_at_once_and_keeps_what_is_chosen_meanwhile(page, letters, work, monkeypatch):
-    monkeypatch.setattr(uploads, "LIGHT_BYTES", 0)
+    monkeypatch.setattr(steps, "LIGHT_BYTES", 0)
     page.goto("/")
     drop(page, letters)
     page.get_by_label("Role of Subject").select_option(label="Ignored")

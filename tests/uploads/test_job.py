@@ -10,8 +10,9 @@ from django.utils.timezone import now
 
 from disambig import jobs
 from disambig.models import Row, Table, Upload
-from disambig.uploads import adding, deleting, reading, uploads
-from disambig.uploads.job import UPLOADS
+from disambig.uploads import adding, deleting, steps
+from disambig.uploads import storage as stored
+from disambig.uploads.steps import UPLOADS
 from tests.uploading import ROWS, file
 
 
@@ -21,7 +22,7 @@ class Killed(BaseException):
 
 @pytest.fixture(autouse=True)
 def all_are_large(monkeypatch, work):
-    monkeypatch.setattr(uploads, "LIGHT_BYTES", 0)
+    monkeypatch.setattr(steps, "LIGHT_BYTES", 0)
 
 
 def break_off(uploader, monkeypatch, error):
@@ -58,7 +59,7 @@ def test_the_first_rows_show_before_a_worker_has_read_the_file(uploader, work):
 
 
 def test_a_file_is_read_once(uploader, adding_one, work, monkeypatch, storage):
-    monkeypatch.delattr(reading, "read_file")
+    monkeypatch.delattr(stored, "read_file")
     work()
     assert (uploader.rows(), uploader.project.generation.tables, storage()) == (ROWS, [Table.objects.get().pk], [])
 
@@ -102,7 +103,7 @@ def test_a_full_storage_is_named(uploader, monkeypatch):
 
     monkeypatch.setattr(default_storage, "save", full)
     assert "No space left" in uploader.send().text
-    assert not uploads.open_uploads(uploader.project)
+    assert not steps.open_uploads(uploader.project)
 
 
 def test_a_file_that_the_server_died_over_is_refused(uploader, work, storage):
@@ -115,13 +116,13 @@ def test_a_file_that_the_server_died_over_is_refused(uploader, work, storage):
 
 def test_discarding_while_it_is_stored_leaves_nothing(uploader, adding_one, work, monkeypatch, storage):
     go_live = adding._go_live
-    monkeypatch.setattr(adding, "_go_live", lambda *values: (uploads.discard(uploader.upload), go_live(*values)))
+    monkeypatch.setattr(adding, "_go_live", lambda *values: (steps.discard(uploader.upload), go_live(*values)))
     work()
     assert (Table.objects.count(), Row.objects.count(), storage()) == (0, 0, [])
 
 
 def test_a_fault_far_down_a_file_is_named(uploader, work, monkeypatch):
-    monkeypatch.setattr(reading, "GLANCE", 50)
+    monkeypatch.setattr(stored, "GLANCE", 50)
     uploader.send(file("Name,Year\n" + "Ann Lee,1\n" * 20 + '"Bob Ray,2\nCy Young,3\n'))
     work()
     assert "opens in line 22" in uploader.post({}).text

@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from disambig.table import Column
-from disambig.uploads.matching import match_columns, match_rows
+from disambig.uploads.match_columns import match_columns
+from disambig.uploads.match_rows import match_rows
 from tests.editing import SHAPES, Tracker
 
 

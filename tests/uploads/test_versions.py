@@ -82,9 +82,9 @@ def test_a_version_can_be_undone(uploader, decided):
     assert links() == before
 
 
-def test_appending_adds_the_other_rows_and_updates_by_key(uploader, decided):
+def test_appending_adds_the_other_rows_and_updates_by_key_if_told_to(uploader, decided):
     more = [["T-6", "doors", "J. Smith", "x"], ["T-7", "roof", "Ann Lee", "y"], [*ROWS[0], "z"]]
-    uploader.take(more, [*HEADER, "Flag"], "june.csv", "append")
+    uploader.take(more, [*HEADER, "Flag"], "june.csv", "append", update="yes")
     assert uploader.rows() == [more[2], *([*row, ""] for row in ROWS[1:5]), *more[:2]]
     assert (list(uploader.tables()[0].row_numbers), confirmed_rows(decided)) == (list(range(2, 9)), [4])
 
@@ -98,7 +98,7 @@ def test_appending_without_a_key_loses_no_row_that_only_resembles_another(upload
 
 def test_appending_overwrites_no_row_whose_key_went_to_quite_another(uploader):
     uploader.take()
-    uploader.take([ROWS[0], ["T-4", "roof", "Ann Lee"], ROWS[5]], way="append")
+    uploader.take([ROWS[0], ["T-4", "roof", "Ann Lee"], ROWS[5]], way="append", update="yes")
     assert uploader.rows() == [*ROWS, ["T-4", "roof", "Ann Lee"]]
 
 

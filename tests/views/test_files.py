@@ -1,7 +1,8 @@
 from django.urls import reverse
 
 from disambig.models import Member
-from disambig.uploads import reading, uploads
+from disambig.sheets import limits
+from disambig.uploads import steps
 from tests.uploading import file
 
 
@@ -42,7 +43,7 @@ def test_a_repeated_request_makes_one_upload(uploader, project):
 
 
 def test_a_file_past_the_limit_is_refused_and_never_kept(uploader, monkeypatch, storage):
-    monkeypatch.setattr(uploads, "MAX_BYTES", 10)
-    monkeypatch.setattr(reading.limits, "MAX_BYTES", 10)
+    monkeypatch.setattr(steps, "MAX_BYTES", 10)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10)
     assert "larger than the limit" in uploader.send(file()).text
     assert storage() == []

@@ -1,21 +1,8 @@
-import io
-
 import pytest
-import xlsxwriter
 from django.urls import reverse
 
 from disambig.models import Member, Project, Table
-from tests.uploading import HEADER, ROWS, as_csv, file
-
-
-def workbook(**sheets):
-    data = io.BytesIO()
-    with xlsxwriter.Workbook(data) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for at, row in enumerate(rows):
-                sheet.write_row(at, 0, row)
-    return file(data.getvalue(), "book.xlsx")
+from tests.uploading import HEADER, ROWS, as_csv, file, workbook
 
 
 def role(uploader, at):

@@ -62,3 +62,24 @@ def test_the_sample_has_person_columns_context_and_a_question_in_every_queue(cli
     assert [one.header for one in table.columns if one.role == "people"] == ["From", "To", "Also mentioned"]
     assert client.get("/").context["members"][0].questions > 0
     assert set(Question.objects.values_list("queue", flat=True)) == set(Question.Queue)
+
+
+def test_discarding_the_only_file_leaves_no_project(client, storage):
+    assert client.post(client.post("/", {"files": [file()]}).url, {"discard": ""}).url == "/"
+    assert (Project.objects.count(), storage()) == (0, [])
+
+
+def test_discarding_keeps_a_project_with_another_upload_or_table(client):
+    preview = client.post("/", {"files": [file()]}).url
+    uploader = Uploader(client, Project.objects.get())
+    uploader.send()
+    client.post(preview, {"discard": ""})
+    uploader.add()
+    uploader.send()
+    uploader.post({"discard": ""})
+    assert len(uploader.tables()) == 1
+
+
+def test_too_many_files_are_refused_with_the_limit(client):
+    response = client.post("/", {"files": [file(name=f"{at}.csv") for at in range(101)]})
+    assert (response.status_code, "At most 100" in response.text, Project.objects.count()) == (400, True, 0)

@@ -1,17 +1,75 @@
-"""A key column names each row for good. A running number, which is dealt out anew in each version, only seems to."""
+"""Which columns of a new version are those of the old one, and which of them is a key that identifies rows.
+
+Columns are matched by their cells and their headers, so that either may change. No Django.
+"""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Sequence
 from itertools import pairwise
 
-from disambig.uploads.matching.pairing import Cells, Pairing, grouped, is_alike, singles
+from disambig.sheets.layout import header_key
+from disambig.table import Column
 
+Cells = tuple[str, ...]
+SAME_HEADER = 0.3  # what that is worth, beside the share of cells in common; and the least that makes a match
+CROWD = 30  # a value that stands in more columns than this tells none of them apart
 CODE = re.compile(r"(?=.*\d)\S{1,200}|(?=.*\d)\S{1,12}( \S{1,12}){1,2}")
 DATE_OR_AMOUNT = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{2,4}.*|\d\d? \w+ \d{4}|\D?[-\d,. ]+[.,]\d\d?")
 NUMBERED = re.compile(r"\D*(\d{1,18})\D*")
 SAMPLE = 50
 SHORT = 200  # rows
 MOST_KEYS = 4
+
+
+def match_columns(old: Sequence[Column], new: Sequence[Column]) -> list[int | None]:
+    """For each new column, the position of the old one."""
+    scores = _shares(old, new)
+    by_header = defaultdict(list)
+    for at, column in enumerate(old):
+        by_header[header_key(column.header)].append(at)
+    for at, column in enumerate(new):
+        for before in by_header[header_key(column.header)]:
+            lettered = _is_letter(column.header)  # it says only where the column stands
+            scores[before, at] += SAME_HEADER / 100 if lettered and scores[before, at] else SAME_HEADER
+    sources: list[int | None] = [None] * len(new)
+    taken = set()
+    for before, at in sorted(scores, key=lambda pair: (-scores[pair], pair)):
+        if scores[before, at] >= SAME_HEADER and before not in taken and sources[at] is None:
+            sources[at] = before
+            taken.add(before)
+    return sources
+
+
+def _shares(old: Sequence[Column], new: Sequence[Column]) -> dict[tuple[int, int], float]:
+    """How many of their filled cells two columns have in common: mostly of the shorter, since tables grow."""
+    before, now = ([_counts(column) for column in columns] for columns in (old, new))
+    holders = defaultdict(list)
+    for at, counts in enumerate(before):
+        for value in counts:
+            holders[value].append(at)
+    shares: dict[tuple[int, int], float] = defaultdict(float)
+    sizes = [counts.total() for counts in before]
+    for at, counts in enumerate(now):
+        common: dict[int, int] = defaultdict(int)
+        for value, count in counts.items():
+            if len(places := holders.get(value, ())) <= CROWD:
+                for place in places:
+                    common[place] += min(count, before[place][value])
+        size = counts.total()
+        for place, count in common.items():
+            shares[place, at] = 0.8 * count / min(size, sizes[place]) + 0.2 * count / max(size, sizes[place])
+    return shares
+
+
+def _counts(column: Column) -> Counter[str]:
+    counts = Counter(column.cells)
+    del counts[""]
+    return counts
+
+
+def _is_letter(header: str) -> bool:
+    return len(header) == 1 and "A" <= header <= "Z"
 
 
 def find_key(
@@ -30,27 +88,6 @@ def find_key(
         elif key is None:
             key = at
     return key, unsteady
-
-
-def pair_by_key(pairing: Pairing, key: int) -> None:
-    arrived = grouped([row[key] for row in pairing.new], pairing.new_left())
-    arrived.pop("", None)
-    for value, olds in grouped([row[key] for row in pairing.old], pairing.old_left()).items():
-        news = arrived.get(value, [])
-        olds = [old for old in olds if old < pairing.size] or olds
-        plain = len(olds) == len(news) == 1 and olds[0] not in pairing.match.doubts
-        if plain and (olds[0] not in pairing.stakes or is_alike(pairing.old[olds[0]], pairing.new[news[0]])):
-            pairing.pair(olds[0], news[0])
-            continue
-        for old in olds:
-            if old in pairing.stakes:
-                pairing.doubt(old, news)
-        if plain and not (str(value).isdigit() and olds == news):  # a number in the same place may only count the lines
-            pairing.match.suggested[olds[0]] = news[0]
-        if len(olds) == len(news):
-            for old, new in zip(olds, news, strict=True):
-                if old not in pairing.stakes:
-                    pairing.pair(old, new)
 
 
 def without(rows: Sequence[Cells], columns: Collection[int]) -> Sequence[Cells]:
@@ -77,7 +114,7 @@ def _is_codes(cells: Cells, leading: bool) -> bool:
 
 
 def _is_dealt_anew(before: Cells, now: Cells, old: Sequence[Cells], new: Sequence[Cells]) -> bool:
-    """The witnesses are the rows that their other cells identify."""
+    """Whether a column only numbers the rows anew in each version, judged by rows that their other cells identify."""
     earlier = singles(old)
     witnesses = [(before[earlier[row]], now[at]) for row, at in singles(new).items() if row in earlier]
     differing = [(was, value) for was, value in witnesses if was != value]
@@ -91,3 +128,12 @@ def _is_dealt_anew(before: Cells, now: Cells, old: Sequence[Cells], new: Sequenc
 def _is_running(cells: Cells) -> bool:
     numbers = (int(found[1]) if (found := NUMBERED.fullmatch(cell[:50])) else 0 for cell in cells)
     return all(second == first + 1 for first, second in pairwise(numbers))
+
+
+def singles(values: Sequence[Hashable]) -> dict[Hashable, int]:
+    """The position of each value that stands once."""
+    last = {value: at for at, value in enumerate(values)}
+    if len(last) < len(values):
+        for value in [value for at, value in enumerate(values) if last[value] != at]:
+            last.pop(value, None)
+    return last
