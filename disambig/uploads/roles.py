@@ -6,8 +6,11 @@ from itertools import islice
 from typing import Any
 from zlib import crc32
 
+from disambig.engine.columns import offer
+from disambig.engine.mentions.spread import joined_names
+from disambig.engine.name_parts import home, spread_columns
 from disambig.errors import InputError
-from disambig.table import NAME_ROLES, PART_ROLES, Column, Role, Table
+from disambig.table import NAME_ROLES, Column, Role, Table
 from disambig.uploads.choices import Choices
 
 Shown = dict[str, Any]  # plain data, for a template or a JSON field
@@ -16,6 +19,8 @@ LABELS = {
     Role.FIRST: "First name",
     Role.MIDDLE: "Middle name",
     Role.LAST: "Last name",
+    Role.SECOND: "Second surname",
+    Role.BIRTH: "Birth surname",
     Role.SUFFIX: "Suffix",
     Role.IDENTIFIER: "Identifier",
     Role.DATE: "Date",
@@ -35,6 +40,7 @@ def describe(columns: Sequence[Column], ids: Sequence[str]) -> list[Shown]:
             "header": column.header[:CHARACTERS],
             "role": column.role,
             "of": "" if column.identifies is None else ids[column.identifies],
+            "offer": "" if column.role in NAME_ROLES else offer(column.header, column.cells),
             "examples": _examples(column.cells),
             "cells": [cell[:CHARACTERS] for cell in column.cells[:ROWS]],
         }
@@ -107,7 +113,8 @@ def _role(column: Shown, choices: Choices) -> Role:
 
 
 def _mention_columns(columns: Sequence[Column]) -> list[int]:
-    return [at for at, column in enumerate(columns) if column.role in (Role.PEOPLE, Role.LAST)]
+    whole = (at for at, column in enumerate(columns) if column.role == Role.PEOPLE)
+    return sorted([*whole, *map(home, spread_columns(columns))])
 
 
 def _identifies_nobody(column: Column) -> bool:
@@ -115,8 +122,8 @@ def _identifies_nobody(column: Column) -> bool:
 
 
 def _fault(described: Sequence[Shown], columns: Sequence[Column]) -> str:
-    roles = {column.role for column in columns}
-    if roles.intersection(PART_ROLES) and Role.LAST not in roles:
+    names = spread_columns(columns)
+    if names and not any(Role.LAST in name for name in names):
         return "A name spread over columns needs a “Last name” column. For names on their own, use “People”."
     for one, column in zip(described, columns, strict=True):
         if _identifies_nobody(column) and not one.get("of"):
@@ -125,7 +132,13 @@ def _fault(described: Sequence[Shown], columns: Sequence[Column]) -> str:
 
 
 def _joined(columns: Sequence[Column]) -> list[tuple[str, list[str]]]:
-    return []
+    """For each name that is spread over columns, their headers and the first few names that they give."""
+    given = joined_names(Table("", "", tuple(columns), range(len(columns[0].cells))))
+    return [
+        (" + ".join(columns[at].header for at in sorted(name.values())), given[home(name)])
+        for name in spread_columns(columns)
+        if home(name) in given
+    ]
 
 
 def _examples(cells: Sequence[str]) -> list[str]:

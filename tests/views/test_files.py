@@ -17,7 +17,7 @@ def test_it_says_what_to_do_without_tables(client, project):
 def test_it_lists_each_table_once_with_its_last_change(uploader, client, project):
     uploader.take(name="may.csv")
     uploader.take(uploader.rows()[1:], name="june.csv")
-    text = page(client, project)
+    text = page(client, project).partition("Latest changes")[0]
     assert "june.csv" in text and "0 new, 0 changed, 1 gone" in text and "may.csv" not in text
 
 
