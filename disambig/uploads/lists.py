@@ -1,46 +1,58 @@
-"""A list of people, or an edited persons.csv, compared with the index and taken in as one decision."""
+"""A list of people, or an edited export of them, compared with the index and taken in as one decision."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from disambig import store
+from disambig.engine.identifiers import normalised
+from disambig.engine.lexicon import fold
 from disambig.errors import InputError
 from disambig.indexing.people import ListedPerson, read_people, with_ids
+from disambig.indexing.people_columns import OWN_ID
 from disambig.models import Kind, Person, Project, Subject, Upload
-from disambig.store.deciding.founding import PARTS
 from disambig.store.lookups import by_key
 from disambig.table import Table
 from disambig.uploads import storage
 from disambig.uploads.choices import Choices
 
-Values = dict[str, Any]
+Values = dict[str, Any]  # by field
 Edits = dict[str, Values]  # by key
+PARTS = ("first", "middle", "last", "suffix")
 SHOWN = 200
 
 
 def compare(upload: Upload, tables: Sequence[Table]) -> dict[str, Any]:
     """What taking the list in would do. Exactly that is kept for `take_in`."""
+    choices, project = Choices(upload.choices), upload.project
+    about = {"headers": list(dict.fromkeys(column.header for table in tables for column in table.columns))}
     try:
-        people = with_ids(read_people(tables))
+        read = read_people(tables, choices.get("id", "list") or None)
     except InputError as error:
-        return {"error": str(error)}
-    project = upload.project
-    seen = store.last_decision(project)
-    known = by_key(project.generation, (one.id for one in people)) if project.generation else {}
-    known = {key: one for key, one in known.items() if one.successor or one.listed}
-    new = {one.id: _founding(one) for one in people if one.id not in known}
-    standing = [(one, known[one.id]) for one in people if one.id in known and not known[one.id].successor]
-    edits = {one.id: values for one, person in standing if (values := _edits(one, person))}
-    news, older = _divided(edits, _replaced_values(project))
-    if not (with_older := Choices(upload.choices).get("use", "older") == "yes"):
-        edits = news
-    storage.keep_json(upload, "list.json", {"new": new, "edits": edits, "seen": seen})
-    return {
+        return about | {"error": str(error)}
+    seen, history = store.last_decision(project), _history(project)
+    same_people, with_older = (choices.get("use", what) == "yes" for what in ("same", "older"))
+    people, known, clashes = _identify(project, with_ids(read), history, same_people)
+    new = {key: {"name": one.display, **_parts(one), **_extras(one)} for key, one in people.items() if key not in known}
+    standing = [key for key, person in known.items() if not person.successor]
+    differing = {key: values for key in standing if (values := _edits(people[key], known[key], history))}
+    news, older = _divided(differing, history)
+    edits = differing if with_older else news
+    unedited = {key: half for key, values in edits.items() for half in _halves(people[key]) if _follows(half, values)}
+    storage.keep_json(upload, "list.json", {"new": new, "edits": edits, "seen": seen, "unedited": unedited})
+    return about | {
+        "rows": len(read),
+        "id_header": next((one.id_header for one in read if one.id), ""),
+        "ids_made": sum(not one.id for one in read),
         "total": len(new) + len(edits),
         "new": len(new),
         "edited": len(edits),
         "same": len(standing) - len(edits),
         "merged": len(known) - len(standing),
+        "clashes": len(clashes),
+        "clashes_shown": clashes[:10],
+        "same_people": same_people,
         "older": len(older),
         "with_older": with_older,
         "older_shown": [_described(known[key], values) for key, values in list(older.items())[:SHOWN]],
@@ -58,7 +70,8 @@ def take_in(upload: Upload) -> bool:
     touched = since.filter(decision__kind__in=[Kind.EDIT, Kind.MERGE, Kind.SEED]).values_list("key", flat=True)
     if not people.keys().isdisjoint(touched):
         return False
-    origin = store.Origin(project, upload.user, "files", token=upload.token, seen=kept["seen"])
+    shown = {"unedited": kept["unedited"]}
+    origin = store.Origin(project, upload.user, "files", token=upload.token, seen=kept["seen"], shown=shown)
     try:
         store.seed(origin, people, str(upload)) if kept["new"] else store.edit(origin, people)
     except store.Refused:
@@ -66,39 +79,130 @@ def take_in(upload: Upload) -> bool:
     return True
 
 
-def _founding(listed: ListedPerson) -> Values:
-    return {"name": listed.display, **_parts(listed), **_extras(listed)}
+@dataclass
+class History:
+    """What the edits in force have left behind, by which a file shows itself to be older than they are."""
+
+    replaced: set[tuple[str, str, str]] = field(default_factory=set)  # key, field and the value that was overwritten
+    unedited: dict[str, list[Values]] = field(
+        default_factory=dict
+    )  # by key: a name or parts that a file left as it was
 
 
-def _edits(listed: ListedPerson, person: Person) -> Values:
-    """What differs. A name and its parts may each have been edited alone, and then the other follows."""
-    values = {"name": listed.display, **(_parts(listed) if listed.has_parts else {}), **_extras(listed)}
-    return {field: value for field, value in values.items() if _plain(value) != _plain(getattr(person, field))}
-
-
-def _replaced_values(project: Project) -> set[tuple[str, str, str]]:
-    """The key, field and value of what experts' edits have overwritten. A list that has it may be older than they."""
+def _history(project: Project) -> History:
     log = project.decisions.in_force().filter(kind__in=[Kind.EDIT, Kind.SEED])
-    subjects = Subject.objects.filter(decision__in=log, decision__kind=Kind.EDIT)
-    identities = {(id, key): identity for id, key, identity in subjects.values_list("decision", "key", "identity")}
-    written: dict[str, Values] = {}
-    replaced = set()
-    for id, details in log.values_list("id", "details"):
+    subjects = Subject.objects.filter(decision__in=log).values_list("decision", "key", "identity")
+    identities = {(id, key): identity for id, key, identity in subjects}
+    written: Edits = {}
+    history = History()
+    for id, details, shown in log.values_list("id", "details", "shown"):
+        founded = set(details.get("founded", ()))
         for key, values in details["changes"].items():
-            if identity := identities.get((id, key)):
+            if key not in founded and (identity := identities.get((id, key))):
                 before = written.get(key, {}) | dict(zip(Person.IDENTITY, identity, strict=True))
-                replaced |= {(key, field, _plain(before.get(field, ""))) for field in values}
+                history.replaced |= {(key, name, _plain(before.get(name))) for name in values}
             written[key] = written.get(key, {}) | values
-    return replaced
+        for key, half in shown.get("unedited", {}).items():
+            history.unedited.setdefault(key, []).append(half)
+    return history
 
 
-def _divided(edits: Edits, replaced: set[tuple[str, str, str]]) -> tuple[Edits, Edits]:
+def _identify(
+    project: Project, people: Sequence[ListedPerson], history: History, same_people: bool
+) -> tuple[dict[str, ListedPerson], dict[str, Person], list[dict[str, str]]]:
+    """Each row by its key in the index, the persons who have those keys already, and the rows whose ids clash.
+
+    A row clashes if its id is that of someone else. Unless they are the `same_people`, it gets the id with "_2".
+    """
+    held = _held(project, people)
+    clashing, ids = _clashing(people, held, history), {one.id for one in people}
+    keyed, known, clashes = {}, {}, []
+    for one in people:
+        person = held.get(one.id)
+        key = person.key if person else one.id
+        second_key, second = next(_numbered_on(one, held, ids, history))
+        if second and (one.id in clashing or _shared(one, second) > _shared(one, person)):
+            key, person = second_key, second
+        elif person and one.id in clashing:
+            clashes.append({"id": one.id, "name": one.display, "holder": person.name, "key": second_key})
+            key, person = (key, person) if same_people else (second_key, None)
+        keyed[key] = one
+        known |= {key: person} if person else {}
+    return keyed, known, clashes
+
+
+def _clashing(people: Sequence[ListedPerson], held: Mapping[str, Person], history: History) -> set[str]:
+    """The ids of the rows that name someone else than the index has under that id."""
+    pairs = [(one, held[one.id]) for one in people if one.id in held]
+    strangers = {one.id for one, person in pairs if not _may_be(one, person, history)}
+    exported = people[0].id_header == OWN_ID  # there, a name or two may have been typed over others
+    if 2 * len(strangers) > len(pairs) and len(strangers) > 2 * exported:  # the list has a numbering of its own
+        return {one.id for one, person in pairs if _words(one.display) != _words(person.name)}
+    return set() if exported else strangers
+
+
+def _held(project: Project, people: Sequence[ListedPerson]) -> dict[str, Person]:
+    """The index's persons whose keys the list may mean, by the id that it would write for them.
+
+    A spreadsheet program saves the id 0071 as 71, so leading zeros count only where both ids are in use.
+    """
+    if not project.generation:
+        return {}
+    keys = set(Person.objects.filter(generation=project.generation).values_list("key", flat=True))
+    ids = {one.id for one in people}
+    numbers = {key.lstrip("0"): key for key in sorted(keys - ids) if key.isdecimal()}
+    meant = {id: numbers.pop(id.lstrip("0")) for id in sorted(ids - keys) if id.lstrip("0") in numbers}
+    meant |= {key: key for key in keys if key in ids or key.rpartition("_")[0] in ids}
+    persons = by_key(project.generation, meant.values())
+    return {id: persons[key] for id, key in meant.items() if persons[key].successor or persons[key].listed}
+
+
+def _numbered_on(
+    listed: ListedPerson, held: Mapping[str, Person], taken: set[str], history: History
+) -> Iterator[tuple[str, Person | None]]:
+    """The keys from ID_2 on that are free, or are this person's since an earlier upload."""
+    for key in (f"{listed.id}_{number}" for number in count(2)):
+        if key not in taken and (key not in held or _may_be(listed, held[key], history)):
+            yield key, held.get(key)
+
+
+def _may_be(listed: ListedPerson, person: Person, history: History) -> bool:
+    """Whether the row has a word of one of the person's names, or a name that the person had."""
+    return bool(_shared(listed, person)) or (person.key, "name", listed.display) in history.replaced
+
+
+def _shared(listed: ListedPerson, person: Person | None) -> int:
+    return len(_words(listed.display) & _words(" ".join((person.name, *person.other_names)))) if person else 0
+
+
+def _words(name: str) -> set[str]:
+    words = {fold(word) for word in name.split()} - {""}
+    return {word for word in words if len(word) > 1} or words
+
+
+def _edits(listed: ListedPerson, person: Person, history: History) -> Values:
+    """What differs. A name and its parts may each be edited alone: the other follows, and is no edit next time."""
+    halves = [half for half in _halves(listed) if half not in history.unedited.get(person.key, ())]
+    values = {name: value for half in halves or _halves(listed) for name, value in half.items()} | _extras(listed)
+    return {name: value for name, value in values.items() if _plain(value) != _plain(_stored(person, name))}
+
+
+def _halves(listed: ListedPerson) -> list[Values]:
+    return [{"name": listed.display}, *([_parts(listed)] if listed.has_parts else [])]
+
+
+def _follows(half: Values, edits: Values) -> bool:
+    """Whether the other half of the name was edited, and this one was not."""
+    return half.keys().isdisjoint(edits) and not edits.keys().isdisjoint(("name", *PARTS))
+
+
+def _divided(edits: Edits, history: History) -> tuple[Edits, Edits]:
     """The edits that are news, and those that would put back what an expert has changed."""
     news: Edits = {}
     older: Edits = {}
     for key, values in edits.items():
-        for field, value in values.items():
-            (older if (key, field, _plain(value)) in replaced else news).setdefault(key, {})[field] = value
+        for name, value in values.items():
+            (older if (key, name, _plain(value)) in history.replaced else news).setdefault(key, {})[name] = value
     return news, older
 
 
@@ -107,13 +211,17 @@ def _parts(listed: ListedPerson) -> Values:
 
 
 def _extras(listed: ListedPerson) -> Values:
-    values = {field: getattr(listed, field) for field in ("other_names", "identifiers", "note")}
-    return {field: value for field, value in values.items() if value is not None}
+    values = {name: getattr(listed, name) for name in ("other_names", "identifiers", "note")}
+    return {name: value for name, value in values.items() if value is not None} | dict(listed.years)
 
 
-def _plain(value: str | Sequence[str]) -> str:
+def _stored(person: Person, name: str) -> Any:
+    return normalised(person.identifiers) if name == "identifiers" else getattr(person, name)
+
+
+def _plain(value: object) -> str:
     """As it is shown, and without the differences in white space that a spreadsheet program makes."""
-    return " ".join((value if isinstance(value, str) else "; ".join(value)).split())
+    return " ".join(("; ".join(value) if isinstance(value, list | tuple) else str(value or "")).split())
 
 
 def _described(person: Person, values: Values) -> dict[str, Any]:

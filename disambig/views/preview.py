@@ -53,6 +53,7 @@ def _context(upload: Upload, stamp: str) -> dict[str, Any]:
         "upload": upload,
         "files": _with_choices(upload),
         "list": upload.preview.get("list"),
+        "id_header": Choices(upload.choices).get("id", "list"),
         "stamp": stamp,
         "encodings": ENCODINGS,
         "separators": SEPARATOR_BY_NAME,

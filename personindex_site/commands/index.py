@@ -13,7 +13,7 @@ from disambig.errors import InputError
 from disambig.exports.files import EXTRAS
 from disambig.indexing.calls import read_files
 from disambig.indexing.index import build_index
-from disambig.indexing.people import read_people_file
+from disambig.indexing.people import about_ids, read_people_file
 from disambig.indexing.summary import no_people, summary
 from disambig.sheets import SEPARATORS, ReadOptions
 from personindex_site.collector import without_cycle_collection
@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--column", action="append", default=[], metavar="HEADER", help="a person column (default: found by content)")
     add("--reference", metavar="HEADER", help="the column by which rows are cited (default: found by content)")
     add("--people", type=Path, metavar="FILE", help="an existing list of people, whose ids are kept")
+    add("--people-id", metavar="HEADER", help='the column of ids in that list, or "none" (default: found by content)')
     add("--encoding", metavar="NAME", help="of text files, such as utf-8 or cp1252 (default: detected)")
     add("--separator", metavar="CHAR", help='of text files: one character, "tab" or "none" (default: detected)')
     add("--header-row", type=int, metavar="N", help="the header's row, or 0 if there is none (default: detected)")
@@ -75,13 +76,16 @@ def run(arguments: argparse.Namespace) -> None:
         progress("Reading")
         readings = read_files(arguments.files, options)
         tables = [table for reading in readings for table in reading.tables]
-        people = read_people_file(arguments.people)
+        people = read_people_file(arguments.people, arguments.people_id)
         index = build_index(tables, arguments.column, people, settings, progress, arguments.reference)
         if not len(index.proposal.mentions):
             raise InputError(no_people(index))
         progress("Writing")
         written = index.write(arguments.out, arguments.export, keep=filter(None, [*arguments.files, arguments.people]))
         gc.freeze()  # or the collector's next look would go through them all
+    if people:
+        listed = f"{arguments.people.name}: {len(people):,} listed; {about_ids(people)}"
+        print(_printable(f"{listed}. If that is wrong, set --people-id."))
     for line in (*summary(readings, index, arguments.export), f"Wrote {', '.join(written)} to {arguments.out}"):
         print(_printable(line))
 
