@@ -37,7 +37,8 @@ class Expert:
             page = self.browser.get(f"{self.root}persons/?{urlencode({'q': FREQUENT[0]})}")
             if len(page.values("key")) < 2:
                 return
-            self.browser.post(page.path, page.form() | {"action": "merge", "key": page.values("key")})
+            page = self.browser.post(page.path, page.form() | {"action": "merge", "key": page.values("key")})
+            self.browser.post(page.path, page.form())
 
     def click_everything(self):
         self.look_around()
@@ -78,12 +79,13 @@ class Expert:
         person = self.get("person", f"{self.root}persons/{self.rng.choice(others)}/")
         self.decide("edit", person, {"action": "edit", "name": "Edith Renamed"})
         self.decide("confirm", self.browser.get(person.path), {"action": "confirm"})
-        self.decide("merge", self.browser.get(page.path), {"action": "merge", "key": [frequent, others[-1]]})
+        compared = self.get("compare to merge", f"{self.root}merge/?{urlencode({'key': [frequent, others[-1]]}, True)}")
+        self.decide("merge", compared, {"keep": frequent})
         page = self.browser.get(f"{self.root}persons/?show=ready")
         if page.values("key"):
             self.decide("confirm a page", page, {"action": "confirm", "key": page.values("key")})
             page = self.browser.get(page.path)
-            self.decide("confirm all", page, {"action": "confirm ready"} | page.form("count"))
+            self.decide("confirm all", page, {"action": "confirm ready"} | page.form("digest"))
 
     def split(self):
         frequent = self.browser.get(f"{self.root}persons/?order=-mentions").values("key")[0]
@@ -97,7 +99,7 @@ class Expert:
             ("value", {"by": self.columns["Status"], "value": "=done"}),
         ):
             page = self.get(f"frequent person by {name}", f"{path}?{urlencode(narrowing)}")
-            self.decide(f"split by {name}", page, {"action": "split", "count": page.values("count")})
+            self.decide(f"split by {name}", page, {"action": "split", "digest": page.values("digest")[0]})
 
     def evaluate(self):
         page = self.get("evaluation", f"{self.root}evaluation/")

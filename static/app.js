@@ -38,6 +38,23 @@ for (const tabs of document.querySelectorAll("[data-tab]")) {
   tabs.querySelector(`[data-name="${tabs.dataset.tab.trim()}"]`)?.setAttribute("aria-current", "page");
 }
 
+// A dialog whose form was refused comes back open.
+document.querySelector("dialog[data-show]")?.showModal();
+
+// The text that is selected in a cell, and where it starts. The server counts code points, not UTF-16 units.
+function selectedIn(selector) {
+  const selection = getSelection();
+  if (selection.isCollapsed) return null;
+  const range = selection.getRangeAt(0).cloneRange();
+  const cell = range.startContainer.parentElement?.closest(selector);
+  if (!cell) return null;
+  if (!cell.contains(range.endContainer)) range.setEnd(cell, cell.childNodes.length);
+  const before = new Range();
+  before.setStart(cell, 0);
+  before.setEnd(range.startContainer, range.startOffset);
+  return { cell, text: range.toString().replace(/\s+/g, " ").trim(), near: Number(cell.dataset.offset ?? 0) + [...before.toString()].length };
+}
+
 // data-open="id" shows that dialog, data-close shuts the one it is in, and data-copy="id" copies that field.
 document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-open]");

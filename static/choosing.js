@@ -19,5 +19,15 @@ document.addEventListener("change", ({ target }) => {
   }
   showChosen();
 });
+
+// Sorting, paging and the tabs take the ticks along.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("[data-keeps-ticks] a");
+  if (link?.pathname !== location.pathname) return;
+  const query = new URLSearchParams(link.search);
+  query.delete("key");
+  for (const box of document.querySelectorAll("[name=key]:checked")) query.append("key", box.value);
+  link.search = query;
+});
 document.addEventListener("htmx:afterSwap", showChosen);
 window.addEventListener("pageshow", showChosen);

@@ -50,24 +50,16 @@ desk.addEventListener("change", ({ target }) => {
   rule.hidden = rule.control.disabled = !target.value;
 });
 
-// Selected text goes into the dialogs that add and correct a mention. The server counts code points, not UTF-16 units.
+// Selected text goes into the dialogs that add and correct a mention.
 document.addEventListener("selectionchange", () => {
-  const selection = getSelection();
-  if (selection.isCollapsed) return;
-  const range = selection.getRangeAt(0).cloneRange();
-  const cell = range.startContainer.parentElement?.closest("[data-column] .cell");
+  const { cell, text, near } = selectedIn("[data-column] .cell") ?? {};
   if (!cell) return;
-  if (!cell.contains(range.endContainer)) range.setEnd(cell, cell.childNodes.length);
-  const before = new Range();
-  before.setStart(cell, 0);
-  before.setEnd(range.startContainer, range.startOffset);
-  const text = range.toString().replace(/\s+/g, " ").trim();
   const place = cell.closest("[data-column]").dataset;
   for (const form of all("[data-reading]")) {
     if (form.elements.choice.value === "correct" && !("own" in place)) continue;
     form.elements.text.value = text;
     form.elements.column.value = place.column;
-    form.elements.near.value = Number(cell.dataset.offset) + [...before.toString()].length;
+    form.elements.near.value = near;
     form.querySelector(".cell").textContent = cell.textContent.slice(0, 400);
     forgetParts(form);
   }

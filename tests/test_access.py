@@ -32,6 +32,8 @@ ACCESS = {
     "overview": VIEWER,
     "persons": (VIEWER, REVIEWER),
     "person": (VIEWER, REVIEWER),
+    "merge": REVIEWER,
+    "rows": (VIEWER, REVIEWER),
     "exports": VIEWER,
     "download": VIEWER,
     # Questions and history

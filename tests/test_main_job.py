@@ -56,6 +56,7 @@ def test_upload_answer_merge_split_undo_run_again_and_export(page, work):
     expect(page.locator("tbody tr")).to_have_count(2)
     page.get_by_role("checkbox", name="Mary Miller").check()
     page.get_by_role("button", name="Merge").click()
+    page.get_by_role("button", name="Merge them").click()
     expect(page.get_by_role("heading", name="2 mentions")).to_be_visible()
     check(page)
 

@@ -1,17 +1,19 @@
 """A span highlighted in its cell, and the row that it stands in. They take a `Mention` or a `Question`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, Protocol
 
 from django import template
-from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from disambig.engine.name_parts import spread_columns
 from disambig.models import Column, Row
-from disambig.table import PART_ROLES, Role
+from disambig.table import PART_ROLES
+from disambig.views.evidence import Layouts, exactly
 
 register = template.Library()
+register.filter(exactly)
 AROUND = 70
 
 
@@ -40,25 +42,48 @@ def marked(cell: str, start: int, end: int, around: int = AROUND) -> SafeString:
     )
 
 
-@register.inclusion_tag("deciding/row.html", takes_context=True)
-def rest_of_row(context: template.Context, placed: Placed, most: int = 6) -> dict[str, Any]:
-    """Its row's other filled cells, on one line. It makes one query for a page."""
-    columns = _columns(context).get(placed.row.table_id, [])
-    parts = _name_columns(placed.column, columns)
-    others = _other_cells(placed.row, (column for column in columns if column not in parts))
-    others.sort(key=lambda cell: cell[0].role != Role.PEOPLE)  # the company that someone keeps tells the most
-    cells = [(column.header, text) for column, text in others]
-    if len(name := [text for _, text in _other_cells(placed.row, parts)]) > 1:
+@register.simple_tag(takes_context=True)
+def cited(context: template.Context, row: Row) -> str:
+    """The row's reference, or else its number."""
+    return layouts_of(context)[row.table_id].reference_of(row) or f"row {row.number}"
+
+
+@register.simple_tag(takes_context=True)
+def dated(context: template.Context, row: Row) -> str:
+    column = layouts_of(context)[row.table_id].date_column(row)
+    return str(row.cells[column.position]) if column else ""
+
+
+@register.inclusion_tag("evidence/rest_of_row.html", takes_context=True)
+def rest_of_row(context: template.Context, placed: Placed, most: int = 4) -> dict[str, Any]:
+    """The most telling cells of its row on one line, without those that `cited` and `dated` give."""
+    layout = layouts_of(context)[placed.row.table_id]
+    parts = _name_columns(placed.column, layout.columns)
+    others = _filled(placed.row, layout.ranked, [*parts, layout.reference, layout.date_column(placed.row)])
+    cells = [(column.header, text) for column, text in others if text != placed.row.cells[placed.column.position]]
+    if len(name := [text for _, text in _filled(placed.row, parts)]) > 1:
         cells.insert(0, ("Name", " ".join(name)))
+    most = max(most, len(layout.pinned) + 1)
     most += len(cells) == most + 1  # it takes no more room than "and 1 more"
     return {"cells": cells[:most], "more": cells[most:]}
 
 
-@register.inclusion_tag("queue/row.html")
-def whole_row(placed: Placed, columns: Iterable[Column], most: int = 12) -> dict[str, Any]:
-    """Its row's other filled cells at length. Those beyond `most` are folded away."""
-    cells = _other_cells(placed.row, (column for column in columns if column.pk != placed.column.pk))
+@register.inclusion_tag("evidence/whole_row.html", takes_context=True)
+def whole_row(context: template.Context, placed: Placed, most: int = 8) -> dict[str, Any]:
+    """Its row's other filled cells at length, the most useful first. Those beyond `most` are folded away."""
+    layout = layouts_of(context)[placed.row.table_id]
+    cells = _filled(placed.row, layout.ranked, [placed.column])
+    most = max(most, len(layout.pinned) + 4)
     return {"parts": [part for part in (cells[:most], cells[most:]) if part]}
+
+
+def layouts_of(context: template.Context) -> Layouts:
+    """One for the page, so that each table is looked up once."""
+    page: Any = context.dicts[0]
+    if "layouts" not in context:
+        page["layouts"] = Layouts(context["project"])
+    layouts: Layouts = context["layouts"]
+    return layouts
 
 
 def _name_columns(column: Column, columns: list[Column]) -> list[Column]:
@@ -69,21 +94,8 @@ def _name_columns(column: Column, columns: list[Column]) -> list[Column]:
     return [column]
 
 
-def _other_cells(row: Row, columns: Iterable[Column]) -> list[tuple[Column, str]]:
-    return [(one, row.cells[one.position]) for one in columns if row.cells[one.position] and one.role != Role.IGNORED]
-
-
-def _columns(context: template.Context) -> dict[int, list[Column]]:
-    page: Any = context.dicts[0]
-    if "columns_by_table" not in page:
-        page["columns_by_table"] = {}
-        columns = context.get("row_columns")  # from a page that shows rows of other tables than the index's
-        if columns is None:
-            columns = Column.objects.filter(table__in=context["project"].generation.tables)
-        for column in columns:
-            page["columns_by_table"].setdefault(column.table_id, []).append(column)
-    found: dict[int, list[Column]] = page["columns_by_table"]
-    return found
+def _filled(row: Row, columns: Iterable[Column], without: Collection[Column | None] = ()) -> list[tuple[Column, str]]:
+    return [(one, row.cells[one.position]) for one in columns if row.cells[one.position] and one not in without]
 
 
 def _cut(cell: str, at: int, towards: int) -> int:
@@ -92,9 +104,3 @@ def _cut(cell: str, at: int, towards: int) -> int:
         return 0 if at < 10 else max(at, cell.find(" ", at, min(at + 15, towards)) + 1)
     space = cell.rfind(" ", max(at - 15, towards), at)
     return len(cell) if at > len(cell) - 10 else at if space < 0 else space
-
-
-@register.filter
-def exactly(text: str) -> SafeString:
-    """A browser drops a bare carriage return, which would shift the offsets of a selection."""
-    return mark_safe(escape(text).replace("\r", "&#13;"))

@@ -12,7 +12,7 @@ from disambig import quality
 from disambig.errors import InputError
 from disambig.evaluation.audit import Check
 from disambig.jobs import UNDER_WAY
-from disambig.models import Audit, Column, Draw, Member, Project
+from disambig.models import Audit, Draw, Member, Project
 from disambig.quality import checking
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import number
@@ -53,7 +53,7 @@ def others(request: Request, project: Project, audit_id: int) -> HttpResponse:
     picked, text = _numbers(request.POST, "other"), request.POST.get("q", "")
     sides = checking.sides(draw, checking.offered(draw, picked, text))
     context = {"others": sides, "picked": picked, "same": _numbers(request.POST, "same"), "searched": text.strip()}
-    return render(request, "evaluation/others.html", context | _columns(sides))
+    return render(request, "evaluation/others.html", context)
 
 
 @require_POST
@@ -93,15 +93,8 @@ def _desk(request: Request, audit: Audit) -> dict[str, Any]:
     if not draw:
         faults = checking.faults(audit)
         return context | {"faults": faults, "strays": any(check.is_charged_elsewhere for _, check in faults)}
-    own, *others = sides = checking.sides(draw, [draw.person, *checking.offered(draw)])
-    columns = list(draw.mention.column.table.columns.all())
-    return context | {"draw": draw, "own": own, "others": others, "columns": columns} | _columns(sides)
-
-
-def _columns(sides: list[checking.Side]) -> dict[str, Any]:
-    """For `{% rest_of_row %}`: the frozen tables may have been replaced since."""
-    tables = {mention.row.table_id for side in sides for mention in side.mentions}
-    return {"row_columns": Column.objects.filter(table__in=tables)}
+    own, *others = checking.sides(draw, [draw.person, *checking.offered(draw)])
+    return context | {"draw": draw, "own": own, "others": others}
 
 
 def _numbers(form: QueryDict, name: str) -> list[int]:

@@ -1,7 +1,8 @@
 """What every view that makes a decision shares: where it came from, and how its outcome is told."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from hashlib import blake2b
 from typing import Any, Concatenate, ParamSpec
 
 from django.contrib import messages
@@ -50,6 +51,11 @@ def report(request: Request, outcome: Decision | Refused) -> None:
         messages.warning(request, render_to_string("deciding/refused.html", context))
     else:
         messages.success(request, render_to_string("deciding/made.html", {"decision": outcome}))
+
+
+def digest(shown: Iterable[object]) -> str:
+    """What a button stands for, in a few characters. Sent back with the form, it shows whether that has changed."""
+    return blake2b(repr(list(shown)).encode(), digest_size=8).hexdigest()
 
 
 def number(text: str | None) -> int | None:

@@ -1,86 +1,154 @@
-"""What several screens show of rows and persons."""
+"""Which cells of a row to show: its reference, its date, and the columns that tell people apart best."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from datetime import datetime
+from functools import lru_cache
+from itertools import groupby
+from math import log
+from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 
-from disambig.models import Column, Generation, Mention, Person, Row
+from disambig.engine.lexicon.headers import means
+from disambig.engine.name_parts import home, spread_columns
+from disambig.models import Column, Generation, Project, Row, Table, bulk
+from disambig.models.queries import among
 from disambig.store.lookups import spread
-from disambig.table import Role
+from disambig.table import NAME_ROLES, Role
+
+SAMPLE = 400  # rows that a table's columns are ranked on
+PRIOR = 10  # pairs of rows that agree by chance only, so that a few real ones do not decide
+# What says little at a glance: a day or a month, a measurement, a time stamp, an address, a hash.
+_UNREADABLE = re.compile(r"\d\d?|-?\d+[.,]\d+|\d{4}-\d\d-\d.*|\w+:\S+|[\da-f-]{20,}")
 
 
 def columns_of(generation: Generation) -> QuerySet[Column]:
     return Column.objects.filter(table__in=generation.tables).select_related("table")
 
 
-GROUPS = 4
-ROWS = 30  # read from each group
-TRAITS = 3  # drawn for each group
-SHORT = 60  # characters of a cell that counts as one value
+def people_columns(columns: Iterable[Column]) -> list[Column]:
+    """Those that mentions stand in. Of a name that is spread over several, that is one."""
+    found = []
+    for _, of_table in groupby(columns, key=lambda column: column.table_id):
+        own = list(of_table)
+        homes = {home(name) for name in spread_columns(own)}
+        found += [column for column in own if column.role == Role.PEOPLE or column.position in homes]
+    return found
 
 
-class Context(NamedTuple):
-    id: int
-    marks: list[str]
-    size: int
-
-
-class Trait(NamedTuple):
-    kind: str  # a column's header, or "with"
-    value: str
-    shares: list[int]  # per cent of each group's rows
+def exactly(text: str) -> SafeString:
+    """A browser drops a bare carriage return, which would shift the offsets of a selection."""
+    return mark_safe(escape(text).replace("\r", "&#13;"))
 
 
 @dataclass(frozen=True)
-class Picture:
-    contexts: list[Context]  # the largest first
-    traits: list[Trait]
-    rest: int  # mentions in smaller groups
+class Layout:
+    """The columns of one table, by their use to someone who asks who is meant."""
+
+    columns: list[Column]  # all, from left to right
+    people: list[Column]  # those that mentions stand in
+    reference: Column | None
+    dates: list[Column]  # the first that is filled dates the row
+    pinned: list[Column]
+    telling: list[Column]  # context that goes with the people: places, and then the best first
+
+    @property
+    def named(self) -> list[Column]:
+        return [column for column in self.columns if column.role in NAME_ROLES]
+
+    @property
+    def identifiers(self) -> list[Column]:
+        return [column for column in self.columns if column.role == Role.IDENTIFIER]
+
+    @property
+    def traits(self) -> list[Column]:
+        """The columns whose values sum a person up."""
+        return list(dict.fromkeys(column for column in self.pinned + self.telling if column.role == Role.CONTEXT))
+
+    @property
+    def ranked(self) -> list[Column]:
+        """Every column but the ignored ones, the most useful first."""
+        rest = [column for column in self.columns if column.role != Role.IGNORED]
+        leading = [*self.pinned, *self.telling[:1], *self.identifiers, *self.named]
+        return list(dict.fromkeys(filter(None, [self.reference, *self.dates[:1], *leading, *self.telling, *rest])))
+
+    def reference_of(self, row: Row) -> str:
+        return str(row.cells[self.reference.position]) if self.reference else ""
+
+    def date_column(self, row: Row) -> Column | None:
+        return next((column for column in self.dates if row.cells[column.position]), None)
 
 
-def picture(generation: Generation, person: Person, columns: Sequence[Column]) -> Picture | None:
-    marks = {one["id"]: one["marks"] for one in person.contexts}
-    members: dict[Any, list[int]] = defaultdict(list)
-    for context, row in Mention.objects.filter(group__person=person, context__in=marks).values_list("context", "row"):
-        members[context].append(row)
-    largest = sorted(members, key=lambda context: (-len(members[context]), context))[:GROUPS]
-    if len(largest) < 2:
-        return None
-    samples = [spread(sorted(members[context]), ROWS) for context in largest]
-    held = _held(generation, person, columns, [row for sample in samples for row in sample])
-    shares = [_shares(sample, held) for sample in samples]
-    commonest = dict.fromkeys(trait for share in shares for trait in _commonest(share))
-    leads = {trait: max(range(len(shares)), key=lambda at: shares[at][trait]) for trait in commonest}
-    traits = [Trait(*trait, [share[trait] for share in shares]) for trait in sorted(leads, key=leads.__getitem__)]
-    contexts = [Context(context, marks[context], len(members[context])) for context in largest]
-    return Picture(contexts, traits, person.mentions - sum(context.size for context in contexts))
+class Layouts(dict[int, Layout]):
+    """By table id. Each is read when it is first asked for."""
+
+    def __init__(self, project: Project) -> None:
+        self.pins: list[str] = project.pinned
+
+    def __missing__(self, table_id: int) -> Layout:
+        table = Table.objects.get(pk=table_id)
+        columns = list(table.columns.all())
+        people = people_columns(columns)
+        profiles = _profiles(table.pk, table.created, table.size, tuple(column.position for column in people))
+        self[table_id] = Layout(
+            columns,
+            people,
+            reference=next((column for column in columns if column.role == Role.REFERENCE), None),
+            dates=[columns[at] for at in table.dated_by],
+            pinned=[column for column in columns if column.header in self.pins],
+            telling=_telling(columns, profiles),
+        )
+        return self[table_id]
 
 
-def _held(
-    generation: Generation, person: Person, columns: Sequence[Column], rows: list[int]
-) -> dict[int, set[tuple[str, str]]]:
-    """For each row, the other persons in it and its short values."""
-    held: dict[int, set[tuple[str, str]]] = defaultdict(set)
-    company = Mention.objects.filter(row__in=rows, generation=generation).values_list(
-        "row", "group__person", "group__person__name"
-    )
-    for row, other, name in company:
-        if other and other != person.pk:
-            held[row].add(("with", name))
-    context = [column for column in columns if column.role == Role.CONTEXT]
-    for row, table, cells in Row.objects.filter(id__in=rows).values_list("id", "table", "cells"):
-        values = ((column.header, cells[column.position]) for column in context if column.table_id == table)
-        held[row].update((header, text) for header, text in values if 0 < len(text) <= SHORT)
-    return held
+class Profile(NamedTuple):
+    """Of one column, in a sample of the rows."""
+
+    evidence: float  # how much it tells about the people
+    variety: int  # its distinct values
 
 
-def _shares(rows: list[int], held: Mapping[int, set[tuple[str, str]]]) -> Counter[tuple[str, str]]:
-    counts = Counter(trait for row in rows for trait in held[row])
-    return Counter({trait: round(100 * count / len(rows)) for trait, count in counts.items()})
+def _telling(columns: list[Column], profiles: list[Profile]) -> list[Column]:
+    """The best place, the finest place, and then what is no place. A third place would mostly repeat those two."""
+    useful = [one for one in columns if one.role == Role.CONTEXT and profiles and profiles[one.position].evidence]
+    useful.sort(key=lambda column: -profiles[column.position].evidence)
+    places = [column for column in useful if means(column.header, "place")]
+    finest = sorted(places[1:], key=lambda column: -profiles[column.position].variety)
+    return [*places[:1], *finest[:1], *(column for column in useful if column not in places)]
 
 
-def _commonest(shares: Counter[tuple[str, str]]) -> list[tuple[str, str]]:
-    return sorted(shares, key=lambda trait: (-shares[trait], trait[0] != "with", trait))[:TRAITS]
+@lru_cache(maxsize=256)
+def _profiles(table_id: int, created: datetime, size: int, people: tuple[int, ...]) -> list[Profile]:
+    """By position. `people` are the positions of the columns with names. A table's text never changes."""
+    ids = spread(bulk.block(table_id)[:size], SAMPLE)
+    columns = list(zip(*Row.objects.filter(among("id", ids)).values_list("cells", flat=True), strict=True))
+    return [Profile(_evidence(cells, [columns[at] for at in people]), len(set(cells))) for cells in columns]
+
+
+def _evidence(cells: Sequence[str], name_columns: list[Sequence[str]]) -> float:
+    """m log(m/u), times the share of cells that can be read.
+
+    Two rows share a value with probability m if they share a name, and u by chance. Any column that varies counts a
+    little, since a name may never repeat in the sample.
+    """
+    readable = {text for text in set(cells) if text and not _UNREADABLE.fullmatch(text)}
+    rows = [at for at, text in enumerate(cells) if text in readable]
+    if len(set(cells)) < 2 or not rows:
+        return 0
+    u = (_pairs(cells[at] for at in rows) + 1) / (len(rows) * (len(rows) - 1) + 1)
+    weights = [0.0]
+    for names in name_columns:
+        named = [at for at in rows if names[at]]
+        m = (_pairs((names[at], cells[at]) for at in named) + PRIOR * u) / (_pairs(names[at] for at in named) + PRIOR)
+        weights.append(m * log(m / u))
+    return len(rows) / len(cells) * (max(weights) + 0.01 * (2 - u))
+
+
+def _pairs(values: Iterable[Hashable]) -> int:
+    """The ordered pairs of equal values."""
+    return sum(count * (count - 1) for count in Counter(values).values())

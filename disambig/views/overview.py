@@ -1,7 +1,5 @@
 """Where a project stands, and what to do next."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -14,30 +12,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from disambig.models import Generation, Group, Member, Person, Project, Question, Status
-from disambig.store.downloads import waiting
 from disambig.views.access import Request, project_view
-from disambig.views.persons import Listing
+from disambig.views.persons import Listing, unanswered
 from disambig.views.queue.selection import DEFERRED, Selection
-
-
-@require_safe
-@project_view(Member.Role.VIEWER)
-def overview(request: Request, project: Project) -> HttpResponse:
-    context: dict[str, Any] = {"has_tables": project.tables.filter(live=True).exists()}
-    if generation := project.generation:
-        waiting = Selection().counts(generation)
-        context |= {
-            "generation": generation,
-            "counts": counts(generation),
-            "errors": errors_left(generation),
-            "open": waiting[""],
-            "queues": [
-                (name, label, waiting[name]) for name, label in (*Question.Queue.choices, (DEFERRED, "Deferred"))
-            ],
-            "ready": Listing(generation, show="ready").persons().count(),
-            "decided": project.decisions.in_force().count(),
-        }
-    return render(request, "index/overview.html", context)
 
 
 Queue = Question.Queue
@@ -91,6 +68,28 @@ class Errors:
 
 
 def errors_left(generation: Generation) -> Errors:
-    asked = waiting(generation).filter(queue__in=[Queue.DUPLICATES, Queue.NAMESAKES])
+    asked = unanswered(generation).filter(queue__in=[Queue.DUPLICATES, Queue.NAMESAKES])
     odds = Counter(dict(asked.values_list("queue").annotate(odds=Sum(Cast(KT("data__probability"), FloatField())))))
     return Errors(round(generation.doubt), round(odds[Queue.DUPLICATES]), round(odds[Queue.NAMESAKES]))
+
+
+@require_safe
+@project_view(Member.Role.VIEWER)
+def overview(request: Request, project: Project) -> HttpResponse:
+    context: dict[str, Any] = {"has_tables": project.tables.filter(live=True).exists()}
+    if generation := project.generation:
+        waiting = Selection().counts(generation)
+        context |= {
+            "generation": generation,
+            "counts": counts(generation),
+            "errors": errors_left(generation),
+            "open": waiting[""],
+            "queues": [
+                (name, label, waiting[name]) for name, label in (*Question.Queue.choices, (DEFERRED, "Deferred"))
+            ],
+            "ready": Listing(generation, show="ready").persons().count(),
+            "decided": project.decisions.in_force().count(),
+        }
+    return render(request, "index/overview.html", context)
+
+

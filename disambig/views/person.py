@@ -1,134 +1,52 @@
-"""One person: every spelling and mention, its context groups, and confirming, editing and splitting it."""
+"""One person: their summary, spellings and mentions, and confirming, editing and splitting them."""
 
-from __future__ import annotations
-
+from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, Sum
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from disambig import store
-from disambig.engine.identifiers import fault, normalised
 from disambig.models import Column, Generation, Group, Member, Mention, Person, Project, Question
 from disambig.models.bulk import block
 from disambig.models.index import MentionQuerySet
 from disambig.models.queries import cell_at
-from disambig.store.lookups import with_rows
 from disambig.table import Role
+from disambig.views import summaries
 from disambig.views.access import Request, project_view, require_role
-from disambig.views.deciding import decide, is_repeated, number, origin
-from disambig.views.evidence import columns_of, picture
+from disambig.views.deciding import decide, digest, is_repeated, number, origin, report
+from disambig.views.evidence import Layouts, columns_of, people_columns
+from disambig.views.person_form import PersonForm
 
 PAGE = 25
 QUESTIONS = 5
-STALE = "A run has changed these mentions since the page was shown. Look again first."
-
-
-@project_view(Member.Role.VIEWER)
-def person(request: Request, project: Project, key: str) -> HttpResponse:
-    if request.method == "POST":
-        require_role(request, Member.Role.REVIEWER)
-    generation = project.generation
-    found = generation and store.standing(generation, [key]).get(key)
-    if not generation or not found:
-        raise Http404
-    form = PersonForm(found, request.POST if request.POST.get("action") == "edit" else None)
-    if request.method == "POST" and not form.errors:
-        _decide(request, generation, found, key, form)
-        if not Person.objects.filter(pk=found.pk).listed().exists():
-            return redirect("persons", project.pk)
-    elif found.key == key:
-        return render(request, "index/person.html", _context(request, generation, found) | {"form": form})
-    return redirect("person", project.pk, found.key)
-
-
-def _context(request: Request, generation: Generation, person: Person) -> dict[str, Any]:
-    narrowing, columns = _narrowing(request.GET), list(columns_of(generation))
-    ids = sorted(narrowing.mentions(generation, person).values_list("id", flat=True))
-    page = Paginator(ids, PAGE).get_page(request.GET.get("page"))
-    mentions = with_rows(page)
-    by = next((column for column in columns if column.key == narrowing.by), None)
-    newer = person.confirmed and block(max(generation.tables, default=0)).start >= person.new_from
-    return {
-        "person": person,
-        "narrowing": narrowing,
-        "page": page,
-        "mentions": [mentions[id] for id in page],
-        "spellings": spellings(person),
-        "tables": len(generation.tables),
-        "files": list(dict.fromkeys(column.table.file for column in columns)),
-        "person_columns": [column for column in columns if column.role in (Role.PEOPLE, Role.LAST)],
-        "other_columns": [column for column in columns if column.role == Role.CONTEXT],
-        "values": values(person, by) if by else [],
-        "new": Narrowing(new=True).mentions(generation, person).count() if newer else 0,
-        "picture": None if narrowing or page.number > 1 else picture(generation, person, columns),
-        "questions": questions(person)[:QUESTIONS],
-    }
-
-
-def _decide(request: Request, generation: Generation, person: Person, key: str, form: PersonForm) -> None:
-    by, action = origin(request, "person"), request.POST.get("action")
-    if action == "confirm":
-        decide(request, store.confirm, by, [key])
-    elif action == "edit":
-        decide(request, store.edit, by, {key: form.changes()})
-    elif action == "split chosen":
-        decide(request, store.split, by, key, request.POST.getlist("ref"))
-    elif action == "not a person":
-        if (refs := _leaving(request, generation, person, Narrowing())) is None:
-            messages.warning(request, STALE)
-        else:
-            decide(request, store.not_a_person, by, refs)
-    elif (narrowing := _narrowing(request.GET)) and narrowing == Narrowing(narrowing.spelling, by=narrowing.by):
-        decide(request, store.split, by, key, spellings=[narrowing.spelling])
-    elif (refs := _leaving(request, generation, person, narrowing)) is None:
-        messages.warning(request, STALE)
-    else:
-        decide(request, store.split, by, key, refs)
-
-
-def _leaving(request: Request, generation: Generation, person: Person, narrowing: Narrowing) -> list[str] | None:
-    """The mentions that a button stood for, unless they are not those any more."""
-    if is_repeated(origin(request)):
-        return []
-    mentions = narrowing.mentions(generation, person)
-    if "context" in request.POST:
-        if number(request.POST.get("generation")) != generation.pk:
-            return None
-        return mentions.filter(context=number(request.POST["context"]) or 0).refs()
-    refs = mentions.refs()
-    return refs if len(refs) == number(request.POST.get("count")) else None
-
-
-def _narrowing(query: QueryDict) -> Narrowing:
-    return Narrowing(
-        query.get("spelling", ""),
-        query.get("file", ""),
-        number(query.get("column")),
-        number(query.get("by")),
-        query.get("value", "")[1:]
-        if query.get("value")
-        else None,  # a sign comes first, since an empty cell is a value too
-        "new" in query,
-    )
-
-
-VALUES = 40
+VALUES = 40  # of a column, to narrow by
+GROUPS, TRAITS = 4, 3  # the context groups that are drawn, and the traits of each
+STALE = "These mentions have changed since the page was shown. Look again first."
 
 
 @dataclass(frozen=True)
 class Narrowing:
+    """Which of a person's mentions are listed. They can be split off together."""
+
     spelling: str = ""
     file: str = ""
     column: int | None = None  # the key of the column that they stand in
     by: int | None = None  # the key of a column that has `value` in their rows
     value: str | None = None
     new: bool = False
+
+    @classmethod
+    def read(cls, query: QueryDict) -> "Narrowing":
+        spelling, file, column, by, signed = (
+            query.get(name, "") for name in ("spelling", "file", "column", "by", "value")
+        )
+        value = signed[1:] if signed else None  # a sign comes first, since an empty cell is a value too
+        return cls(spelling, file, number(column), number(by), value, "new" in query)
 
     def __bool__(self) -> bool:
         return self != Narrowing(by=self.by)
@@ -144,68 +62,141 @@ class Narrowing:
         if self.new:
             mentions = mentions.filter(row__key__gte=person.new_from)
         if self.by and self.value is not None:
-            by = columns.filter(key=self.by).first()
-            if by is None:
+            if not (by := columns.filter(key=self.by).first()):
                 return mentions.none()
-            mentions = (
-                mentions.filter(row__table=by.table_id).alias(value=cell_at(by.position)).filter(value=self.value)
-            )
+            in_table = mentions.filter(row__table=by.table_id)
+            mentions = in_table.alias(value=cell_at(by.position)).filter(value=self.value)
         return mentions
 
 
-def spellings(person: Person) -> list[tuple[str, int]]:
-    """Each with its count, the most frequent first."""
-    groups = Group.objects.filter(person=person, size__gt=0)
-    return list(groups.values_list("text").annotate(count=Sum("size")).order_by("-count", "text"))
+class Place(NamedTuple):
+    """Where a mention stands. Tables never change, so all but `context` and `id` outlast a run."""
+
+    row: int
+    column: int
+    start: int
+    context: int | None
+    id: int
 
 
-def values(person: Person, column: Column) -> list[tuple[str, int]]:
+@project_view(Member.Role.VIEWER)
+def person(request: Request, project: Project, key: str) -> HttpResponse:
+    if request.method == "POST":
+        require_role(request, Member.Role.REVIEWER)
+    generation = project.generation
+    found = generation and store.standing(generation, [key]).get(key)
+    if not generation or not found:
+        raise Http404
+    if request.method != "POST":
+        if found.key == key:
+            return _page(request, generation, found, PersonForm(found))
+    elif request.POST.get("action") == "edit":
+        if refused := _edit(request, found, key):
+            return _page(request, generation, found, refused)
+    else:
+        _decide(request, generation, found, key)
+        if not Person.objects.filter(pk=found.pk).listed().exists():
+            return redirect("persons", project.pk)
+    return redirect("person", project.pk, found.key)
+
+
+def _page(request: Request, generation: Generation, person: Person, form: PersonForm) -> HttpResponse:
+    narrowing, columns = Narrowing.read(request.GET), list(columns_of(generation))
+    places, layouts = _places(narrowing.mentions(generation, person)), Layouts(request.member.project)
+    page = Paginator(places, PAGE).get_page(request.GET.get("page"))
+    mentions = store.with_rows(place.id for place in page)
+    by = next((column for column in columns if column.key == narrowing.by), None)
+    newer = person.confirmed and block(max(generation.tables, default=0)).start >= person.new_from
+    spellings = Group.objects.filter(person=person, size__gt=0).values_list("text").annotate(count=Sum("size"))
+    asked = Question.objects.filter(Q(person=person) | Q(other=person)).exclude(state=Question.State.DONE)
+    context = {
+        "person": person,
+        "alone": [person],
+        "form": form,
+        "layouts": layouts,
+        "narrowing": narrowing,
+        "page": page,
+        "digest": _digest(places),
+        "mentions": [mentions[place.id] for place in page],
+        "spellings": list(spellings.order_by("-count", "text")),
+        "tables": len(generation.tables),
+        "files": list(dict.fromkeys(column.table.file for column in columns)),
+        "person_columns": people_columns(columns),
+        "other_columns": [column for column in columns if column.role in (Role.CONTEXT, Role.DATE, Role.IDENTIFIER)],
+        "values": _values(person, by) if by else [],
+        "new": Narrowing(new=True).mentions(generation, person).count() if newer else 0,
+        "picture": None if narrowing or page.number > 1 else _picture(generation, layouts, person, places),
+        "questions": asked.order_by("-gain")[:QUESTIONS],
+    }
+    return render(request, "index/person.html", context)
+
+
+def _places(mentions: MentionQuerySet) -> list[Place]:
+    return list(map(Place._make, sorted(mentions.values_list(*Place._fields), key=lambda place: place[:3])))
+
+
+def _digest(places: list[Place]) -> str:
+    return digest(place[:3] for place in places)
+
+
+def _values(person: Person, column: Column) -> list[tuple[str, int]]:
     """The commonest values that a column has in the person's rows."""
-    mentions = Mention.objects.filter(group__person=person, row__table=column.table_id).annotate(
-        value=cell_at(column.position)
-    )
-    return list(mentions.values_list("value").annotate(count=Count("*")).order_by("-count", "value")[:VALUES])
+    mentions = Mention.objects.filter(group__person=person, row__table=column.table_id)
+    values = mentions.annotate(value=cell_at(column.position)).values_list("value")
+    return list(values.annotate(count=Count("*")).order_by("-count", "value")[:VALUES])
 
 
-def questions(person: Person) -> QuerySet[Question]:
-    return (
-        Question.objects.filter(Q(person=person) | Q(other=person)).exclude(state=Question.State.DONE).order_by("-gain")
-    )
+def _picture(generation: Generation, layouts: Layouts, person: Person, places: list[Place]) -> dict[str, Any] | None:
+    """The largest context groups against what their rows hold. Two people merged in error show as separate blocks."""
+    known, members = {one["id"] for one in person.contexts}, defaultdict(list)
+    for place in places:
+        if place.context in known:
+            members[place.context].append(place)
+    largest = sorted(members, key=lambda id: (-len(members[id]), id))[:GROUPS]
+    if len(largest) < 2:
+        return None
+    summed = summaries.of_contexts(generation, layouts, person)
+    shares = [summed[id].shares for id in largest]
+    commonest = dict.fromkeys(trait for share in shares for trait, _ in share.most_common(TRAITS))
+    traits = {trait: [share[trait] for share in shares] for trait in commonest}
+    strips = summaries.strips([summed[id] for id in largest])
+    return {
+        "contexts": [
+            {"id": id, "size": len(members[id]), "digest": _digest(members[id]), "summary": summed[id], "strip": strip}
+            for id, strip in zip(largest, strips, strict=True)
+        ],
+        "traits": sorted(traits.items(), key=lambda line: line[1].index(max(line[1]))),
+        "rest": person.mentions - sum(len(members[id]) for id in largest),
+    }
 
 
-class Lines(forms.CharField):
-    widget = forms.Textarea({"rows": 2})
+def _edit(request: Request, person: Person, key: str) -> PersonForm | None:
+    """If it is refused, the form to show again, with what was typed."""
+    form, reason = PersonForm(person, request.POST), ""
+    if form.is_valid():
+        try:
+            report(request, store.edit(origin(request, "person"), {key: form.changes()}))
+            return None
+        except store.Refused as refusal:
+            reason = " ".join([str(refusal), *(f"{one.user}: {one}." for one in refusal.decisions[:3])])
+    return form.again(reason)
 
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
 
-    def clean(self, value: Any) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).splitlines()))))
-
-
-class PersonForm(forms.Form):
-    name = forms.CharField(max_length=500)
-    first = forms.CharField(max_length=200, required=False)
-    middle = forms.CharField(max_length=200, required=False)
-    last = forms.CharField(max_length=200, required=False)
-    suffix = forms.CharField(max_length=200, required=False)
-    other_names = Lines(max_length=5000, required=False, help_text="One on each line.")
-    identifiers = Lines(
-        max_length=5000,
-        required=False,
-        help_text="One on each line, such as orcid:0000-0002-1825-0097, gnd:118540238, wikidata:Q5879 or staff:4417.",
-    )
-    note = forms.CharField(max_length=10_000, required=False, widget=forms.Textarea({"rows": 3}))
-
-    def __init__(self, person: Person, data: QueryDict | None) -> None:
-        super().__init__(data, initial={field: getattr(person, field) for field in self.base_fields})
-
-    def clean_identifiers(self) -> list[str]:
-        """A faulty one that the person has already does not hold up other changes."""
-        typed, had = normalised(self.cleaned_data["identifiers"]), normalised(self.initial["identifiers"])
-        if faults := [fault(one) for one in typed if one not in had and fault(one)]:
-            raise forms.ValidationError(faults)
-        return list(typed)
-
-    def changes(self) -> dict[str, Any]:
-        return {**self.cleaned_data, "note": self.cleaned_data["note"].replace("\r\n", "\n")}
+def _decide(request: Request, generation: Generation, person: Person, key: str) -> None:
+    by, action, narrowing = origin(request, "person"), request.POST.get("action"), Narrowing.read(request.GET)
+    mentions, shown = narrowing.mentions(generation, person), request.POST.get("digest")
+    if "context" in request.POST:
+        context, _, shown = request.POST["context"].partition("-")
+        mentions = mentions.filter(context=number(context) or 0)
+    if action == "confirm":
+        decide(request, store.confirm, by, [key])
+    elif action == "split chosen":
+        decide(request, store.split, by, key, request.POST.getlist("ref"))
+    elif _digest(_places(mentions)) != shown and not is_repeated(by):
+        messages.warning(request, STALE)
+    elif action == "not a person":
+        decide(request, store.not_a_person, by, mentions.refs())
+    elif narrowing and narrowing == Narrowing(narrowing.spelling, by=narrowing.by):
+        decide(request, store.split, by, key, spellings=[narrowing.spelling])
+    else:
+        decide(request, store.split, by, key, mentions.refs())

@@ -1,81 +1,32 @@
-"""The person index: search, sort and page it; confirm or merge several at once."""
-
-from __future__ import annotations
+"""The list of persons: search, sort and page it, and decide on several at once."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from disambig import store
 from disambig.engine.names import Name, whole
-from disambig.models import Column, Generation, Group, Member, Mention, Person, Project, Question
+from disambig.models import Generation, Group, Member, Mention, Person, Project, Question
 from disambig.models.search import starting_words
-from disambig.store.downloads import waiting
-from disambig.store.lookups import with_rows
-from disambig.table import Role
+from disambig.store.lookups import by_key
+from disambig.views import summaries
 from disambig.views.access import Request, project_view, require_role
-from disambig.views.deciding import decide, is_repeated, number, origin
-from disambig.views.evidence import columns_of
+from disambig.views.deciding import decide, digest, is_repeated, origin
+from disambig.views.evidence import Layouts, columns_of, people_columns
 
 PAGE = 50
 MOST_CHOSEN = 500
+NAMESAKE_ROWS, NAMESAKE_TRAITS = 5, 3  # read and shown, to tell two of one name apart
 STALE = "This list has changed since the page was shown. Look again, then confirm."
-
-
-@project_view(Member.Role.VIEWER)
-def persons(request: Request, project: Project) -> HttpResponse:
-    if request.method == "POST":
-        require_role(request, Member.Role.REVIEWER)
-    if not project.generation:
-        return render(request, "index/none_yet.html", {"title": "Persons"})
-    show, order = request.GET.get("show", ""), request.GET.get("order", "")
-    listing = Listing(
-        project.generation,
-        request.GET.get("q", ""),
-        show if show in SHOWN else "",
-        order if order in ORDERS else "name",
-    )
-    if request.method == "POST":
-        return _decide(request, project, listing)
-    page = Paginator(listing.persons().values_list("id", flat=True), PAGE).get_page(request.GET.get("page"))
-    everyone = Person.objects.filter(generation=project.generation).defer("proposed", "contexts", "search")
-    found = Person.objects.defer("proposed", "contexts", "search").in_bulk(list(page))
-    keys = request.GET.getlist("key")[:MOST_CHOSEN]
-    chosen = sorted(everyone.filter(key__in=keys, successor=""), key=lambda one: keys.index(one.key)) if keys else []
-    shown = [*chosen, *(found[id] for id in page if found[id] not in chosen)]
-    rows = lines(project.generation, shown)
-    context = {"listing": listing, "page": page, "rows": rows, "chosen": chosen, "tabs": SHOWN}
-    return render(request, "index/persons.html#list" if request.htmx else "index/persons.html", context)
-
-
-def _decide(request: Request, project: Project, listing: Listing) -> HttpResponse:
-    by, keys = origin(request, "persons"), request.POST.getlist("key")
-    action = request.POST.get("action")
-    if action == "merge":
-        known = store.standing(listing.generation, keys)
-        keys.sort(key=lambda key: known[key].precedence if key in known else ())
-        if decide(request, store.merge, by, keys):
-            return redirect("person", project.pk, keys[0])
-    elif action == "confirm ready":
-        ready = list(Listing(listing.generation, listing.search, "ready").persons().values_list("key", flat=True))
-        if len(ready) == number(request.POST.get("count")) or is_repeated(by):
-            decide(request, store.confirm, by, ready)
-        else:
-            messages.warning(request, STALE)
-    else:
-        decide(request, store.confirm, by, keys)
-    query = request.GET.copy()
-    query.pop("key", None)
-    return redirect(f"{request.path}?{query.urlencode()}")
-
-
 SHOWN = {"": "All", "ready": "Ready to confirm", "asked": "In question", "confirmed": "Confirmed"}
 ORDERS = {
     "name": ("sort", "key"),
@@ -93,41 +44,70 @@ class Listing:
     order: str = "name"
 
     def persons(self) -> QuerySet[Person]:
-        persons = Person.objects.filter(starting_words(self.search), generation=self.generation).listed()
+        persons = Person.objects.filter(self._matching(), generation=self.generation).listed()
         persons = persons.order_by(*ORDERS[self.order])
         if self.show == "confirmed":
             return persons.filter(confirmed=True)
         if self.show == "asked":
-            return persons.filter(id__in=in_question(self.generation))
+            return persons.filter(id__in=self._in_question())
         if self.show == "ready":
-            return persons.filter(confirmed=False).exclude(id__in=in_question(self.generation))
+            return persons.filter(confirmed=False).exclude(id__in=self._in_question())
         return persons
 
+    def _matching(self) -> Q:
+        """An id that was merged away finds the person whom it leads to."""
+        holders = store.standing(self.generation, [self.search.strip()]) if self.search.strip() else {}
+        return starting_words(self.search) | Q(*(Q(pk=person.pk) for person in holders.values()))
 
-def in_question(generation: Generation) -> QuerySet[Question, tuple[int | None]]:
-    """The ids of the persons whom an unanswered question is about, or who are among its two likeliest answers."""
-    one, other = (waiting(generation).exclude(**{field: None}).values_list(field) for field in ("person", "other"))
-    return one.union(other, all=True)
-
-
-CELLS = 4
+    def _in_question(self) -> QuerySet[Question, tuple[int | None]]:
+        """The ids of the persons whom an unanswered question is about, or who are among its two likeliest answers."""
+        asked = unanswered(self.generation)
+        one, other = (asked.exclude(**{field: None}).values_list(field) for field in ("person", "other"))
+        return one.union(other, all=True)
 
 
 class Line(NamedTuple):
     person: Person
-    written: list[str]
-    telling: list[str]  # cells of its first row, if someone else has the same name
+    summary: summaries.Summary
+    written: list[str]  # the other spellings
+    telling: list[summaries.Trait]  # from its rows, if someone else has the same name
 
 
-def lines(generation: Generation, persons: Sequence[Person]) -> list[Line]:
-    written, telling = _written(persons), _telling(generation, persons)
-    return [
-        Line(one, [text for text, _ in written[one.pk].most_common() if text != one.name], telling.get(one.pk, []))
-        for one in persons
-    ]
+@project_view(Member.Role.VIEWER)
+def persons(request: Request, project: Project) -> HttpResponse:
+    if request.method == "POST":
+        require_role(request, Member.Role.REVIEWER)
+    if not (generation := project.generation):
+        return render(request, "index/none_yet.html", {"title": "Persons"})
+    search, show, order = (request.GET.get(name, "") for name in ("q", "show", "order"))
+    listing = Listing(generation, search, show if show in SHOWN else "", order if order in ORDERS else "name")
+    if request.method == "POST":
+        return _decide(request, project, listing)
+    keys = list(listing.persons().values_list("key", flat=True))
+    page = Paginator(keys, PAGE).get_page(request.GET.get("page"))
+    chosen = request.GET.getlist("key")[:MOST_CHOSEN]
+    shown = dict.fromkeys([*(key for key in chosen if key not in page.object_list), *page])
+    found = by_key(generation, shown)
+    rows = _lines(project, generation, [found[key] for key in shown if key in found and found[key].listed])
+    context = {
+        "listing": listing,
+        "tabs": SHOWN,
+        "page": page,
+        "rows": rows,
+        "dated": any(row.summary.by_year for row in rows),
+        "roles": len({column.header for column in people_columns(columns_of(generation))}) > 1,
+        "chosen": set(chosen),
+        "digest": digest(keys) if listing.show == "ready" else "",
+    }
+    return render(request, "index/persons.html#list" if request.htmx else "index/persons.html", context)
 
 
-def _written(persons: Sequence[Person]) -> dict[int, Counter[str]]:
+def unanswered(generation: Generation) -> QuerySet[Question]:
+    return Question.objects.filter(generation=generation, state__in=[Question.State.OPEN, Question.State.DEFERRED])
+
+
+def spellings_of(persons: Sequence[Person]) -> dict[int, Counter[str]]:
+    """By person id. A name that is spread over columns is given whole."""
     written: dict[int, Counter[str]] = defaultdict(Counter)
     groups = Group.objects.filter(person__in=persons, size__gt=0).order_by("text")
     for person_id, size, text, *name in groups.values_list("person", "size", "text", *Name._fields):
@@ -135,21 +115,52 @@ def _written(persons: Sequence[Person]) -> dict[int, Counter[str]]:
     return written
 
 
-def _telling(generation: Generation, persons: Sequence[Person]) -> dict[int, list[str]]:
+def _decide(request: Request, project: Project, listing: Listing) -> HttpResponse:
+    by, keys = origin(request, "persons"), request.POST.getlist("key")
+    match request.POST.get("action"):
+        case "merge":
+            return redirect(f"{reverse('merge', args=[project.pk])}?{urlencode({'key': keys}, doseq=True)}")
+        case "not a person":
+            decide(
+                request,
+                store.not_a_person,
+                by,
+                Mention.objects.filter(group__person__in=store.standing(listing.generation, keys).values()).refs(),
+            )
+        case "confirm ready":
+            ready = list(listing.persons().values_list("key", flat=True))
+            if digest(ready) == request.POST.get("digest") or is_repeated(by):
+                decide(request, store.confirm, by, ready)
+            else:
+                messages.warning(request, STALE)
+        case _:
+            decide(request, store.confirm, by, keys)
+    query = request.GET.copy()
+    query.pop("key", None)
+    return redirect(f"{request.path}?{query.urlencode()}")
+
+
+def _lines(project: Project, generation: Generation, persons: Sequence[Person]) -> list[Line]:
+    brief, written = summaries.in_brief(generation, persons), spellings_of(persons)
+    telling = _telling(project, generation, persons)
+    return [Line(one, brief[one.pk], _others(one, written[one.pk]), telling.get(one.pk, [])) for one in persons]
+
+
+def _others(person: Person, spellings: Counter[str]) -> list[str]:
+    return [text for text, _ in spellings.most_common() if text not in (person.name, summaries.surname_first(person))]
+
+
+def _telling(project: Project, generation: Generation, persons: Sequence[Person]) -> dict[int, list[summaries.Trait]]:
+    """For those who have a namesake, what their rows hold. What the namesake's rows lack comes first."""
     alike = Person.objects.filter(generation=generation, sort__in={one.sort for one in persons}).listed()
     shared = set(alike.values("name").annotate(count=Count("*")).filter(count__gt=1).values_list("name", flat=True))
     if not (namesakes := [one for one in persons if one.name in shared]):
         return {}
-    firsts = Mention.objects.filter(group__person__in=namesakes).values("group__person").annotate(first=Min("id"))
-    mentions = with_rows(firsts.values_list("first", flat=True)).values()
-    columns = [column for column in columns_of(generation) if column.role in (Role.PEOPLE, Role.CONTEXT)]
-    cells = {mention.group.person_id: _cells(mention, columns) for mention in mentions}
-    bearers = Counter((one.name, cell) for one in namesakes for cell in cells.get(one.pk, ()))
-    return {
-        one.pk: sorted(cells.get(one.pk, ()), key=lambda cell: bearers[one.name, cell])[:CELLS] for one in namesakes
-    }
+    summed = summaries.of_persons(generation, Layouts(project), namesakes, NAMESAKE_ROWS)
+    holders = Counter((one.name, trait) for one in namesakes for trait in summed[one.pk].shares)
 
+    def rarest(person: Person) -> list[summaries.Trait]:
+        commonest = [trait for trait, _ in summed[person.pk].shares.most_common()]
+        return sorted(commonest, key=lambda trait: holders[person.name, trait])[:NAMESAKE_TRAITS]
 
-def _cells(mention: Mention, columns: Sequence[Column]) -> list[str]:
-    cells = (mention.row.cells[column.position] for column in columns if column.table_id == mention.row.table_id)
-    return [cell for cell in dict.fromkeys(map(str.strip, cells)) if cell and cell != mention.group.text]
+    return {one.pk: rarest(one) for one in namesakes}

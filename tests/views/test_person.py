@@ -1,6 +1,8 @@
 import re
+from html import unescape
 
 import pytest
+from django.db.models import F
 from django.urls import reverse
 
 from disambig import store
@@ -35,8 +37,23 @@ def rows_of_each_novak(sheet):
 
 
 def edit(client, address, **changes):
-    fields = {"name": "Peter Novak", "first": "Peter", "last": "Novak"}
-    return client.post(address, {"action": "edit", **fields, **changes}, follow=True)
+    return save(client, client.get(address), **changes)
+
+
+def save(client, page, **changes):
+    """Send the page's form as a browser would."""
+    shown = {field.name: field.value() or "" for field in page.context["form"]}
+    shown = {name: "\r\n".join(value) if isinstance(value, list) else value for name, value in shown.items()}
+    hidden = {
+        name: unescape(value)
+        for name, value in re.findall(r'name="(initial-\w+|seen)"(?: value="([^"]*)")?', page.text)
+    }
+    return client.post(page.wsgi_request.path, {"action": "edit", **shown, **hidden, **changes}, follow=True)
+
+
+def press(client, address, action, **more):
+    fields = {"action": action, "digest": client.get(address).context["digest"], **more}
+    return lambda: client.post(address, fields, follow=True)
 
 
 def test_it_shows_each_spelling_and_each_mention_in_its_cell_with_its_row(client, address):
@@ -74,8 +91,35 @@ def test_it_keeps_a_note_and_identifiers_for_the_export(client, address, sheet):
 
 
 def test_it_requires_a_name(client, address, sheet):
-    assert "Nothing was changed" in edit(client, address, name=" ").text
+    assert "Nothing was saved" in edit(client, address, name=" ").text
     assert sheet.in_force() == []
+
+
+def test_a_refused_form_comes_back_open_with_what_was_typed(client, address, sheet):
+    page = edit(client, address, note="a long note", identifiers="orcid:banana")
+    assert "data-show" in page.text
+    assert save(client, page, identifiers="").context["person"].note == "a long note"
+
+
+def test_a_note_that_crossed_anothers_edit_is_kept_and_undoes_nothing(client, address, sheet):
+    store.confirm(sheet.origin(), [sheet.person("Ida Lang").key])
+    stale = client.get(address)
+    store.edit(sheet.origin(), {sheet.person("Peter Novak").key: {"name": "Piet Novak", "note": "bass"}})
+    refused = save(client, stale, note="tenor")
+    assert "It now reads “bass”" in refused.text
+    person = save(client, refused).context["person"]
+    assert (person.name, person.note) == ("Piet Novak", "tenor")
+
+
+def test_life_dates_are_edited_and_shown(client, address):
+    assert "before the year of birth" in edit(client, address, born=1842, died=1800).text
+    assert "(1842–1900)" in edit(client, address, born=1842, died=1900).text
+
+
+def test_an_identifier_is_a_link_if_it_has_an_address(client, address):
+    text = edit(client, address, identifiers="0000-0002-1825-0097\r\njavascript:alert(1)").text
+    assert '<a href="https://orcid.org/0000-0002-1825-0097"' in text
+    assert 'href="javascript' not in text
 
 
 def test_it_splits_off_ticked_mentions(client, address, sheet):
@@ -84,7 +128,7 @@ def test_it_splits_off_ticked_mentions(client, address, sheet):
 
 
 def test_it_splits_by_spelling(client, address, sheet):
-    client.post(f"{address}?spelling=Novak,+Peter", {"action": "split"})
+    press(client, f"{address}?spelling=Novak,+Peter", "split")()
     assert rows_of_each_novak(sheet) == [[2, 4, 5], [3]]
 
 
@@ -92,30 +136,32 @@ def test_it_splits_by_spelling(client, address, sheet):
 def test_it_splits_by_the_value_of_another_column(client, address, sheet, value, rows):
     desk = sheet.project.tables.get().columns.get(header="Desk").key
     assert client.get(address, {"by": desk}).context["values"] == [("north", 2), ("", 1), ("4058", 1)]
-    for _ in range(2):
-        client.post(f"{address}?by={desk}&value=%3D{value}", {"action": "split", "count": 1, "token": "once"})
+    split = press(client, f"{address}?by={desk}&value=%3D{value}", "split", token="once")
+    assert "Look again" not in split().text + split().text
     assert rows_of_each_novak(sheet) == rows
 
 
 def test_it_draws_what_each_context_group_holds(client, address, in_two_contexts):
-    traits = {trait.value: trait.shares for trait in client.get(address).context["picture"].traits}
+    traits = {trait.value: shares for trait, shares in client.get(address).context["picture"]["traits"]}
     assert traits == {"Helen Ward": [100, 0], "north": [100, 0], "Ida Lang": [0, 100], "4058": [0, 50]}
 
 
 def test_one_click_splits_off_a_context_group(client, address, sheet, in_two_contexts):
-    client.post(address, {"context": 8, "generation": sheet.generation.pk})
+    client.post(address, {"context": re.findall(r'name="context" value="([^"]*)', client.get(address).text)})
     assert rows_of_each_novak(sheet) == [[2, 3], [4, 5]]
 
 
 def test_it_does_not_split_along_the_groups_of_an_earlier_run(client, address, sheet, in_two_contexts):
-    page = client.post(address, {"context": 8, "generation": sheet.generation.pk - 1}, follow=True)
+    shown = re.findall(r'name="context" value="([^"]*)', client.get(address).text)
+    Mention.objects.filter(context__in=[7, 8]).update(context=15 - F("context"))
+    page = client.post(address, {"context": shown}, follow=True)
     assert "Look again" in page.text
     assert sheet.in_force() == []
 
 
 def test_not_a_person_takes_the_entry_out_with_its_mentions_until_it_is_undone(client, address, sheet):
     before = sheet.export()
-    page = client.post(address, {"action": "not a person", "count": 4}, follow=True)
+    page = press(client, address, "not a person")()
     assert [row.person.name for row in page.context["rows"]] == ["Ida Lang", "Helen Ward"]
     assert rows_of_each_novak(sheet.run()) == []
     store.undo(sheet.origin(), sheet.in_force()[0].pk)
@@ -123,8 +169,10 @@ def test_not_a_person_takes_the_entry_out_with_its_mentions_until_it_is_undone(c
 
 
 def test_not_a_person_is_refused_once_the_entry_has_other_mentions(client, address, sheet):
-    assert "Look again" in client.post(address, {"action": "not a person", "count": 3}, follow=True).text
-    assert not sheet.in_force()
+    stale = press(client, address, "not a person")
+    store.assign(sheet.origin(), [sheet.mention("Ida Lang").ref], sheet.person("Peter Novak").key)
+    assert "Look again" in stale().text
+    assert len(sheet.in_force()) == 1
 
 
 def test_a_name_that_is_spread_over_columns_is_shown_whole_in_its_row(client, sheet):

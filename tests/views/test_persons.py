@@ -1,9 +1,12 @@
 import pytest
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from disambig import store
+from disambig.models import Person
 from disambig.table import Column, Role
 from disambig.views import persons
+from disambig.views.summaries import surname_first
 
 CELLS = ["Arthur Sullivan", "Logan Sullivan", "Sullivan", "Zoé Thibault", "Helen Ward", "Ward, Helen", "Peter Novak"]
 
@@ -16,6 +19,11 @@ def address(sheet):
 @pytest.fixture
 def names(client, address):
     return lambda **query: [person.name for person, *_ in client.get(address, query).context["rows"]]
+
+
+def confirm_all(client, page):
+    fields = {"action": "confirm ready", "digest": page.context["digest"]}
+    return client.post(page.wsgi_request.get_full_path(), fields, follow=True)
 
 
 def test_it_says_when_there_is_no_index(client, project):
@@ -36,7 +44,7 @@ def test_namesakes_show_what_differs_in_their_rows(client, sheet):
     sheet.upload(["Helen Ward", "Helen Ward", "Peter Novak"], Fonds=["Estate"] * 3, Place=["Cork", "Kew", "Bremen"])
     store.split(sheet.origin(), sheet.person("Helen Ward").key, [sheet.mention("Helen Ward", 1).ref])
     rows = client.get(reverse("persons", args=[sheet.project.pk])).context["rows"]
-    assert sorted(row.telling for row in rows) == [[], ["Cork", "Estate"], ["Kew", "Estate"]]
+    assert sorted(row.telling for row in rows) == [[], [("Place", "Cork")], [("Place", "Kew")]]
 
 
 def test_a_name_spread_over_columns_is_not_also_written_as_its_last_name(client, sheet):
@@ -55,28 +63,62 @@ def test_ticked_persons_stay_through_a_search(names, sheet):
 
 
 def test_it_confirms_all_who_are_in_no_question_as_one_decision(client, address, names, sheet):
-    client.post(address, {"action": "confirm ready", "count": 3})
+    confirm_all(client, client.get(address, {"show": "ready"}))
     assert names(show="confirmed") == ["Peter Novak", "Zoé Thibault", "Helen Ward"]
     assert names(show="asked") == ["Arthur Sullivan", "Logan Sullivan"]
     assert [(decision.batch, decision.queue) for decision in sheet.in_force()] == [(3, "persons")]
 
 
-def test_it_confirms_nobody_if_more_are_ready_than_the_page_showed(client, address, sheet):
-    assert 'name="count" value="3"' in client.get(address, {"show": "ready"}).text
-    page = client.post(address, {"action": "confirm ready", "count": 2}, follow=True)
-    assert "Look again" in page.text
+def test_it_confirms_nobody_if_as_many_are_ready_but_not_those_shown(client, address, sheet):
+    stale = client.get(address, {"show": "ready"})
+    sheet.upload([cell.replace("Peter Novak", "Ida Lang") for cell in CELLS])
+    assert client.get(address, {"show": "ready"}).context["page"].paginator.count == len(stale.context["rows"])
+    assert "Look again" in confirm_all(client, stale).text
     assert sheet.in_force() == []
 
 
-def test_it_merges_into_the_most_mentioned(client, address, sheet):
-    keys = [sheet.person(name).key for name in ("Peter Novak", "Helen Ward", "Zoé Thibault")]
-    page = client.post(address, {"action": "merge", "key": keys}, follow=True)
-    assert (page.context["person"].name, page.context["person"].mentions) == ("Helen Ward", 4)
+def test_ticked_entries_are_no_persons_in_one_decision(client, address, names, sheet):
+    client.post(
+        address, {"action": "not a person", "key": [sheet.person(one).key for one in ("Peter Novak", "Helen Ward")]}
+    )
+    assert names() == ["Arthur Sullivan", "Logan Sullivan", "Zoé Thibault"]
+    assert len(sheet.in_force()) == 1
 
 
-def test_it_says_why_one_person_cannot_be_merged(client, address, sheet):
-    page = client.post(address, {"action": "merge", "key": sheet.person("Peter Novak").key}, follow=True)
-    assert "at least two" in page.text
+def test_it_finds_an_id_that_was_merged_away(names, sheet):
+    gone = sheet.person("Peter Novak").key
+    store.merge(sheet.origin(), [sheet.person("Helen Ward").key, gone])
+    assert names(q=gone) == ["Helen Ward"]
+
+
+@pytest.mark.parametrize(
+    ("name", "parts", "heading"),
+    [
+        ("Helen M. Ward", ("Helen", "M.", "Ward", ""), "Ward, Helen M."),
+        ("John Smith Jr.", ("John", "", "Smith", "Jr."), "Smith, John, Jr."),
+        ("Thomas Thomas", ("Thomas", "", "Thomas", ""), "Thomas, Thomas"),
+        ("Queen Agnes", ("Agnes", "", "", ""), "Agnes, Queen"),
+        ("王小明", ("小明", "", "王", ""), "王小明"),
+        ("Molière", ("Jean", "", "Poquelin", ""), "Poquelin, Jean"),
+    ],
+)
+def test_a_name_reads_as_it_is_sorted(name, parts, heading):
+    assert (
+        surname_first(Person(name=name, **dict(zip(("first", "middle", "last", "suffix"), parts, strict=True))))
+        == heading
+    )
+
+
+def test_ticks_survive_sorting_and_paging(page, address, monkeypatch):
+    monkeypatch.setattr(persons, "PAGE", 2)
+    page.goto(address)
+    page.get_by_label("Peter Novak").check()
+    page.get_by_role("link", name="Mentions").click()
+    page.get_by_label("Helen Ward").check()
+    page.get_by_role("link", name="Next").click()
+    expect(page.get_by_text("3 to 4 of 5")).to_be_visible()
+    page.get_by_role("button", name="Merge").click()
+    expect(page.get_by_role("radio")).to_have_count(2)
 
 
 @pytest.mark.parametrize(

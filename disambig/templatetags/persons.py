@@ -1,0 +1,74 @@
+"""Persons summed up and compared, and their identifiers as links."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from django import template
+from django.utils.html import format_html
+
+from disambig.engine import identifiers
+from disambig.models import Person
+from disambig.templatetags.cells import Placed, layouts_of
+from disambig.views import summaries
+from disambig.views.summaries import Strip, Summary, Trait
+
+register = template.Library()
+register.filter(summaries.surname_first)
+
+
+class Compared(NamedTuple):
+    item: Any
+    summary: Summary
+    traits: dict[str, list[tuple[str, bool]]]
+    strip: Strip | None
+
+
+@register.simple_tag(takes_context=True)
+def compared(context: template.Context, items: Sequence[Any], most: int = 3) -> list[Compared]:
+    """Persons, or anything with a `person`, each with its summary. What they have in common is marked."""
+    summed = _summed(context, items)
+    return _compared(items, summed, most, summaries.shared_traits(summed))
+
+
+@register.simple_tag(takes_context=True)
+def candidates(context: template.Context, items: Sequence[Any], placed: Placed | None) -> list[Compared]:
+    """The same for those whom a mention may mean. What is marked is its row's year, and what that row holds too."""
+    summed = _summed(context, items)
+    if not placed:
+        return _compared(items, summed, 2, ())
+    held = summaries.of_row(context["project"].generation, layouts_of(context), placed.row.pk)
+    return _compared(items, summed, 2, held, placed.row.year)
+
+
+@register.simple_tag(takes_context=True)
+def compared_contexts(context: template.Context, person: Person, items: Sequence[Any]) -> list[Compared]:
+    """The same for a person's context groups, each of which has `examples`."""
+    by_id = summaries.of_contexts(context["project"].generation, layouts_of(context), person)
+    summed = [by_id[item.examples[0].context] for item in items]
+    return _compared(items, summed, 3, summaries.shared_traits(summed))
+
+
+def _summed(context: template.Context, items: Sequence[Any]) -> list[Summary]:
+    persons: list[Person] = [getattr(item, "person", item) for item in items]
+    by_id = summaries.of_persons(context["project"].generation, layouts_of(context), persons) if persons else {}
+    return [by_id[person.pk] for person in persons]
+
+
+def _compared(
+    items: Sequence[Any], summed: list[Summary], most: int, marked: Collection[Trait], year: int = 0
+) -> list[Compared]:
+    lines = zip(items, summed, summaries.strips(summed, year), strict=True)
+    return [Compared(item, summary, summary.traits(most, marked), strip) for item, summary, strip in lines]
+
+
+@register.filter
+def lived(person: Person) -> str:
+    if person.born and person.died:
+        return f"{person.born}–{person.died}"
+    return f"b. {person.born}" if person.born else f"d. {person.died}" if person.died else ""
+
+
+@register.filter
+def linked(identifier: str) -> str:
+    label, address = identifiers.label(identifier), identifiers.uri(identifier)
+    return format_html('<a href="{}" target="_blank" rel="noreferrer">{}</a>', address, label) if address else label

@@ -1,0 +1,196 @@
+"""The table itself, with its mentions marked: search it, see the cells that gave nobody, add a name, pin columns."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast
+from django.http import Http404, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.html import escape, format_html
+from django.utils.safestring import mark_safe
+
+from disambig.models import HIDDEN, Column, Generation, Member, Mention, Project, Row, Table, bulk, ref
+from disambig.models.queries import among, cell_at
+from disambig.models.search import MOST_WORDS
+from disambig.views.access import Request, project_view, require_role
+from disambig.views.deciding import decide, number, origin
+from disambig.views.evidence import Layout, Layouts, exactly
+from disambig.views.queue.answers import Answer, Choice, answer
+
+PAGE = 50
+COLUMNS = 7  # shown at first; more if that many hold names or are pinned
+BEFORE = 3  # rows shown above the one that a link leads to
+SHORT, LONGEST = 24, 120  # characters of a cell without names: kept on one line, and shown at all
+ADD = '<button type="button" class="add" id="add-{}-{}" aria-label="Add a name in {}, row {}">+</button>'
+
+
+@dataclass(frozen=True)
+class Filter:
+    search: str
+    nobody: bool  # only rows with a filled cell that gave no mention
+
+    def rows(self, generation_id: int, layout: Layout) -> QuerySet[Row]:
+        words = (reduce(or_, map(_holding, _cases(word))) for word in self.search.split()[:MOST_WORDS])
+        rows = Row.objects.alias(text=Cast("cells", TextField())).filter(*words)
+        if not self.nobody:
+            return rows
+        columns = layout.people
+        rows = rows.alias(**{f"cell_{column.pk}": cell_at(column.position, "cells") for column in columns})
+        found = _visible(generation_id).filter(row=OuterRef("pk"))
+        empty = (~Exists(found.filter(column=one)) & ~Q(**{f"cell_{one.pk}": ""}) for one in columns)
+        return rows.filter(reduce(or_, empty, Q(pk=None)))
+
+
+@project_view(Member.Role.VIEWER)
+def rows(request: Request, project: Project, table_id: int | None = None) -> HttpResponse:
+    if request.method == "POST":
+        require_role(request, Member.Role.REVIEWER)
+    generation = project.generation
+    tables = project.tables.filter(pk__in=generation.tables if generation else [])
+    table = get_object_or_404(project.tables, pk=table_id, pending=None) if table_id else tables.first()
+    if not generation or not table:
+        return render(request, "index/none_yet.html", {"title": "Table"})
+    if "pins" in request.POST:
+        _pin(project, table, request.POST.getlist("pin"))
+        return redirect(request.get_full_path())
+    if request.method == "POST" and (cell := _add(request)):
+        return redirect(f"{request.get_full_path()}#add-{cell}")
+    context = {"table": table, "tables": tables, "typed": request.POST, **_page(request, generation, table)}
+    return render(request, "index/rows.html#rows" if request.htmx else "index/rows.html", context)
+
+
+def _pin(project: Project, table: Table, headers: list[str]) -> None:
+    """Pins go by header, so they hold for later versions and for other tables. Those of other headers stay."""
+    own = set(table.columns.values_list("header", flat=True))
+    project.pinned = sorted(set(project.pinned) - own | own.intersection(headers))
+    project.save(update_fields=["pinned"])
+
+
+def _add(request: Request) -> str:
+    """The cell that the name was added in, or nothing if that was refused."""
+    row, column, near = (number(request.POST.get(name)) or 0 for name in ("row", "column", "near"))
+    shown = {"queue": "table", "span": [row, column, near, near]}
+    added = decide(request, answer, origin(request, shown=shown), Answer(Choice.ADD, text=request.POST.get("text", "")))
+    return f"{row}-{column}" if added else ""
+
+
+def _page(request: Request, generation: Generation, table: Table) -> dict[str, Any]:
+    layout, wanted = (
+        Layouts(request.member.project)[table.pk],
+        Filter(request.GET.get("q", ""), "nobody" in request.GET),
+    )
+    shown, earlier, later = _paged(wanted.rows(generation.pk, layout), table, request.GET)
+    columns = layout.columns if "all" in request.GET else _chosen(layout, shown, wanted.search)
+    marks, indexed = _marks(request.member.project, generation, shown), table.pk in generation.tables
+    adding = indexed and request.member.role >= Member.Role.REVIEWER
+
+    def cell(row: Row, column: Column) -> str:
+        found = marks[row.pk, column.pk]
+        return _names(row, column, found, adding) if found or column in layout.people else _plain(row, column)
+
+    return {
+        "layout": layout,
+        "filter": wanted,
+        "indexed": indexed,
+        "columns": columns,
+        "rows": [(row, mark_safe("".join(cell(row, column) for column in columns))) for row in shown],
+        "earlier": earlier,
+        "later": later,
+        "chosen": number(request.GET.get("row")),
+    }
+
+
+def _paged(rows: QuerySet[Row], table: Table, query: QueryDict) -> tuple[list[Row], int | None, int | None]:
+    """A page, and the positions that the pages beside it end and begin at. Nothing is counted: a search stops early."""
+    ids = bulk.block(table.pk)[: table.size]
+    start, end = (min(number(query.get(name)) or 0, table.size) for name in ("from", "before"))
+    if (key := number(query.get("row"))) and not start and not end:
+        if not (linked := Row.objects.filter(key=key, table=table).first()):
+            raise Http404
+        start = max(linked.pk - ids.start - BEFORE, 0)
+    if end:
+        found = list(rows.filter(id__gte=ids.start, id__lt=ids.start + end).order_by("-id")[: PAGE + 1])
+        return found[:PAGE][::-1], found[PAGE - 1].pk - ids.start if found[PAGE:] else None, end
+    found = list(rows.filter(id__gte=ids.start + start, id__lt=ids.stop).order_by("id")[: PAGE + 1])
+    return found[:PAGE], start or None, found[PAGE].pk - ids.start if found[PAGE:] else None
+
+
+def _chosen(layout: Layout, rows: list[Row], search: str) -> list[Column]:
+    """Those with names, the pinned ones, the most telling, and any in which the search was found."""
+    words = search.casefold().split()
+    chosen = {*layout.ranked[:COLUMNS], *layout.named, *layout.pinned}
+    for row in rows:
+        for word in words:
+            holding = [column for column in layout.columns if word in row.cells[column.position].casefold()]
+            chosen.update(holding[:1] if chosen.isdisjoint(holding) else ())
+    return [column for column in layout.columns if column in chosen]
+
+
+def _cases(word: str) -> set[str]:
+    """SQLite ignores the case of ASCII letters only."""
+    return {word} if word.isascii() else {word, word.lower(), word.title(), word.upper()}
+
+
+def _holding(word: str) -> Q:
+    return Q(text__icontains=json.dumps(word, ensure_ascii=False)[1:-1])
+
+
+def _visible(generation_id: int) -> QuerySet[Mention]:
+    return Mention.objects.filter(generation=generation_id).exclude(group__status__in=HIDDEN)
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    link: str  # to its person, or else to the question who it is
+    name: str | None
+
+
+def _marks(project: Project, generation: Generation, rows: list[Row]) -> dict[tuple[int, int], list[Mark]]:
+    """By the ids of row and column, in reading order."""
+    marks, persons, queue = defaultdict(list), *(reverse(name, args=[project.pk]) for name in ("persons", "queue"))
+    mentions = _visible(generation.pk).filter(among("row", (row.pk for row in rows))).order_by("start")
+    fields = ("row", "column", "start", "end", "group__person__key", "group__person__name")
+    for row, column, start, end, key, name, *keys, text in mentions.values_list(
+        *fields, "row__key", "column__key", "group__text"
+    ):
+        link = f"{persons}{quote(key)}/" if key else f"{queue}?mention={ref(keys[0], keys[1], start, text)}"
+        marks[row, column].append(Mark(start, end, link, name))
+    return marks
+
+
+def _plain(row: Row, column: Column) -> str:
+    """As HTML. A template would take too long over the cells of a wide table."""
+    text = row.cells[column.position]
+    shortened = escape(text[:LONGEST] + " …" * (len(text) > LONGEST))
+    return f'<td class="{"long" if len(text) > SHORT else ""}" dir="auto">{shortened}</td>'
+
+
+def _names(row: Row, column: Column, marks: list[Mark], adding: bool) -> str:
+    text = row.cells[column.position]
+    button = format_html(ADD, row.key, column.key, column.header, row.number) if adding and text else ""
+    kind = "names nobody" if text and not marks else "names"
+    return f'<td class="{kind}">{button}<span class="cell">{"".join(_pieces(text, marks))}</span></td>'
+
+
+def _pieces(text: str, marks: list[Mark]) -> Iterator[str]:
+    done = 0
+    for start, end, link, name in marks:
+        yield exactly(text[done:start])
+        yield format_html(
+            '<a href="{}" title="{}" draggable="false"><mark{}>{}</mark></a>',
+            link,
+            name or "Who this is is not settled",
+            mark_safe("" if name else ' class="unsettled"'),
+            exactly(text[max(start, done) : end]),
+        )
+        done = max(done, end)
+    yield exactly(text[done:])

@@ -1,0 +1,175 @@
+"""A person, or one of their context groups, summed up by years, roles, places and company, with the years drawn."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import NamedTuple
+
+from django.db.models import Count, Max, Min, Q
+
+from disambig.models import Column, Generation, Mention, Person, Row
+from disambig.models.queries import among
+from disambig.store.lookups import spread
+from disambig.views.evidence import Layouts
+
+ROWS = 30  # read of each person, for their places and company
+COLUMNS = 3  # of each table, whose values are counted
+LONGEST = 200  # characters of a cell that counts as one value
+COMPANY = "with"
+WIDTH, HEIGHT = 1000, 20  # of a strip of years, in its own units
+FEWEST_YEARS = 10  # on an axis
+
+
+class Trait(NamedTuple):
+    """Something that a row holds."""
+
+    kind: str  # a column's header, or COMPANY
+    value: str
+
+
+@dataclass
+class Summary:
+    by_year: Counter[int] = field(default_factory=Counter)  # mentions
+    by_role: Counter[str] = field(default_factory=Counter)  # mentions, by the header of their column
+    shares: Counter[Trait] = field(default_factory=Counter)  # per cent of a sample of the rows
+
+    @property
+    def years(self) -> str:
+        return "–".join(map(str, sorted({min(self.by_year), max(self.by_year)}))) if self.by_year else ""
+
+    @property
+    def roles(self) -> list[tuple[str, int]]:
+        return sorted(self.by_role.items(), key=lambda role: (-role[1], role[0]))
+
+    def traits(self, most: int, shared: Collection[Trait] = ()) -> dict[str, list[tuple[str, bool]]]:
+        """For each kind the commonest values, and whether each is among the `shared`, which come first."""
+        kinds: dict[str, list[tuple[str, bool]]] = {trait.kind: [] for trait in self.shares}
+        for trait in sorted(self.shares, key=lambda trait: (trait not in shared, -self.shares[trait], trait)):
+            kinds[trait.kind].append((trait.value, trait in shared))
+        return {kind: kinds[kind][:most] for kind in sorted(kinds, key=lambda kind: kind == COMPANY)}
+
+
+class Strip(NamedTuple):
+    """The years of one summary, drawn."""
+
+    bars: str  # an SVG path
+    marker: float | None  # where the year in question is
+    first: int  # the ends of the axis
+    last: int
+
+
+def surname_first(person: Person) -> str:
+    """The name as an index has it, beginning with the part that it is sorted by."""
+    lead = person.last or person.first
+    if not lead or (person.name.startswith(lead) and not (person.last and person.first.startswith(lead))):
+        return person.name
+    before, found, after = person.name.rpartition(lead)
+    if not found:
+        before, after = f"{person.first} {person.middle}" if person.last else "", person.suffix
+    return ", ".join(filter(None, [lead, before.strip(" ,"), after.strip(" ,")]))
+
+
+def in_brief(generation: Generation, persons: Iterable[Person]) -> dict[int, Summary]:
+    """By person id, the roles and the first and last years only: cheap enough for a list."""
+    summaries = {person.pk: Summary() for person in persons}
+    headers = _headers(generation)
+    mentions = Mention.objects.filter(among("group__person", summaries)).values_list("group__person", "column")
+    first, last = Min("row__year", filter=Q(row__year__gt=0)), Max("row__year")
+    for person, column, count, *years in mentions.annotate(count=Count("*"), first=first, last=last):
+        summaries[person].by_role[headers[column]] += count
+        summaries[person].by_year.update(filter(None, years))
+    return summaries
+
+
+def of_persons(
+    generation: Generation, layouts: Layouts, persons: Iterable[Person], rows: int = ROWS
+) -> dict[int, Summary]:
+    """By person id."""
+    return _summarised(generation, layouts, "group__person", [person.pk for person in persons], Q(), rows)
+
+
+def of_contexts(generation: Generation, layouts: Layouts, person: Person) -> dict[int, Summary]:
+    """By the id of the context group."""
+    return _summarised(generation, layouts, "context", [one["id"] for one in person.contexts], Q(group__person=person))
+
+
+def of_row(generation: Generation, layouts: Layouts, row: int) -> set[Trait]:
+    company = _company(generation, [row])[row].values()
+    return {*_values(layouts, [row])[row], *(Trait(COMPANY, name) for name in company)}
+
+
+def shared_traits(summaries: Sequence[Summary]) -> set[Trait]:
+    """What at least two of them hold."""
+    holders = Counter(trait for summary in summaries for trait in summary.shares)
+    return {trait for trait, count in holders.items() if count > 1}
+
+
+def strips(summed: Sequence[Summary], marked: int = 0) -> Sequence[Strip | None]:
+    """All on one axis. A bar's height goes by the root of its count, so that a single mention still shows."""
+    if not (years := {year for summary in summed for year in summary.by_year}):
+        return [None] * len(summed)
+    years.update([marked] if marked else [])
+    margin = max(0, FEWEST_YEARS - max(years) + min(years)) // 2
+    first, last = min(years) - margin, max(years) + margin
+    step = WIDTH / (last - first + 1)
+    width = max(0.8 * step, 5)
+
+    def middle(year: int) -> float:
+        return round(min(max((year - first + 0.5) * step, width / 2), WIDTH - width / 2), 1)
+
+    def bars(summary: Summary) -> str:
+        peak = max(summary.by_year.values(), default=1)
+        heights = {year: max(3, HEIGHT * sqrt(count / peak)) for year, count in summary.by_year.items()}
+        return "".join(
+            f"M{middle(year) - width / 2:.1f} {HEIGHT}v-{height:.1f}h{width:.1f}V{HEIGHT}z"
+            for year, height in heights.items()
+        )
+
+    return [Strip(bars(summary), middle(marked) if marked else None, first, last) for summary in summed]
+
+
+def _summarised(
+    generation: Generation, layouts: Layouts, by: str, ids: list[int], among_them: Q, sample_size: int = ROWS
+) -> dict[int, Summary]:
+    summaries, headers = {id: Summary() for id in ids}, _headers(generation)
+    mentions = Mention.objects.filter(among(by, ids), among_them)
+    owners: dict[int, int] = {}
+    counted = mentions.values_list(by, "group__person", "column", "row__year").annotate(Count("id"))
+    for id, owners[id], column, year, count in counted:
+        summaries[id].by_role[headers[column]] += count
+        summaries[id].by_year.update({year: count} if year else {})
+    rows = defaultdict(set)
+    for id, row in mentions.values_list(by, "row"):
+        rows[id].add(row)
+    samples = {id: spread(sorted(own), sample_size) for id, own in rows.items()}
+    sampled = {row for sample in samples.values() for row in sample}
+    values, company = _values(layouts, sampled), _company(generation, sampled)
+    for id, sample in samples.items():
+        held = [trait for row in sample for trait in values[row]]
+        held += [Trait(COMPANY, name) for row in sample for other, name in company[row].items() if other != owners[id]]
+        summaries[id].shares.update({trait: round(100 * count / len(sample)) for trait, count in Counter(held).items()})
+    return summaries
+
+
+def _headers(generation: Generation) -> dict[int, str]:
+    return dict(Column.objects.filter(table__in=generation.tables).values_list("id", "header"))
+
+
+def _values(layouts: Layouts, rows: Collection[int]) -> dict[int, list[Trait]]:
+    stored = list(Row.objects.filter(among("id", rows)).values_list("id", "table", "cells"))
+    columns = {table: layouts[table].traits[:COLUMNS] for table in {table for _, table, _ in stored}}
+    return {
+        row: [Trait(one.header, text) for one in columns[table] if 0 < len(text := cells[one.position]) <= LONGEST]
+        for row, table, cells in stored
+    }
+
+
+def _company(generation: Generation, rows: Collection[int]) -> Mapping[int, dict[int, str]]:
+    """For each row, the names of its persons by their ids."""
+    company: dict[int, dict[int, str]] = defaultdict(dict)
+    mentions = Mention.objects.filter(among("row", rows), generation=generation)
+    for row, person, name in mentions.values_list("row", "group__person", "group__person__name"):
+        if person:
+            company[row][person] = name
+    return company
