@@ -73,6 +73,6 @@ def spans(rows):
     return tuple(Span(0, row, 0, 0, 3) for row in rows)
 
 
-def known(id, name, answered=(), linked=(), **more):
+def known(id, name, answered=(), members=(), **more):
     first, last = name.split()
-    return KnownPerson(id, Name(first, "", last), mentions=spans(answered), linked=spans(linked), **more)
+    return KnownPerson(id, Name(first, "", last), mentions=spans(answered), members=spans(linked), **more)
