@@ -1,10 +1,10 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from disambig.reconcile import service
 from disambig.views import (
     accounts,
     audit,
+    authorities,
     delete_project,
     disagreements,
     evaluation,
@@ -19,6 +19,7 @@ from disambig.views import (
     persons,
     preview,
     projects,
+    reconcile,
     rows,
     run,
     settings,
@@ -69,6 +70,12 @@ urlpatterns = [
     path(PROJECT + "audits/<int:audit_id>/discard/", audit.discard, name="discard_audit"),
     path(PROJECT + "decisions.csv", label_files.decisions, name="decisions_csv"),
     path(PROJECT + "labels.zip", label_files.labels, name="labels_zip"),
+    # Authorities
+    path(PROJECT + "authorities/", authorities.authorities, name="authorities"),
+    path(PROJECT + "authorities/progress/", authorities.progress, name="lookup_progress"),
+    path(PROJECT + "authorities/services/<str:name>/", authorities.act, name="authority"),
+    path(PROJECT + "authorities/services/<str:name>/switch/", authorities.switch, name="switch_authority"),
+    path(PROJECT + "authorities/persons/<path:key>/", authorities.look_up, name="look_up"),
     # Settings
     path(PROJECT + "settings/", settings.settings, name="settings"),
     path(PROJECT + "members/<int:member_id>/", settings.member, name="member"),
@@ -77,7 +84,7 @@ urlpatterns = [
     path(PROJECT + "tokens/", settings.add_token, name="add_token"),
     path(PROJECT + "tokens/<int:token_id>/", settings.revoke_token, name="revoke_token"),
     # Reconciliation
-    path("reconcile/<str:secret>", service.reconcile, name="reconcile"),
-    path("reconcile/<str:secret>/suggest", service.suggest, name="reconcile_suggest"),
-    path("reconcile/<str:secret>/preview", service.preview, name="reconcile_preview"),
+    path("reconcile/<str:secret>", reconcile.reconcile, name="reconcile"),
+    path("reconcile/<str:secret>/suggest", reconcile.suggest, name="reconcile_suggest"),
+    path("reconcile/<str:secret>/preview", reconcile.preview, name="reconcile_preview"),
 ]

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from disambig.errors import InputError
+from disambig.reconcile.services import read_services
 from personindex_site.folder import DATABASE, data_folder, secret_key
 
 PACKAGE = Path(__file__).resolve().parent
@@ -24,6 +25,7 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 ROOT_URLCONF = "personindex_site.urls"
 WSGI_APPLICATION = "personindex_site.wsgi.application"
 TIME_ZONE = os.environ.get("PERSONINDEX_TIME_ZONE", "UTC")
+AUTHORITIES = read_services(os.environ.get("PERSONINDEX_AUTHORITIES", ""))
 
 INSTALLED_APPS = [
     "disambig",

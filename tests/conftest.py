@@ -1,4 +1,6 @@
 import shutil
+import threading
+from contextlib import closing
 
 import pytest
 from django.contrib.auth.models import User
@@ -9,6 +11,7 @@ from django.test import Client
 from disambig.engine import propose as engine
 from disambig.models import Member, Project
 from tests import asking
+from tests.authority import Authority
 from tests.sheet import Sheet
 from tests.uploading import Uploader
 
@@ -88,9 +91,29 @@ def client_as(project):
 @pytest.fixture
 def work(transactional_db):
     """`work()` carries out the tasks that are due, as the worker would."""
-    return lambda: call_command(
-        "db_worker", queue_name="*", batch=True, startup_delay=False, reload=False, interval=0, verbosity=0
-    )
+
+    def carry_out():
+        call_command(
+            "db_worker", queue_name="*", batch=True, startup_delay=False, reload=False, interval=0, verbosity=0
+        )
+        for thread in threading.enumerate():
+            if thread.name == "look-up":
+                thread.join()
+
+    return carry_out
+
+
+@pytest.fixture(autouse=True)
+def no_live_services(settings):
+    settings.AUTHORITIES = {}
+
+
+@pytest.fixture
+def authority(settings, no_live_services):
+    """A service on loopback, which the installation lists as Wikidata."""
+    with closing(Authority()) as server:
+        settings.AUTHORITIES = {"wikidata": server.service()}
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -52,6 +52,12 @@ ACCESS = {
     "discard_audit": OWNER,
     "decisions_csv": VIEWER,
     "labels_zip": VIEWER,
+    # Authorities
+    "authorities": VIEWER,
+    "lookup_progress": VIEWER,
+    "authority": REVIEWER,
+    "switch_authority": OWNER,
+    "look_up": REVIEWER,
     # Settings
     "settings": OWNER,
     "member": OWNER,

@@ -1,6 +1,7 @@
 """The stored shapes, without behaviour that spans them."""
 
 from disambig.models.audits import Audit, Draw, FrozenMention, FrozenPerson
+from disambig.models.authorities import Consent, Finding, Lookup
 from disambig.models.claims import Claim
 from disambig.models.index import ANSWERED, HIDDEN, Effect, Generation, Group, Mention, Person, Question, Status, ref
 from disambig.models.log import Decision, Kind, Subject
@@ -18,10 +19,12 @@ __all__ = [
     "Change",
     "Claim",
     "Column",
+    "Consent",
     "Decision",
     "Disagreement",
     "Draw",
     "Effect",
+    "Finding",
     "FrozenMention",
     "FrozenPerson",
     "Generation",
@@ -29,6 +32,7 @@ __all__ = [
     "Invitation",
     "Job",
     "Kind",
+    "Lookup",
     "Member",
     "Mention",
     "Person",
