@@ -67,7 +67,7 @@ def test_upload_answer_merge_split_undo_run_again_and_export(page, work):
     expect(page.get_by_role("heading", name="2 mentions")).to_be_visible()
 
     go(page, "Persons")
-    page.get_by_role("link", name="Peter Brown").click()
+    page.get_by_role("link", name="Brown, Peter").click()
     page.get_by_role("link", name="Brown, Peter").click()
     page.get_by_role("button", name="Split off these 1").click()
     page.get_by_role("button", name="Edit").click()
