@@ -84,6 +84,7 @@ urlpatterns = [
     path(PROJECT + "tokens/", settings.add_token, name="add_token"),
     path(PROJECT + "tokens/<int:token_id>/", settings.revoke_token, name="revoke_token"),
     # Reconciliation
+    path("reconcile/<str:secret>/", reconcile.reconcile, name="reconcile"),
     path("reconcile/<str:secret>", reconcile.reconcile, name="reconcile"),
     path("reconcile/<str:secret>/suggest", reconcile.suggest, name="reconcile_suggest"),
     path("reconcile/<str:secret>/preview", reconcile.preview, name="reconcile_preview"),

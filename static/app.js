@@ -86,3 +86,9 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });
+
+// OpenRefine 3.6 leaves a "#" in a person's id as it is, so that its link would open someone else's page, or none.
+if (location.hash.endsWith("/") && location.pathname.includes("/persons/")) {
+  const path = location.pathname.endsWith("/persons/") ? location.pathname : location.pathname.replace(/\/$/, "");
+  location.replace(path + location.hash.replaceAll("#", "%23"));
+}

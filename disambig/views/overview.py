@@ -91,5 +91,3 @@ def overview(request: Request, project: Project) -> HttpResponse:
             "decided": project.decisions.in_force().count(),
         }
     return render(request, "index/overview.html", context)
-
-

@@ -64,7 +64,9 @@ class PersonForm(forms.Form):
         """What was typed, laid over the person as they are now. A field that someone else changed too says so."""
         now = {field.name: "" if field.value() is None else str(field.value()) for field in PersonForm(self.person)}
         typed = {name: self.data.get(name, "") for name in self.changed_data}
-        form = PersonForm(self.person, {self.add_initial_prefix(name): text for name, text in now.items()} | now | typed)
+        form = PersonForm(
+            self.person, {self.add_initial_prefix(name): text for name, text in now.items()} | now | typed
+        )
         if reason:
             form.add_error(None, reason)
         for name in typed:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import unquote
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -72,7 +73,7 @@ def _brief(entity: Entity) -> dict[str, Any]:
 
 
 def _manifest(request: HttpRequest, project: Project) -> dict[str, Any]:
-    service = absolute(request, request.path)
+    service = absolute(request, request.path.rstrip("/"))
     persons = absolute(request, reverse("persons", args=[project.pk]))
     return {
         "versions": ["0.2"],
@@ -92,16 +93,20 @@ def suggest(request: HttpRequest, project: Project) -> HttpResponse:
     prefix, cursor = request.GET.get("prefix", "").strip()[:LONGEST], request.GET.get("cursor", "0")
     if not cursor.isdecimal() or len(cursor) > 9:
         raise InputError("`cursor` must be a number of suggestions to skip.")
-    found = catalogue(project).starting_with(prefix)[int(cursor) :][:SUGGESTIONS]
-    return JsonResponse({"result": [_brief(entity) | {"notable": [PERSON]} for entity in found]})
+    found, start = catalogue(project).starting_with(prefix), int(cursor)
+    result = [_brief(entity) | {"notable": [PERSON]} for entity in found[start : start + SUGGESTIONS]]
+    more = {"cursor": start + SUGGESTIONS} if len(found) > start + SUGGESTIONS else {}  # OpenRefine's "view more"
+    return JsonResponse({"result": result, "prefix": prefix} | more)
 
 
 @xframe_options_exempt
 @endpoint
 def preview(request: HttpRequest, project: Project) -> HttpResponse:
-    entity = catalogue(project).by_key.get(request.GET.get("id", ""))
+    persons = catalogue(project).by_key
+    whole = unquote(request.META.get("QUERY_STRING", "").removeprefix("id="))  # OpenRefine 3.6 leaves & and + as is
+    entity = persons.get(whole) or persons.get(request.GET.get("id", ""))
     response = HttpResponse(
         render_to_string("reconcile_preview.html", {"entity": entity}), status=200 if entity else 404
     )
-    response["Content-Security-Policy"] = "default-src 'none'; style-src 'self'"  # any client may frame it
+    response["Content-Security-Policy"] = "default-src 'none'; style-src 'self'; script-src 'self'"  # may be framed
     return response

@@ -159,3 +159,30 @@ def test_a_page_of_another_origin_can_query_it_and_frame_the_preview(page, live_
     page.set_content(f'<iframe src="{url}/preview?id={key}"></iframe>')
     expect(page.frame_locator("iframe").get_by_role("heading")).to_have_text(name)
     page.errors[:] = [error for error in page.errors if "404" not in error]  # the stand-in page has no icon
+
+
+def test_the_link_works_with_a_slash_at_its_end(service):
+    assert service.get("/").json() == service.get().json()
+    assert service.client.post(service.url + "/", {"queries": "{}"}).json() == {}
+
+
+def test_suggestions_say_where_to_go_on(sheet, project):
+    store.seed(
+        sheet.origin(), {f"s{at}": {"name": f"Ann Lee{'abcde'[at % 5] * (at // 5 + 1)}"} for at in range(25)}, ""
+    )
+    service = Service(project)
+    first = service.get("/suggest", prefix="ann").json()
+    rest = service.get("/suggest", prefix="ann", cursor=first["cursor"]).json()
+    assert len({one["id"] for one in first["result"] + rest["result"]}) == 25
+    assert "cursor" not in rest
+
+
+def test_an_id_that_a_client_does_not_escape_leads_to_its_own_person(page, service, sheet):
+    names = {"A": "Ann Lee", "A#1": "Tom Berg", "#2": "Ida Quill", "A&B+C": "Bo Orr"}
+    store.seed(sheet.origin(), {key: {"name": name} for key, name in names.items()}, "staff.csv")
+    manifest = service.get().json()
+    for key, name in names.items():
+        for template in (manifest["preview"]["url"], manifest["view"]["url"]):
+            page.goto(template.replace("http://testserver", "").replace("{{id}}", key), wait_until="commit")
+            expect(page.get_by_role("heading", level=1)).to_have_text(name)
+    page.errors[:] = [error for error in page.errors if "404" not in error and "favicon" not in error]
