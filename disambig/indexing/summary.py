@@ -10,6 +10,7 @@ from disambig.exports.xlsx import excel_warning
 from disambig.indexing.index import Index
 from disambig.indexing.twins import find_twins
 from disambig.sheets import NO_HEADER, Layout, Reading
+from disambig.sheets.encodings import around_accent
 from disambig.table import NAME_ROLES, Column, Role, Table
 
 KEY_ROLES = (Role.IDENTIFIER, Role.DATE, Role.REFERENCE)
@@ -79,16 +80,11 @@ def as_decoded(table: Table) -> list[str]:
     """A few cells on which the encoding has a bearing, names first."""
     columns = sorted(table.columns, key=lambda column: column.role not in NAME_ROLES)
     telling = (cell for column in columns for cell in column.cells if not cell.isascii())
-    return list(dict.fromkeys(map(_around_accent, islice(telling, 100))))[:NAMES_SHOWN]
+    return list(dict.fromkeys(map(around_accent, islice(telling, 100))))[:NAMES_SHOWN]
 
 
 def _giving(shown: Sequence[str]) -> str:
     return ", giving " + ", ".join(f'"{text}"' for text in shown) if shown else ""
-
-
-def _around_accent(cell: str) -> str:
-    at = next(at for at, character in enumerate(cell) if not character.isascii())
-    return cell[max(0, at - 20) : at + 20].strip()
 
 
 def _count(number: int, noun: str) -> str:

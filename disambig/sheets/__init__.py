@@ -1,9 +1,9 @@
 """Bytes to tables: formats, the header row, limits. No Django."""
 
-from disambig.sheets.grid import column_letter
+from disambig.sheets.archive import likely_encodings
 from disambig.sheets.limits import MAX_BYTES
 from disambig.sheets.read import read_file, read_path
-from disambig.sheets.reading import NO_HEADER, ONE_COLUMN, Layout, Reading, ReadOptions
+from disambig.sheets.reading import NO_HEADER, ONE_COLUMN, Layout, Reading, ReadOptions, column_letter
 from disambig.sheets.separators import SEPARATORS
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "ReadOptions",
     "Reading",
     "column_letter",
+    "likely_encodings",
     "read_file",
     "read_path",
 ]

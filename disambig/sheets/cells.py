@@ -1,19 +1,15 @@
 """What a cell looks like, as far as the layout of a sheet depends on it."""
 
 import re
-from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 from typing import NamedTuple
 
-from anyascii import anyascii
+from disambig.engine import lexicon
+from disambig.engine.lexicon.headers import terms
 
 LONGEST_LABEL = 80
 LONGEST_NOTE = 500
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # also the parts of recordedBy
-CHINESE_LABEL = re.compile(
-    "姓名|名字|名称|名稱|氏名|名前|作者|著者|人物|人员|公司|负责人|担当|日期|备注|部门|单位|编号|이름|성명"
-)
 COMMON_SHARE = 5e-6
 INITIAL = re.compile(r"(?<![\w.-])[A-Z]\.|, *[A-Z]$")
 PARTICLE = re.compile(r"[a-z]{1,3}|[a-z]{1,2}['’-]\w+")
@@ -30,11 +26,18 @@ def is_label(cell: str) -> bool:
     """Worded as headers are: "Author", "Date of birth", "recordedBy", but not "Gary Player"."""
     if len(cell) > LONGEST_LABEL or "@" in cell or is_value(cell) or INITIAL.search(cell):
         return False
-    words = [word for word in WORD.findall(anyascii(cell)) if len(word) > 1]
-    others = [word for word in words if not {word.lower(), word.lower().removesuffix("s")} & _header_words()]
-    if len(others) == len(words):
-        return len(cell) <= 8 and bool(CHINESE_LABEL.search(cell))
+    words = [term for term in terms(cell) if len(term.key) > 1 or not term.key.isascii()]
+    others = [term.key for term in words if not term.kinds - {"calendar"} and not term.key.isdigit()]
+    if not any(term.kinds - {"calendar"} for term in words if len(term.key) > 1 or len(words) == 1):
+        return False
+    if not words[-1].key.isascii():  # Chinese, Japanese or Korean
+        return len(cell) <= 8
     return 2 * len(others) <= len(words) + 1 and all(map(_is_plain_word, others))
+
+
+def is_unlisted_word(cell: str) -> bool:
+    """One word that no list of names holds."""
+    return cell.isalpha() and not (lexicon.is_given_name(cell) or lexicon.is_surname(cell))
 
 
 def is_like_name(cell: str) -> bool:
@@ -81,13 +84,5 @@ def _is_plain_word(word: str) -> bool:
 
 
 def _look_up(word: str) -> Word:
-    from disambig.engine import lexicon  # not at the top: the workbook's process has no use for the engine
-
     share = max(lexicon.given_name_share(word), lexicon.surname_share(word))
     return Word(lexicon.is_ordinary_word(word), word.isalpha() and share > COMMON_SHARE)
-
-
-@cache
-def _header_words() -> frozenset[str]:
-    lines = files(__package__).joinpath("header_words.txt").read_text("utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in anyascii(line).lower().split())

@@ -1,18 +1,54 @@
-"""Which row is the header, if any. A row in doubt is data."""
+"""Where the table stands in a sheet: its header row, and the notes below it. A row in doubt is data."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
-from disambig.sheets.body import Body, Cells, describe
-from disambig.sheets.cells import has_name, is_label, is_like_name, is_plain, is_value
-from disambig.sheets.grid import Grid
-from disambig.sheets.reading import NO_HEADER
+from disambig.sheets.cells import has_name, is_label, is_like_name, is_plain, is_prose, is_unlisted_word, is_value
+from disambig.sheets.reading import NO_HEADER, Grid, Row, filled
 
+SAMPLE_ROWS = 200
 HEADER_DEPTH = 30
 TITLE_BLOCK = 6
 COMPARED_ROWS = 50
 REMARK = re.compile(r"#|[^\W\d]+( [^\W\d]+)?: ")  # "# exported by ...", "Compiled by: ..."
 COMMENT = re.compile(r"# ?[^\W\d]+( [^\W\d]+)?: ")  # "# Source: ...", but not "#12 Ann Lee"
+NOTE_DEPTH = 20
+NOTE = re.compile(
+    r"[*#†©]+ |(sources?|notes?|quelle|stand|legend|key)\s*:|((grand |sub)?totals?|summe)\s*($|[:\d])|page \d"
+    r"|end of (report|list|file|data)|(generated|exported|printed|last updated|copyright)\b|\(?\d+ (rows|records)\b",
+    re.IGNORECASE,
+)
+Cells = dict[int, str]  # those of a row that hold something, by position
+
+
+@dataclass(frozen=True)
+class Body:
+    """What the rows of data are like, against which a header or a note stands out."""
+
+    rows: list[Cells]
+    width: int  # how many cells a well-filled row has
+    valued: frozenset[int]  # columns of numbers, dates or codes
+    required: frozenset[int]  # columns that nearly every row fills
+
+    def has_value(self, cells: Cells) -> bool:
+        return any(is_value(cells[at]) for at in self.valued & cells.keys())
+
+    def has_word_for_value(self, cells: Cells) -> bool:
+        return any(not is_value(cells[at]) for at in self.valued & cells.keys())
+
+
+def describe(grid_rows: Sequence[Row]) -> Body:
+    rows = [filled(row) for row in grid_rows[:SAMPLE_ROWS]]
+    width = sorted(map(len, rows))[len(rows) * 3 // 4]
+    full = [cells for cells in rows if 2 * len(cells) > width]
+    full = full[1:] or full  # the first may be the header
+    counts = Counter(at for cells in full for at in cells)
+    values = Counter(at for cells in full for at, cell in cells.items() if is_value(cell))
+    valued = frozenset(at for at in values if values[at] >= 0.7 * counts[at])
+    return Body(rows, width, valued, frozenset(at for at in counts if counts[at] >= 0.9 * len(full)))
 
 
 def header_key(header: str) -> str:
@@ -93,17 +129,55 @@ def _vote(cell: str, column: list[str], valued: bool, alone: bool) -> float:
     if is_label(cell):
         return 2 if alone or not (cell in column or mostly(is_label)) else 0
     if is_value(cell):
-        # Years and quarters head the columns of a cross table.
-        return -2 if mostly(lambda other: _shape(other) == _shape(cell)) else -0.25
+        # "Q12" heads the answers of a survey, and years head the columns of a cross table.
+        shape, shapes = _shape(cell), list(map(_shape, column))
+        if cell[0].isalpha() and not any(other.startswith("a") and "0" in other.replace("9", "0") for other in shapes):
+            return 0.25 * bool(column)
+        return -2 if 2 * shapes.count(shape) > len(shapes) else -0.25
     if valued:
         return 2
     if cell in column or "@" in cell:
         return -1
+    if alone and len(column) >= 8 and is_unlisted_word(cell) and all(" " in other for other in column):
+        return 1  # one word of any language, over nothing but full names
     if is_like_name(cell):
         return -4 if has_name(cell) and mostly(is_like_name) else -1
     one_word_over_several = not alone and " " not in cell and mostly(lambda other: " " in other)
     return mostly(is_like_name) and (is_plain(cell) or one_word_over_several)
 
 
+@lru_cache(1024)
 def _shape(value: str) -> str:
+    """ "a0" for "Q12", and "9999-0-0" for a date."""
     return re.sub(r"(?<!\d)\d{1,3}(?!\d)", "0", re.sub(r"\d{4,}", "9999", re.sub(r"[^\W\d]+", "a", value)))
+
+
+def count_notes(rows: Sequence[Row], numbers: Sequence[int]) -> int:
+    """How many rows at the end of the data are notes: sparse, unlike the data, and with a sign of being apart."""
+    body = describe(rows)
+    start = len(rows)
+    while start > max(1, len(rows) - NOTE_DEPTH) and _may_be_note(filled(rows[start - 1]), body):
+        start -= 1
+    if body.width == 1:  # every row of a plain list is sparse
+        apart = (at for at in range(start, len(rows)) if all(NOTE.match("".join(row)) for row in rows[at:]))
+        return next((len(rows) - at for at in apart if numbers[at] > numbers[at - 1] + 1), 0)
+    notes = [filled(row) for row in rows[start:]]
+    if sum(map(body.has_word_for_value, notes)) and any(min(body.required, default=0) not in cells for cells in notes):
+        return len(notes)
+    for at, cells in enumerate(notes, start):
+        text = cells[min(cells)]
+        if NOTE.match(text) or (numbers[at] > numbers[at - 1] + 1 and len(text.split()) > 3):
+            return len(rows) - at
+    return 0
+
+
+def _may_be_note(cells: Cells, body: Body) -> bool:
+    first, *others = cells.values()
+    if NOTE.match(first) and not others:
+        return first[0].isalpha() or not has_name(first)
+    if any(map(has_name, cells.values())):
+        return False
+    if NOTE.match(first):
+        return len(cells) < body.width and all(map(is_value, others))
+    sparse = 2 * len(cells) <= len(body.required)
+    return sparse and not body.has_value(cells) and all(map(is_prose, cells.values()))

@@ -6,19 +6,19 @@ from pathlib import Path
 
 from disambig.errors import InputError
 from disambig.sheets import limits
-from disambig.sheets.grid import Grid, Row, column_letter
-from disambig.sheets.layout import count_comments, find_header
-from disambig.sheets.notes import count_notes
-from disambig.sheets.reading import Layout, Reading, ReadOptions
+from disambig.sheets.archive import is_archive, read_archive
+from disambig.sheets.layout import count_comments, count_notes, find_header
+from disambig.sheets.reading import Grid, Layout, Reading, ReadOptions, Row, column_letter
 from disambig.sheets.text import read_text
 from disambig.sheets.workbook import is_workbook, read_workbook
 from disambig.table import Column, Table
 
 AUTOMATIC = ReadOptions()
+DITTO_MARKS = frozenset(['"', '" ', "''", "”", "“", "„", "〃", '-"-', "ditto", "Ditto", "do.", "Do."])
 
 
 def read_file(data: bytes, name: str, options: ReadOptions = AUTOMATIC) -> Reading:
-    """Read a text file or a workbook, told apart by content. Every column's role is left at its default."""
+    """Read a text file, a workbook or a zip of them, told apart by content. The columns have no roles yet."""
     try:
         return _read(data, name, options)
     except InputError as error:
@@ -40,7 +40,9 @@ def _read(data: bytes, name: str, options: ReadOptions) -> Reading:
     encoding = separator = None
     if not data:
         raise InputError("the file is empty.")
-    if is_workbook(data, name):
+    if is_archive(data):
+        grids, encoding = read_archive(data, options)
+    elif is_workbook(data, name):
         grids = read_workbook(data)
     else:
         grid, encoding, separator = read_text(data, options)
@@ -57,7 +59,8 @@ def _read(data: bytes, name: str, options: ReadOptions) -> Reading:
 
 
 def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
-    header_row = _header_row(grid, options)
+    declared = grid.header is not None and grid.sheet not in options.header_rows
+    header_row = grid.header_row if declared else _header_row(grid, options)
     titles = bisect_left(grid.numbers, header_row) if header_row else count_comments(grid)
     header = grid.rows[titles] if grid.numbers[titles : titles + 1] == [header_row] else []
     start = titles + bool(header)
@@ -66,10 +69,13 @@ def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
     if repeats:
         kept = [row != header for row in rows]
         rows, numbers = list(compress(rows, kept)), list(compress(numbers, kept))
-    notes = count_notes(rows, numbers) if rows else 0
+    notes = count_notes(rows, numbers) if rows and not declared else 0
     end = len(rows) - notes
-    table = Table(name, grid.sheet, _columns(header, rows[:end]), numbers[:end])
-    return table, Layout(header_row, titles, notes, repeats, grid.hidden_rows, grid.hidden_columns, grid.hidden)
+    columns = _columns((declared and grid.header) or header, rows[:end])
+    dittos = sum(_fill_dittos(cells) for _, cells in columns)
+    table = Table(name, grid.sheet, tuple(Column(*column) for column in columns), numbers[:end])
+    hidden = grid.hidden_rows, grid.hidden_columns, grid.hidden
+    return table, Layout(header_row, titles, notes, repeats, *hidden, dittos, grid.formats_unread)
 
 
 def _header_row(grid: Grid, options: ReadOptions) -> int:
@@ -81,7 +87,7 @@ def _header_row(grid: Grid, options: ReadOptions) -> int:
     return chosen
 
 
-def _columns(header: Row, rows: list[Row]) -> tuple[Column, ...]:
+def _columns(header: Row, rows: list[Row]) -> list[tuple[str, list[str]]]:
     """Every column that has a header or a cell."""
     width = max(map(len, chain([header], rows)))
     padded = (row if len(row) == width else row + [""] * (width - len(row)) for row in chain([header], rows))
@@ -90,5 +96,17 @@ def _columns(header: Row, rows: list[Row]) -> tuple[Column, ...]:
     for at, title in enumerate(every[:width]):
         cells = every[width + at :: width]
         if title.strip() or any(map(str.strip, cells)):
-            columns.append(Column(title.strip() or column_letter(at), cells))
-    return tuple(columns)
+            columns.append((title.strip() or column_letter(at), cells))
+    return columns
+
+
+def _fill_dittos(cells: list[str]) -> int:
+    """Put the cell above in place of each ditto mark, and count them."""
+    if DITTO_MARKS.isdisjoint(cells):
+        return 0
+    count = 0
+    for at in range(1, len(cells)):
+        if cells[at] in DITTO_MARKS and cells[at - 1].strip() and cells[at - 1] not in DITTO_MARKS:
+            cells[at] = cells[at - 1]
+            count += 1
+    return count

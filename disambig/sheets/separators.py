@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from disambig.sheets.cells import is_label
-from disambig.sheets.grid import Row, is_empty
-from disambig.sheets.reading import ONE_COLUMN
+from disambig.sheets.reading import ONE_COLUMN, Row, is_empty
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "vertical bar", ONE_COLUMN: "none"}
 HEADER_DEPTH = 20
+DITTO = re.compile(r'"(?<![^,;|\t]")(?![^,;|\t\r\n])')  # it would open a cell that swallows the next lines
 NUMBER_OR_DATE = re.compile(r"\s*(\d+(\.\d+)?|\d+([-./])\d+\3\d+)\s*")
 
 
@@ -29,7 +29,7 @@ def is_padded(lines: Sequence[str], separator: str) -> bool:
 def _cut(lines: Sequence[str], separator: str) -> list[Row]:
     rows = []
     try:
-        for row in csv.reader(lines, delimiter=separator):
+        for row in csv.reader((DITTO.sub("x", line) for line in lines), delimiter=separator):
             if not is_empty(row):
                 rows.append(row)
     except csv.Error:

@@ -1,18 +1,17 @@
 """CSV, TSV and plain lists."""
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
-
-import chardet
+from statistics import multimode
 
 from disambig.errors import InputError
 from disambig.sheets import limits
-from disambig.sheets.grid import Grid, Row, is_empty
-from disambig.sheets.reading import ReadOptions
+from disambig.sheets.encodings import codec, detect
+from disambig.sheets.reading import Grid, ReadOptions, Row, is_empty
 from disambig.sheets.separators import find_separator, is_padded
 
 SAMPLE_LINES = 500
@@ -24,9 +23,9 @@ NEVER = "\0"  # no line holds it, so as a separator it leaves one column
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_LENGTH))
 
 
-def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, str, str]:
-    """The grid, with the encoding and the separator that gave it."""
-    encoding = _codec(options.encoding or _detect(data))
+def read_text(data: bytes, options: ReadOptions, quoted: bool = True) -> tuple[Grid, str, str]:
+    """The grid, with the encoding and the separator that gave it. Unless `quoted`, every quote is text."""
+    encoding = codec(options.encoding) if options.encoding else detect(data)[0]
     sample = _sample(_lines(data, encoding))
     declared = DECLARED_SEPARATOR.fullmatch(sample[0]) if sample else None
     skipped = 1 if declared else 0  # Excel shows no row for that line
@@ -36,9 +35,14 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, str, str]:
     if len(separator) > 1 or separator in ('"', "\r", "\n"):
         raise InputError(f"{separator!r} cannot be a separator. Give one character, such as a semicolon.")
     padded = separator not in ("", " ") and is_padded(sample[skipped:], separator)
+    mark = separator or NEVER
+    typed = quoted and b'"' in data and _has_stray_quotes(data, encoding, mark)
 
     def rows() -> Iterator[tuple[int, Row]]:
-        return _rows(islice(_lines(data, encoding), skipped, None), separator or NEVER, padded, skipped)
+        lines = _watched(islice(_lines(data, encoding), skipped, None), mark)
+        return _rows(
+            _records(lines, mark, padded, skipped) if quoted and not typed else _line_by_line(lines, mark, quoted)
+        )
 
     if _may_pass_limits(data, separator):
         for _ in rows():  # refuse before anything is kept
@@ -52,22 +56,6 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, str, str]:
         if len(recent) > RECENT_CELLS:
             recent.clear()
     return grid, encoding, separator
-
-
-def _detect(data: bytes) -> str:
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))["encoding"]
-    if encoding is None:
-        raise InputError("this is neither text nor a workbook (xlsx, xls, xlsb or ods), or it is damaged.")
-    return "utf-8" if data.isascii() and encoding.lower() == "windows-1252" else encoding
-
-
-def _codec(encoding: str) -> str:
-    try:
-        "".encode(encoding)
-    except (LookupError, ValueError):
-        raise InputError(f"{encoding!r} is not a known encoding. Try utf-8, cp1252 or utf-16.") from None
-    return codecs.lookup(encoding).name.removesuffix("-sig")
 
 
 def _lines(data: bytes, encoding: str) -> Iterator[str]:
@@ -96,10 +84,10 @@ def _may_pass_limits(data: bytes, separator: str) -> bool:
     return lines > limits.MAX_ROWS or (bool(separator) and data.count(separator.encode()) > limits.MAX_CELLS // 2)
 
 
-def _rows(lines: Iterator[str], separator: str, padded: bool, skipped: int) -> Iterator[tuple[int, Row]]:
+def _rows(records: Iterator[Row]) -> Iterator[tuple[int, Row]]:
     """The rows that hold something, with their numbers."""
     count = width = 0
-    for number, row in enumerate(_records(lines, separator, padded, skipped), 1):
+    for number, row in enumerate(records, 1):
         if not is_empty(row):
             count += 1
             if len(row) > width or count % 1000 == 2:
@@ -109,17 +97,22 @@ def _rows(lines: Iterator[str], separator: str, padded: bool, skipped: int) -> I
     limits.check_shape(count, width)
 
 
+def _watched(lines: Iterator[str], separator: str) -> Iterator[str]:
+    for line in lines:
+        if len(line) > limits.MAX_CELL_LENGTH:
+            limits.check_shape(1, line.count(separator) // 100)  # before millions of cells are made of it
+        yield line
+
+
 def _records(lines: Iterator[str], separator: str, padded: bool, skipped: int) -> Iterator[Row]:
     last = ""
 
-    def watched() -> Iterator[str]:
+    def remembered() -> Iterator[str]:
         nonlocal last
-        for last in lines:
-            if len(last) > limits.MAX_CELL_LENGTH:
-                limits.check_shape(1, last.count(separator) // 100)  # before millions of cells are made of it
+        for last in lines:  # noqa: UP028
             yield last
 
-    reader = csv.reader(watched(), delimiter=separator, skipinitialspace=padded, strict=True)
+    reader = csv.reader(remembered(), delimiter=separator, skipinitialspace=padded, strict=True)
     while True:
         start = reader.line_num + 1
         try:
@@ -144,5 +137,44 @@ def _unclosed(line: int, too_long: bool) -> InputError:
 def _cut_loosely(line: str, separator: str) -> Row:
     """Cut a typed line such as `"Bob" Smith,1950`, whose quotes are part of the text."""
     mark = re.escape(separator)
-    cell = re.compile(rf'{mark}(?:"((?:[^"]|"")*+)" *(?={mark}|$)|([^{mark}]*))')
+    cell = re.compile(rf'{mark}(?:"([^"]*(?:""[^"]*)*)" *(?={mark}|$)|([^{mark}]*))')
     return [quoted.replace('""', '"') or bare for quoted, bare in cell.findall(separator + line.rstrip("\r\n"))]
+
+
+def _has_stray_quotes(data: bytes, encoding: str, separator: str) -> bool:
+    """Whether every line is a row, though a quote in it seems to open a cell that runs on into the next ones.
+
+    Such a quote is a ditto mark, or it is text in a file whose program never quotes, as many that write tabs do not.
+    """
+    lone = _lone_quote(separator)
+
+    def is_odd(line: str) -> bool:
+        return '"' in line and bool(line.count('"') % 2 or lone.search(line))
+
+    odd = list(filter(is_odd, _lines(data, encoding)))
+    sample = _sample(_lines(data, encoding)) if odd else []
+    widths = [len(_cut_typed(line, separator)) for line in sample if line.strip() and not is_odd(line)]
+    if not widths:
+        return False
+    width = max(multimode(widths))
+    only_dittos = not any(lone.sub("", line).count('"') % 2 for line in odd)
+    whole_rows = all(len(_cut_typed(line, separator)) == width for line in odd)
+    return whole_rows and (only_dittos or (separator == "\t" and width > 1))  # a cell hardly ever holds a tab
+
+
+def _line_by_line(lines: Iterator[str], separator: str, quoted: bool) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        row = _cut_typed(line, separator) if quoted and '"' in line else line.rstrip("\r\n").split(separator)
+        if len(line) > limits.MAX_CELL_LENGTH and max(map(len, row)) > limits.MAX_CELL_LENGTH:
+            raise limits.cell_too_long(f"line {number:,}")
+        yield row
+
+
+def _cut_typed(line: str, separator: str) -> Row:
+    return _cut_loosely(_lone_quote(separator).sub('""""', line), separator)
+
+
+@cache
+def _lone_quote(separator: str) -> re.Pattern[str]:
+    mark = re.escape(separator)
+    return re.compile(rf'"(?<![^{mark}]")(?= ?(?![^{mark}\r\n]))')

@@ -156,3 +156,16 @@ def test_comments_above_a_list_without_a_header_are_left_out_and_counted():
     )
     assert list(reading.tables[0].columns[0].cells) == ["Agnes Thorne", "Tobias Wren", "Ruth Abelson"]
     assert reading.layouts[0].remarks == ["2 rows above the data left out"]
+
+
+def test_a_wide_survey_keeps_its_header():
+    header = ["Respondent", *(f"Q{number}" for number in range(200))]
+    rows = [[name, *["17", "Agree"] * 100] for name in ("Ann Lee", "Bob Ray", "Eva Ott")]
+    assert headers("\n".join(map(",".join, [header, *rows]))) == header
+
+
+def test_one_word_is_a_header_if_it_is_listed_or_stands_over_many_full_names():
+    names = "Ann Lee\nBob Ray\nEva Ott\n"
+    assert headers("Mitglied\n" + names) == ["Mitglied"]
+    assert headers("Osallistujat\n" + names * 3) == ["Osallistujat"]
+    assert headers("Susan\n" + names * 3) == ["A"]

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from disambig.errors import InputError
-from disambig.sheets import NO_HEADER, ONE_COLUMN, ReadOptions, read_file
+from disambig.sheets import NO_HEADER, ONE_COLUMN, ReadOptions, likely_encodings, read_file
+from disambig.sheets.read import DITTO_MARKS
 
 ROWS = [
     ["Shelf mark", "Collector", "Year"],
@@ -40,6 +41,47 @@ def test_it_names_the_encoding_and_the_separator():
     reading = read_file("Name;Ort\nJürgen Groß;Köln\n".encode("cp1252"), "a.csv")
     assert (reading.encoding, reading.separator) == ("cp1252", ";")
     assert read_file(b"Name\nAnn Lee", "a.csv").encoding == "utf-8"
+
+
+@pytest.mark.parametrize("plain_rows", [0, 500])
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ["Ordóñez, Ángel", "Moreno, Jesús", "Muñoz, Inés"] * 10),
+        ("cp1252", ["Côté, Hélène", "Lefèvre, René"] * 10),
+        ("cp1252", ["Aino Hyvönen"]),
+        ("mac_roman", ["Conceição Araújo", "João Simões", "Inês Magalhães"]),
+        ("cp1250", ["Łukasz Wałęsa", "Małgorzata Dąbrowska", "Paweł Wiśniewski"]),
+        ("cp1251", ["Иван Петров", "Мария Соколова"]),
+        ("gb18030", ["王小明", "张伟", "李秀英", "刘建国"]),
+    ],
+)
+def test_a_few_accented_names_tell_an_older_encoding(encoding, names, plain_rows):
+    rows = [["Name", "No"], *[["William Wright", "1"]] * plain_rows, *([name, "2"] for name in names)]
+    assert read(saved(rows, delimiter=";").encode(encoding)) == rows
+
+
+def test_the_likely_encodings_each_read_the_names_in_another_way():
+    found = likely_encodings("Nom;Ville\nLefèvre, Hélène;Paris\nAnn Lee;York\n".encode("cp1252"))
+    assert found[0] == ("cp1252", ["Lefèvre, Hélène"])
+    assert len({names[0] for _, names in found}) == 3
+    assert likely_encodings("Nom\nLefèvre".encode()) == []
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_a_lone_quote_is_a_ditto_mark(separator):
+    text = 'Name|Place|Year\nAnn Lee|York|1901\nBob Day|"|"\n"|Hull|1902\n"Cy|Fox"|"|1903\n'.replace("|", separator)
+    assert read(text)[2:] == [
+        ["Bob Day", "York", "1901"],
+        ["Bob Day", "Hull", "1902"],
+        [f"Cy{separator}Fox", "Hull", "1903"],
+    ]
+    assert read_file(text.encode(), "a.csv").layouts[0].remarks == ["4 ditto marks read as the cell above"]
+
+
+def test_quotes_swallow_no_rows_of_a_file_with_tabs_that_never_quotes():
+    rows = [["Name", "Note"], ["Ann Lee", '"by the mill'], ["Bob Day", "dry"], ["Cy Fox", 'depth 12"']]
+    assert read("\n".join(map("\t".join, rows))) == rows
 
 
 def test_a_chosen_encoding_wins():
@@ -159,7 +201,13 @@ def test_a_refusal_names_its_cause(data, options, cause):
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
-@given(st.lists(st.lists(st.text('ab ,;"\né'), min_size=2, max_size=2), min_size=1, max_size=5))
+@given(
+    st.lists(
+        st.lists(st.text('ab ,;"\né').filter(lambda cell: cell not in DITTO_MARKS), min_size=2, max_size=2),
+        min_size=1,
+        max_size=5,
+    )
+)
 def test_whatever_the_csv_module_writes_comes_back(cells):
     rows = [["Ann Lee", *row, "1"] for row in cells]
     found = read(saved(rows), encoding="utf-8", separator=",", header_row=NO_HEADER)

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime, time
@@ -9,7 +10,7 @@ import xlsxwriter
 
 from disambig.errors import InputError
 from disambig.sheets import Layout, limits, read_file
-from disambig.sheets.workbook.values import shown
+from disambig.sheets.workbook.values import format_like, shown
 
 SAMPLES = Path(__file__).parent / "samples"  # `untidy`, saved in other formats and with a password
 
@@ -118,6 +119,83 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(monkeypatch):
 def test_an_encrypted_workbook_is_called_so(suffix):
     with pytest.raises(InputError, match="encrypted"):
         read_file((SAMPLES / f"encrypted.{suffix}").read_bytes(), f"a.{suffix}")
+
+
+def repacked(data, change):
+    """`change` gives each part's new name and content."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            new.writestr(*change(name, old.read(name)))
+    return file.getvalue()
+
+
+def formatted(code, *values, **options):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, options) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Name", *["Ann Lee"] * len(values)])
+        sheet.write_column("B1", ["Value", *values], book.add_format({"num_format": code}))
+    return file.getvalue()
+
+
+def values(data, name="a.xlsx"):
+    return cells(read_file(data, name).tables[0])["Value"]
+
+
+def test_dates_before_1900_are_dates():
+    data = formatted("yyyy-mm-dd", -15859, -4999.5, 400)
+    assert values(data) == ["1856-07-29", "1886-04-22 12:00", "1901-02-03"]
+    assert values(formatted("d/m/yyyy", -365, 1, date_1904=True)) == ["1903-01-01", "1904-01-02"]
+    assert values(formatted("0", -15859)) == ["-15859"]
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_old_dates_and_german_numbers_in_other_formats(suffix):
+    (table,) = read_file((SAMPLES / f"german.{suffix}").read_bytes(), f"a.{suffix}").tables
+    assert [column.cells[0] for column in table.columns] == ["Clara Voss", "1856-07-29", "1234", "1.50", "0071"]
+
+
+@pytest.mark.parametrize("code", ["0000;-0000", "[$-409]0000", "[Blue]0000_);[Red](0000)", "#0000", "0000;;@"])
+def test_a_format_keeps_its_zeros_whatever_else_it_says(code):
+    assert values(formatted(code, 71, -5)) == ["0071", "-0005"]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "read"),
+    [("1.234", 1234, "1234"), ("1.234", 1.234, "1.234"), ("1.234,50", 1234.5, "1234.50"), ("T-0071", 71, "T-0071")],
+)
+def test_the_text_of_an_ods_number_tells_its_format(text, value, read):
+    assert shown(value, format_like(text, value)) == read
+
+
+def test_cells_without_addresses_keep_their_formats():
+    data = repacked(formatted("0000", 71, 72), lambda name, part: (name, re.sub(rb' r="[A-Z]?\d+"', b"", part)))
+    assert values(data) == ["0071", "0072"]
+
+
+def test_formats_that_cannot_be_read_are_reported():
+    data = repacked(formatted("0000", 71), lambda name, part: (name, part.replace(b"<fonts", b"<x:y/><fonts")))
+    assert "number formats are damaged" in read_file(data, "a.xlsx").layouts[0].remarks[0]
+
+
+def test_a_workbook_may_stand_at_the_root_of_its_zip():
+    data = repacked(formatted("0000", 71), lambda name, part: (name.removeprefix("xl/"), part.replace(b"xl/", b"")))
+    assert values(data) == ["0071"]
+
+
+def test_a_part_may_have_two_different_times():
+    data = bytearray(formatted("0000", 71))
+    for header in re.finditer(b"PK\x03\x04", bytes(data)):
+        data[header.start() + 10] ^= 1
+    assert values(bytes(data)) == ["0071"]
+
+
+def test_a_missing_library_is_not_blamed_on_the_workbook(tmp_path, monkeypatch):
+    (tmp_path / "python_calamine.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(InputError, match="library that reads workbooks is missing or too old"):
+        read_file(workbook(untidy), "a.xlsx")
 
 
 def archive(name, content):
