@@ -20,6 +20,7 @@ ENCODINGS = {
     "cp850": "Western European (DOS)",
     "cp1250": "Central European (Windows)",
     "iso8859-2": "Central European (ISO)",
+    "cp852": "Central European (DOS)",
     "cp1257": "Baltic (Windows)",
     "cp1251": "Cyrillic (Windows)",
     "koi8-r": "Cyrillic (KOI8-R)",

@@ -7,10 +7,10 @@ from disambig.errors import InputError
 from disambig.indexing.summary import as_decoded
 from disambig.indexing.twins import find_twins
 from disambig.models import Upload
-from disambig.sheets import SEPARATORS, Layout, Reading, ReadOptions
+from disambig.sheets import SEPARATORS, Layout, Reading, ReadOptions, likely_encodings
 from disambig.table import Table
 from disambig.uploads import lists, roles, storage
-from disambig.uploads.choices import Choices, column_ids, sheet_id
+from disambig.uploads.choices import ENCODINGS, Choices, column_ids, is_unicode, sheet_id
 from disambig.uploads.overlaps import Overlap, find_overlaps
 from disambig.uploads.roles import Shown
 from disambig.uploads.versions import differences
@@ -27,7 +27,7 @@ def make_preview(upload: Upload) -> Shown:
         except InputError as error:
             files.append(_refused(upload, file, str(error)))
         else:
-            files.append(_file(file, read))
+            files.append(_file(file, read) | {"likely": _likely_encodings(upload, file, read)})
             tables |= {sheet_id(file, table): table for table in read.tables}
     preview = {"files": files, "options": options_of(upload)}
     if upload.content == Upload.Content.PEOPLE:
@@ -99,10 +99,22 @@ def _file(file: int, read: Reading) -> Shown:
         "name": read.tables[0].file,
         "encoding": read.encoding,
         "separator": SEPARATORS.get(read.separator or "", read.separator),
-        "decoded": as_decoded(read.tables[0]) if read.encoding else [],
         "empty_sheets": read.empty_sheets,
         "sheets": [_sheet(sheet_id(file, one), one, at) for one, at in zip(read.tables, read.layouts, strict=True)],
     }
+
+
+def _likely_encodings(upload: Upload, file: int, read: Reading) -> list[Shown]:
+    """The accented names under the likeliest encodings and under the one in use, unless the file is plainly Unicode."""
+    if not read.encoding or (is_unicode(read.encoding) and not Choices(upload.choices).get("encoding", file)):
+        return []
+    likely = dict(likely_encodings(storage.fetch(upload, str(file))))
+    likely.setdefault(read.encoding, as_decoded(read.tables[0]))
+    return [
+        {"encoding": encoding, "label": ENCODINGS.get(encoding, encoding.upper()), "texts": texts}
+        for encoding, texts in likely.items()
+        if texts
+    ]
 
 
 def _sheet(id: str, table: Table, layout: Layout) -> Shown:

@@ -80,6 +80,7 @@ def form(described: Sequence[Shown], choices: Choices) -> Shown:
         one | {"chosen": column.role, "ticked": column.role in NAME_ROLES, "whose": column.identifies}
         for one, column in zip(described, columns, strict=True)
     ]
+    before = _mention_columns(chosen(described, Choices({})))
     folds = len(rows) > UNFOLDED and has_people(columns)
     plain = [
         folds and {one["role"], one["chosen"]} <= {Role.CONTEXT, Role.IGNORED} and not one.get("offer") for one in rows
@@ -92,7 +93,7 @@ def form(described: Sequence[Shown], choices: Choices) -> Shown:
         "folded": [one for one, folded in zip(rows, plain, strict=True) if folded],
         "people": [(at, rows[at]) for at in _mention_columns(columns)],
         "identifiers": [one for one in rows if one["chosen"] == Role.IDENTIFIER],
-        "unticked": [one["header"] for one in rows if one["role"] in (Role.PEOPLE, Role.LAST) and not one["ticked"]],
+        "unticked": [rows[at]["header"] for at in before if not rows[at]["ticked"]],
         "joined": _joined(columns),
         "fault": _fault(described, columns),
     }

@@ -21,7 +21,7 @@ from disambig.views.access import Request, project_view
 from disambig.views.deciding import report
 
 NAMESAKES = {
-    Namesakes.AUTO: ("Now and then", "Ids, dates and how common a name is decide. You are asked when in doubt."),
+    Namesakes.AUTO: ("Now and then", "The files decide, by their ids, dates and common names. In doubt you are asked."),
     Namesakes.KEEP: ("No", "One full name is one person, as in a list that has been tidied."),
     Namesakes.SPLIT: ("Often", "They are told apart by their rows, as the authors of a large bibliography."),
 }

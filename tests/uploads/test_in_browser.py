@@ -81,3 +81,34 @@ def test_markup_in_a_file_stays_text(page, tmp_path):
     drop(page, path)
     expect(page.get_by_role("heading", name=f"This overlaps “{MARKUP}.csv”")).to_be_visible()
     expect(page.locator("main img")).to_have_count(0)
+
+
+def test_a_wide_sheet_opens_on_its_people_and_builds_what_the_screen_shows(page, tmp_path):
+    header = ["From", "To", "Witness", "Clerk", *(f"Q{at}" for at in range(86))]
+    names = [owner for *_, owner in ROWS]
+    rows = [[*(names * 2)[at : at + 4], *["yes"] * 86] for at in range(6)]
+    (path := tmp_path / "wide.csv").write_text(as_csv(rows, header))
+    page.goto("/")
+    drop(page, path)
+    expect(page.get_by_role("checkbox")).to_have_count(4)
+    expect(page.get_by_text("86 other columns")).to_be_visible()
+    for name in header[1:4]:
+        page.get_by_role("checkbox", name=name).uncheck()
+    page.get_by_role("button", name="Build the index").click()
+    expect(page.get_by_text("Waiting to start")).to_be_visible()
+    assert [column.header for column in Column.objects.filter(role="people")] == ["From"]
+
+
+def test_joined_names_follow_the_roles_and_an_encoding_is_picked_with_one_click(page, tmp_path):
+    (path := tmp_path / "parts.csv").write_bytes("First name,Surname\nJosé,Ordóñez\nMaría,Peña\n".encode("cp1252"))
+    page.goto("/")
+    drop(page, path)
+    expect(page.locator(".joined")).to_contain_text("José Ordóñez")
+    page.get_by_label("Role of First name").select_option(label="Last name")
+    page.get_by_label("Role of Surname").select_option(label="First name")
+    expect(page.locator(".joined")).to_contain_text("Ordóñez José")
+    other = page.locator("[data-encoding]").nth(1)
+    surname = other.locator("bdi").nth(0).inner_text()
+    other.click()
+    expect(other).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".columns")).to_contain_text(surname.split(",")[-1])

@@ -1,7 +1,12 @@
+import io
+import zipfile
+
 import pytest
 from django.urls import reverse
 
 from disambig.models import Member, Project, Table
+from disambig.uploads import steps
+from disambig.uploads.choices import Choices
 from tests.uploading import HEADER, ROWS, as_csv, file, workbook
 
 
@@ -132,3 +137,73 @@ def test_a_new_version_that_is_dropped_twice_replaces_its_table_once(uploader):
     uploader.send(file(), file(name="copy.csv"))
     uploader.add()
     assert uploader.rows() == ROWS
+
+
+def test_build_uses_its_own_choices_though_an_earlier_request_comes_late(uploader):
+    uploader.send()
+    chosen = steps.choose(uploader.upload, Choices({role(uploader, 0): "ignored", role(uploader, 1): "ignored"}))
+    steps.choose(uploader.upload, Choices({role(uploader, 0): "ignored"}))
+    steps.add(chosen)
+    assert [column.role for column in uploader.tables()[0].columns] == ["ignored", "ignored", "people"]
+
+
+def test_it_shows_names_as_they_will_be_joined(uploader):
+    text = "Child forename,Surname,Father forename\nEdith,Whitaker,John\nAlbert,Fletcher,Thomas\n"
+    page = uploader.send(file(text)).text
+    assert "<strong>Edith Whitaker</strong>" in page and "<strong>John Whitaker</strong>" in page
+
+
+def test_an_identifier_that_was_found_is_stored_with_its_people(uploader):
+    assert "identifies the people in" in uploader.send(file("Voter ID,Name\nV1,Ann Lee\nV2,Mary Jones\n")).text
+    uploader.add()
+    assert [(one.role, one.identifies) for one in uploader.tables()[0].columns] == [("identifier", 1), ("people", None)]
+
+
+def test_the_namesake_setting_is_the_projects_unless_it_is_chosen(uploader):
+    uploader.send()
+    uploader.add({"setting:namesakes": "keep"})
+    uploader.take(ROWS[:4])
+    assert (Project.objects.get().namesakes, uploader.project.runs.first().namesakes) == ("keep", "keep")
+
+
+CZECH = as_csv([["T-1", "rent", "Jiří Novák"], *ROWS[1:]])
+
+
+def test_the_likeliest_encodings_are_shown_with_their_names(uploader):
+    page = uploader.send(file("Name\nJosé Ordóñez\nMaría Peña\nAnn Lee\n".encode("cp1252")))
+    offered = page.context["files"][0]["likely"]
+    assert len(offered) > 1 and ["José Ordóñez", "María Peña"] in [one["texts"] for one in offered]
+    assert all(f'<option value="{one["encoding"]}"' in page.text for one in offered)
+
+
+@pytest.fixture
+def czech(uploader):
+    """A table in an encoding that is never detected."""
+    uploader.send(file(CZECH.encode("cp852")))
+    uploader.add({"encoding:0": "cp852"})
+    return uploader
+
+
+def test_a_tables_next_version_starts_from_its_encoding(czech):
+    czech.send(file((CZECH + "T-7,roof,Ann Lee\n").encode("cp852"), "june.csv"))
+    czech.add()
+    assert (czech.rows()[0][2], len(czech.rows())) == ("Jiří Novák", 7)
+
+
+def test_a_list_of_people_starts_from_the_projects_encoding(czech):
+    assert "Jiří Novák" in czech.send(file("id,name\n1,Jiří Novák\n".encode("cp852")), content="people").text
+
+
+def test_a_unicode_version_and_another_table_are_read_by_their_own_bytes(czech):
+    assert "Jiří Novák" in czech.send(file(CZECH)).text
+    assert "Hélène Lefèvre" in czech.send(file("Nom\nHélène Lefèvre\nFrançois Côté\n".encode("cp1252"), "b.csv")).text
+
+
+def test_a_zip_of_tables_is_previewed_and_added(uploader):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("jobs.csv", as_csv())
+        archive.writestr("more/staff.csv", "Name\nAnn Lee\nWalter Quill\n")
+    uploader.send(file(data.getvalue(), "all.zip"))
+    uploader.add()
+    assert [(table.sheet, len(table.row_numbers)) for table in uploader.tables()] == [("jobs.csv", 6), ("more/staff.csv", 2)]

@@ -1,6 +1,8 @@
 import pytest
 from django.urls import reverse
 
+from disambig.models import Row
+from disambig.store.tables import load_table
 from disambig import store
 
 
@@ -39,3 +41,65 @@ def test_a_table_is_removed_and_restored_with_its_decisions(client, table, sheet
     assert sheet.run().export()[1] == []
     client.post(table.url, {"use": ""})
     assert sheet.run().who("Ann Lee") == ("Mary Jones", "confirmed")
+
+
+@pytest.fixture
+def dated(uploader):
+    rows = [[f"190{at}-05-04", f"Z{at % 2}", name, "Peter Brown"] for at, name in enumerate(["Ann Lee", "Mary Jones"] * 2)]
+    uploader.take(rows, ["Date", "Mark", "From", "To"])
+    table = uploader.project.tables.get()
+    table.url = reverse("table", args=[table.project_id, table.pk])
+    table.ids = dict(table.columns.values_list("header", "id"))
+    return table
+
+
+def years():
+    return list(Row.objects.order_by("id").values_list("year", flat=True))
+
+
+def test_the_rows_years_follow_the_date_column(client, dated, sheet):
+    assert years() == [1900, 1901, 1902, 1903]
+    for role, expected in (("context", [0] * 4), ("date", [1900, 1901, 1902, 1903])):
+        client.post(dated.url, {f"role:{dated.ids['Date']}": role})
+        sheet.run()
+        assert years() == expected
+
+
+def test_an_identifier_needs_its_people_and_keeps_them_in_a_version_with_columns_moved(client, dated, uploader):
+    mark = dated.ids["Mark"]
+    assert "Say whose identifiers “Mark” holds" in client.post(dated.url, {f"role:{mark}": "identifier"}).text
+    client.post(dated.url, {f"role:{mark}": "identifier", f"of:{mark}": dated.ids["From"]})
+    uploader.take([row[::-1] for row in uploader.rows()], ["To", "From", "Mark", "Date"])
+    uploader.take([["Ann Lee", "Z0", "Peter Brown", "1910-01-01"]], ["From", "Mark", "To", "Date"], way="append")
+    columns = load_table(uploader.project.tables.get(live=True), by_key=True).table.columns
+    assert [(one.header, columns[one.identifies].header) for one in columns if one.role == "identifier"] == [("Mark", "From")]
+
+
+def test_an_identifier_whose_people_are_unticked_goes_to_no_other_column(client, dated):
+    mark, people = dated.ids["Mark"], dated.ids["From"]
+    client.post(dated.url, {f"role:{mark}": "identifier", f"of:{mark}": people})
+    client.post(dated.url, {f"role:{people}": "context", f"of:{mark}": people})
+    assert dated.columns.filter(header="Mark").values_list("role", "identifies").get() == ("context", None)
+
+
+def test_a_refused_form_keeps_what_was_chosen(client, dated):
+    page = client.post(dated.url, {f"role:{dated.ids['From']}": "first", f"role:{dated.ids['Mark']}": "ignored"})
+    assert [one["chosen"] for one in page.context["roles"]["open"]] == ["date", "ignored", "first", "people"]
+
+
+def test_unticking_the_last_person_column_is_warned_of_first(client, table):
+    form = {f"role:{table.columns.first().pk}": "ignored"}
+    assert "No column would hold people" in client.post(table.url, form).text
+    assert table.columns.first().role == "people"
+    client.post(table.url, form | {"sure": ""})
+    assert table.columns.first().role == "ignored"
+
+
+def test_a_table_from_before_the_new_roles_is_offered_them_and_its_next_version_has_them(client, dated, uploader):
+    dated.columns.filter(header="Date").update(role="context")
+    uploader.project.tables.update(all_roles=False)
+    page = client.get(dated.url)
+    assert "count once you save" in page.text and page.context["roles"]["open"][0]["chosen"] == "date"
+    assert dated.columns.first().role == "context"
+    uploader.take(uploader.rows()[1:], list(dated.ids))
+    assert uploader.tables()[0].columns[0].role == "date"
