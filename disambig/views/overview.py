@@ -16,7 +16,6 @@ from disambig.views.access import Request, project_view
 from disambig.views.persons import Listing, unanswered
 from disambig.views.queue.selection import DEFERRED, Selection
 
-
 Queue = Question.Queue
 
 

@@ -206,4 +206,7 @@ def test_a_zip_of_tables_is_previewed_and_added(uploader):
         archive.writestr("more/staff.csv", "Name\nAnn Lee\nWalter Quill\n")
     uploader.send(file(data.getvalue(), "all.zip"))
     uploader.add()
-    assert [(table.sheet, len(table.row_numbers)) for table in uploader.tables()] == [("jobs.csv", 6), ("more/staff.csv", 2)]
+    assert [(table.sheet, len(table.row_numbers)) for table in uploader.tables()] == [
+        ("jobs.csv", 6),
+        ("more/staff.csv", 2),
+    ]

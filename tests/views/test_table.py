@@ -1,9 +1,9 @@
 import pytest
 from django.urls import reverse
 
+from disambig import store
 from disambig.models import Row
 from disambig.store.tables import load_table
-from disambig import store
 
 
 @pytest.fixture
@@ -45,7 +45,9 @@ def test_a_table_is_removed_and_restored_with_its_decisions(client, table, sheet
 
 @pytest.fixture
 def dated(uploader):
-    rows = [[f"190{at}-05-04", f"Z{at % 2}", name, "Peter Brown"] for at, name in enumerate(["Ann Lee", "Mary Jones"] * 2)]
+    rows = [
+        [f"190{at}-05-04", f"Z{at % 2}", name, "Peter Brown"] for at, name in enumerate(["Ann Lee", "Mary Jones"] * 2)
+    ]
     uploader.take(rows, ["Date", "Mark", "From", "To"])
     table = uploader.project.tables.get()
     table.url = reverse("table", args=[table.project_id, table.pk])
@@ -72,7 +74,9 @@ def test_an_identifier_needs_its_people_and_keeps_them_in_a_version_with_columns
     uploader.take([row[::-1] for row in uploader.rows()], ["To", "From", "Mark", "Date"])
     uploader.take([["Ann Lee", "Z0", "Peter Brown", "1910-01-01"]], ["From", "Mark", "To", "Date"], way="append")
     columns = load_table(uploader.project.tables.get(live=True), by_key=True).table.columns
-    assert [(one.header, columns[one.identifies].header) for one in columns if one.role == "identifier"] == [("Mark", "From")]
+    assert [(one.header, columns[one.identifies].header) for one in columns if one.role == "identifier"] == [
+        ("Mark", "From")
+    ]
 
 
 def test_an_identifier_whose_people_are_unticked_goes_to_no_other_column(client, dated):
