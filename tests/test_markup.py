@@ -16,17 +16,8 @@ from tests.uploading import as_csv, file
 HOSTILE = """="'><x-y x-y>{{"qzx"|upper}}"""  # short, so that no screen cuts it off
 SCREENS = {
     *("projects", "overview", "files", "table", "preview", "persons", "person", "exports", "queue", "history"),
-    *(
-        "rows",
-        "undo",
-        "evaluation",
-        "disagreements",
-        "audit",
-        "settings",
-        "delete_project",
-        "password",
-        "reconcile_preview",
-    ),
+    *("undo", "evaluation", "disagreements", "audit", "settings", "delete_project", "password", "reconcile_preview"),
+    "rows",
 }
 DOWNLOADS = ("download", "decisions_csv", "labels_zip")
 TELLING = ("show", "queue", "question", "outcome")  # other parameters lead to the same screen whatever their value

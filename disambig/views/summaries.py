@@ -16,6 +16,7 @@ from disambig.views.evidence import Layouts
 ROWS = 30  # read of each person, for their places and company
 COLUMNS = 3  # of each table, whose values are counted
 LONGEST = 200  # characters of a cell that counts as one value
+LETTERS = 13  # allowed for each value that is listed, so that long ones come in smaller numbers
 COMPANY = "with"
 WIDTH, HEIGHT = 1000, 20  # of a strip of years, in its own units
 FEWEST_YEARS = 10  # on an axis
@@ -46,8 +47,10 @@ class Summary:
         """For each kind the commonest values, and whether each is among the `shared`, which come first."""
         kinds: dict[str, list[tuple[str, bool]]] = {trait.kind: [] for trait in self.shares}
         for trait in sorted(self.shares, key=lambda trait: (trait not in shared, -self.shares[trait], trait)):
-            kinds[trait.kind].append((trait.value, trait in shared))
-        return {kind: kinds[kind][:most] for kind in sorted(kinds, key=lambda kind: kind == COMPANY)}
+            listed = kinds[trait.kind]
+            if len(listed) < most and sum(len(value) for value, _ in listed) < most * LETTERS:
+                listed.append((trait.value, trait in shared))
+        return {kind: kinds[kind] for kind in sorted(kinds, key=lambda kind: kind == COMPANY)}
 
 
 class Strip(NamedTuple):
