@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache, partial
 from itertools import islice
 from types import SimpleNamespace
 
@@ -28,10 +27,10 @@ def unescape(text: str) -> str:
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Hashable]]) -> Iterator[bytes]:
     """UTF-8 with a byte order mark, in chunks. Rows are as long as the header; a tuple in one is a list of values."""
     yield _lines([map(escape, header)]).encode("utf-8-sig", "replace")
-    fields = [cache(partial(_field, " " if name == "candidates" else BETWEEN_VALUES)) for name in header]
+    fields = [_Fields(" " if name == "candidates" else BETWEEN_VALUES) for name in header]
     rows = iter(rows)
     while chunk := list(islice(rows, CHUNK_ROWS)):
-        columns = map(map, fields, zip(*chunk, strict=True))
+        columns = map(_Fields.written, fields, zip(*chunk, strict=True))
         yield _lines(zip(*columns, strict=True)).encode(errors="replace")
 
 
@@ -58,15 +57,25 @@ def table_csv(table: Table) -> Iterator[bytes]:
     return write_csv([column.header for column in table.columns], cells)
 
 
-def _field(between: str, value: Hashable) -> Hashable:
-    match value:
-        case str():
-            return escape(value)
-        case tuple():
-            return escape(between.join(value))
-        case float():
-            return f"{value:.3f}"
-    return value
+class _Fields:
+    """How one column's values are written. Most repeat and stay as they are, so each is looked at once."""
+
+    def __init__(self, between: str) -> None:
+        self.between = between
+        self.seen: set[Hashable] = set()
+        self.changed: dict[Hashable, str] = {}
+
+    def written(self, values: Sequence[Hashable]) -> Iterable[object]:
+        new = set(values) - self.seen
+        self.seen |= new
+        for value in new:
+            if isinstance(value, float):
+                self.changed[value] = f"{value:.3f}"
+            elif isinstance(value, tuple):
+                self.changed[value] = escape(self.between.join(value))
+            elif isinstance(value, str) and FORMULA.match(value):
+                self.changed[value] = escape(value)
+        return map(self.changed.get, values, values) if self.changed else values
 
 
 def _lines(rows: Iterable[Iterable[object]]) -> str:

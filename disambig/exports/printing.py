@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Sequence
 from html import escape
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from disambig.exports.register import TITLE, Paragraph, Run
@@ -65,11 +66,12 @@ def register_docx(paragraphs: Sequence[Paragraph]) -> bytes:
 
     document = _empty_document()
     above, below = document.element.body  # the section break between the two parts is a paragraph
-    for at, paragraph in enumerate(paragraphs):
+    for at, (paragraph, following) in enumerate(zip_longest(paragraphs, paragraphs[1:])):
         # python-docx's own calls search the document for each paragraph, and make no links.
         style = WORD_STYLES[paragraph.style][0].replace(" ", "")
         runs = "".join(map(_word_run, paragraph.runs))
-        element = parse_xml(f'<w:p {nsdecls("w")}><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{runs}</w:p>')
+        keep = "<w:keepNext/>" if paragraph.style == "entry" and following and following.style == "detail" else ""
+        element = parse_xml(f'<w:p {nsdecls("w")}><w:pPr><w:pStyle w:val="{style}"/>{keep}</w:pPr>{runs}</w:p>')
         (above if at < ABOVE_THE_COLUMNS else below).addprevious(element)
     document.save(file := io.BytesIO())
     return _without_times(file)
