@@ -11,6 +11,12 @@ def mark_stored_tables(apps, schema_editor):
     tables.filter(id__in=list(newest)).update(removed=True)
 
 
+def read_previews_again(apps, schema_editor):
+    """A preview that was left open would promise what adding it no longer does."""
+    waiting = apps.get_model("disambig", "Upload").objects.filter(step="read", state="done")
+    waiting.update(state="queued", spent=models.F("attempts"), heartbeat=None)
+
+
 class Migration(migrations.Migration):
 
     dependencies = [
@@ -76,4 +82,5 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.RunPython(mark_stored_tables, migrations.RunPython.noop),
+        migrations.RunPython(read_previews_again, migrations.RunPython.noop),
     ]

@@ -16,6 +16,7 @@ from disambig.uploads.roles import Shown
 from disambig.uploads.versions import differences
 
 ROWS, HEADER_DEPTH = 6, 50
+LEFT_OUT_BEFORE = "It was left out of the version before."
 
 
 def make_preview(upload: Upload) -> Shown:
@@ -36,6 +37,8 @@ def make_preview(upload: Upload) -> Shown:
     overlaps = find_overlaps(upload.project, tables)
     for shown in files:
         _add_overlaps(shown.get("sheets", []), overlaps)
+        if shown["name"].lower().endswith(".zip"):
+            _leave_out_unpeopled(shown.get("sheets", []), tables)
     _add_twins(list(sheets_of(preview)), tables)
     return preview
 
@@ -49,9 +52,17 @@ def _add_overlaps(sheets: list[Shown], overlaps: Mapping[str, Overlap]) -> None:
         if overlap := overlaps.get(sheet["id"]):
             sheet["overlap"] = differences(overlap)
             sheet["columns"] = roles.describe(overlap.columns, [column["id"] for column in sheet["columns"]])
-            sheet["left_out"] = bool(in_use) and overlap.earlier.base.removed
+            sheet["left_out"] = LEFT_OUT_BEFORE if in_use and overlap.earlier.base.removed else ""
         else:
-            sheet["left_out"] = sheet["name"] in left_out
+            sheet["left_out"] = LEFT_OUT_BEFORE if sheet["name"] in left_out else ""
+
+
+def _leave_out_unpeopled(sheets: list[Shown], tables: Mapping[str, Table]) -> None:
+    """An archive brings tables of images and measurements along, which nobody chose to send."""
+    unpeopled = [sheet for sheet in sheets if not roles.has_people(tables[sheet["id"]].columns)]
+    for sheet in unpeopled if len(unpeopled) < len(sheets) else ():
+        if "overlap" not in sheet:
+            sheet["left_out"] = "No people were found in it. Tick it to see its columns."
 
 
 def _add_twins(sheets: list[Shown], tables: Mapping[str, Table]) -> None:
@@ -98,7 +109,7 @@ def _file(file: int, read: Reading) -> Shown:
         "id": file,
         "name": read.tables[0].file,
         "encoding": read.encoding,
-        "separator": SEPARATORS.get(read.separator or "", read.separator),
+        "separator": None if read.separator is None else SEPARATORS.get(read.separator, read.separator),
         "empty_sheets": read.empty_sheets,
         "sheets": [_sheet(sheet_id(file, one), one, at) for one, at in zip(read.tables, read.layouts, strict=True)],
     }

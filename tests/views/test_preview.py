@@ -199,10 +199,11 @@ def test_a_unicode_version_and_another_table_are_read_by_their_own_bytes(czech):
     assert "Hélène Lefèvre" in czech.send(file("Nom\nHélène Lefèvre\nFrançois Côté\n".encode("cp1252"), "b.csv")).text
 
 
-def test_a_zip_of_tables_is_previewed_and_added(uploader):
+def test_a_zip_of_tables_is_added_without_those_that_hold_no_people(uploader):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr("jobs.csv", as_csv())
+        archive.writestr("rents.csv", "Year,Rent\n1921,40\n1922,45\n")
         archive.writestr("more/staff.csv", "Name\nAnn Lee\nWalter Quill\n")
     uploader.send(file(data.getvalue(), "all.zip"))
     uploader.add()
