@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IS_NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit( \
+  "Person Index needs Python 3.11 or later, and this is %d.%d. Name a newer one: make run PYTHON=python3.12" \
+  % sys.version_info[:2])
 
 .PHONY: run test check
 
@@ -16,6 +19,7 @@ check: .venv/tests
 	$(BIN)/lint-imports
 
 $(BIN)/python:
+	@$(PYTHON) -c '$(IS_NEW_ENOUGH)'
 	$(PYTHON) -m venv .venv
 
 .venv/app: pyproject.toml requirements.txt | $(BIN)/python

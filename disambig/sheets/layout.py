@@ -15,6 +15,8 @@ TITLE_BLOCK = 6
 COMPARED_ROWS = 50
 REMARK = re.compile(r"#|[^\W\d]+( [^\W\d]+)?: ")  # "# exported by ...", "Compiled by: ..."
 COMMENT = re.compile(r"# ?[^\W\d]+( [^\W\d]+)?: ")  # "# Source: ...", but not "#12 Ann Lee"
+UNIT = re.compile(r"[-–=_:+| ]+|[(\[]([ckm]?[mg]|°[CF]?|%|-|years|[ymd./-]{4,})[)\]]")
+RULE = re.compile(r"[-=_*`]{3,}")
 NOTE_DEPTH = 20
 NOTE = re.compile(
     r"[*#†©]+ |(sources?|notes?|quelle|stand|legend|key)\s*:|((grand |sub)?totals?|summe)\s*($|[:\d])|page \d"
@@ -66,6 +68,11 @@ def find_header(grid: Grid, known_headers: Sequence[str] = ()) -> int:
         if (at in named and at in (0, likeliest)) or _is_header(top[at], body.rows[at + 1 :], body):
             return grid.numbers[at]
     return NO_HEADER
+
+
+def is_units(row: Row) -> bool:
+    """Whether the row under a header gives its units, or only underlines it."""
+    return all(map(UNIT.fullmatch, filled(row).values()))
 
 
 def count_comments(grid: Grid) -> int:
@@ -154,6 +161,8 @@ def _shape(value: str) -> str:
 
 def count_notes(rows: Sequence[Row], numbers: Sequence[int]) -> int:
     """How many rows at the end of the data are notes: sparse, unlike the data, and with a sign of being apart."""
+    if len(rows) > 1 and RULE.fullmatch("".join(rows[-1]).strip()):
+        return 1
     body = describe(rows)
     start = len(rows)
     while start > max(1, len(rows) - NOTE_DEPTH) and _may_be_note(filled(rows[start - 1]), body):

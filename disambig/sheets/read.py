@@ -7,7 +7,7 @@ from pathlib import Path
 from disambig.errors import InputError
 from disambig.sheets import limits
 from disambig.sheets.archive import is_archive, read_archive
-from disambig.sheets.layout import count_comments, count_notes, find_header
+from disambig.sheets.layout import count_comments, count_notes, find_header, is_units
 from disambig.sheets.reading import Grid, Layout, Reading, ReadOptions, Row, column_letter
 from disambig.sheets.text import read_text
 from disambig.sheets.workbook import is_workbook, read_workbook
@@ -69,13 +69,15 @@ def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
     if repeats:
         kept = [row != header for row in rows]
         rows, numbers = list(compress(rows, kept)), list(compress(numbers, kept))
+    units = int(bool(header and rows) and is_units(rows[0]))
+    rows, numbers = rows[units:], numbers[units:]
     notes = count_notes(rows, numbers) if rows and not declared else 0
     end = len(rows) - notes
     columns = _columns((declared and grid.header) or header, rows[:end])
     dittos = sum(_fill_dittos(cells) for _, cells in columns)
     table = Table(name, grid.sheet, tuple(Column(*column) for column in columns), numbers[:end])
     hidden = grid.hidden_rows, grid.hidden_columns, grid.hidden
-    return table, Layout(header_row, titles, notes, repeats, *hidden, dittos, grid.formats_unread)
+    return table, Layout(header_row, titles, notes, repeats, *hidden, dittos, grid.formats_unread, units)
 
 
 def _header_row(grid: Grid, options: ReadOptions) -> int:

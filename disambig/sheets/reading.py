@@ -39,11 +39,13 @@ class Layout:
     hidden: bool = False
     dittos: int = 0
     formats_unread: bool = False
+    unit_rows: int = 0
 
     @property
     def remarks(self) -> list[str]:
         counts = (
             (self.title_rows, "row", f"above the {'header' if self.header_row else 'data'} left out"),
+            (self.unit_rows, "row", "of units or dashes under the header left out"),
             (self.note_rows, "row", "of notes below the data left out"),
             (self.repeated_headers, "row", "repeating the header left out"),
             (self.hidden_rows, "row", "hidden, and read like the rest"),

@@ -18,6 +18,7 @@ SAMPLE_LINES = 500
 SAMPLE_CHARACTERS = 500_000
 RECENT_CELLS = 20_000
 DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
+UNSEEN = re.compile(r"\0|\x1b\[[\d;]*m")  # NUL, and the colours of text that came from a terminal
 NEVER = "\0"  # no line holds it, so as a separator it leaves one column
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_LENGTH))
@@ -61,8 +62,8 @@ def read_text(data: bytes, options: ReadOptions, quoted: bool = True) -> tuple[G
 def _lines(data: bytes, encoding: str) -> Iterator[str]:
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
     try:
-        yield next(lines, "").lstrip("\ufeff").replace("\0", "")
-        yield from (line.replace("\0", "") for line in lines) if b"\0" in data else lines
+        yield UNSEEN.sub("", next(lines, "").lstrip("\ufeff"))
+        yield from (UNSEEN.sub("", line) for line in lines) if b"\0" in data or b"\x1b" in data else lines
     except UnicodeError:
         raise InputError(f"the text is not in the encoding {encoding}.") from None
 

@@ -169,3 +169,10 @@ def test_one_word_is_a_header_if_it_is_listed_or_stands_over_many_full_names():
     assert headers("Mitglied\n" + names) == ["Mitglied"]
     assert headers("Osallistujat\n" + names * 3) == ["Osallistujat"]
     assert headers("Susan\n" + names * 3) == ["A"]
+
+
+@pytest.mark.parametrize("text", [DATED.replace("Year\n", "Year\n,-,(yyyy)\n"), f"```\n{DATED}```\n"])
+def test_units_under_the_header_and_a_rule_under_the_table_are_no_data(text):
+    found, layout = read(text)
+    assert found.columns == read(DATED)[0].columns
+    assert layout.unit_rows + layout.note_rows == 1

@@ -167,6 +167,10 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them():
     assert list(table.row_numbers) == [2, 5]
 
 
+def test_the_colours_of_a_terminal_are_dropped():
+    assert read("Name,Year\n\x1b[1;32mAnn Lee\x1b[0m,1901\n")[1] == ["Ann Lee", "1901"]
+
+
 def test_null_characters_are_dropped():
     assert read(b"Name,Year\nAnn\0 Lee,1901\n" + b"Bob Ray,1902\n" * 50)[1] == ["Ann Lee", "1901"]
 
