@@ -19,6 +19,7 @@ from disambig.sheets import read_path
 from disambig.table import Role, Table
 
 BETWEEN_VALUES = re.compile(r"[;|\n]")
+LONGEST_ID = 500  # characters: PostgreSQL cannot index a much longer one
 EARLY_YEAR = re.compile(r"-?\d{1,3}")
 ROUNDED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+")
 
@@ -79,7 +80,7 @@ def with_ids(people: Sequence[ListedPerson]) -> list[ListedPerson]:
 
     def fresh(name: str) -> str:
         seen[name] += 1
-        made = "s" + blake2b(f"{seen[name]} {name}".encode(), digest_size=6).hexdigest()
+        made = "s" + _digest(f"{seen[name]} {name}")
         return fresh(name) if made in taken else made
 
     return [person if person.id else replace(person, id=fresh(person.display)) for person in people]
@@ -131,7 +132,7 @@ def _person(number: int, row: Sequence[str], columns: ListColumns, id_header: st
     identifiers = [normalise(text, scheme) for at, scheme in columns.identifiers.items() for text in _split(row[at])]
     return ListedPerson(
         row=number,
-        id="_".join(values.get("id", "").split()),  # spaces stand between the candidates in mentions.csv
+        id=_id(values.get("id", "")),
         display=display,
         name=name,
         has_parts=has_parts,
@@ -142,6 +143,15 @@ def _person(number: int, row: Sequence[str], columns: ListColumns, id_header: st
         years=dict(_life_years(values)),
         id_header=id_header,
     )
+
+
+def _id(cell: str) -> str:
+    id = "_".join(cell.split())  # spaces stand between the candidates in mentions.csv
+    return id if len(id) <= LONGEST_ID else f"{id[:100]}_{_digest(id)}"
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=6).hexdigest()
 
 
 def _life_years(values: Mapping[str, str]) -> Iterator[tuple[str, int | None]]:

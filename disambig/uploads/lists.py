@@ -1,7 +1,7 @@
 """A list of people, or an edited export of them, compared with the index and taken in as one decision."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
@@ -45,6 +45,9 @@ def compare(upload: Upload, tables: Sequence[Table]) -> dict[str, Any]:
         "rows": len(read),
         "id_header": next((one.id_header for one in read if one.id), ""),
         "ids_made": sum(not one.id for one in read),
+        "made_before": sum(
+            key.lstrip("0") != one.id.lstrip("0") and not key.startswith(one.id) for key, one in people.items()
+        ),
         "total": len(new) + len(edits),
         "new": len(new),
         "edited": len(edits),
@@ -116,7 +119,8 @@ def _identify(
     """
     held = _held(project, people)
     clashing, ids = _clashing(people, held, history), {one.id for one in people}
-    keyed, known, clashes = {}, {}, []
+    keyed, clashes = {}, []
+    known: dict[str, Person] = {}
     for one in people:
         person = held.get(one.id)
         key = person.key if person else one.id
@@ -144,14 +148,17 @@ def _clashing(people: Sequence[ListedPerson], held: Mapping[str, Person], histor
 def _held(project: Project, people: Sequence[ListedPerson]) -> dict[str, Person]:
     """The index's persons whose keys the list may mean, by the id that it would write for them.
 
-    A spreadsheet program saves the id 0071 as 71, so leading zeros count only where both ids are in use.
+    A spreadsheet program saves the id 0071 as 71, so leading zeros count only where both ids are in use. A list that
+    was taken in without its ids left its people under ids made from their names.
     """
     if not project.generation:
         return {}
     keys = set(Person.objects.filter(generation=project.generation).values_list("key", flat=True))
     ids = {one.id for one in people}
     numbers = {key.lstrip("0"): key for key in sorted(keys - ids) if key.isdecimal()}
-    meant = {id: numbers.pop(id.lstrip("0")) for id in sorted(ids - keys) if id.lstrip("0") in numbers}
+    made = with_ids([replace(one, id="") for one in people]) if people[0].id_header != OWN_ID else ()
+    meant = {one.id: old.id for one, old in zip(people, made, strict=False) if old.id in keys and old.id not in ids}
+    meant |= {id: numbers.pop(id.lstrip("0")) for id in sorted(ids - keys) if id.lstrip("0") in numbers}
     meant |= {key: key for key in keys if key in ids or key.rpartition("_")[0] in ids}
     persons = by_key(project.generation, meant.values())
     return {id: persons[key] for id, key in meant.items() if persons[key].successor or persons[key].listed}

@@ -197,9 +197,10 @@ def _gone_rows(
 def _ancestors(versions: Sequence[models.Table]) -> set[int]:
     """The ids of the versions that the first has come from."""
     previous = {version.pk: version.previous_id for version in versions}
-    ancestors, at = set(), versions[0].pk
-    while at := previous.get(at):
+    ancestors, at = set(), versions[0].previous_id
+    while at:
         ancestors.add(at)
+        at = previous.get(at)
     return ancestors
 
 

@@ -75,7 +75,7 @@ def _first_rows(stored: Table) -> plain.Table:
 
 def _new_roles(first_rows: plain.Table, described: list[Shown]) -> Choices:
     """The identifiers, dates and references that are found in a table which was stored without these roles."""
-    fields = {}
+    fields: dict[str, str] = {}
     for one, found in zip(described, detect_roles(first_rows).columns, strict=True):
         whose = None if found.identifies is None else described[found.identifies]
         if roles.gains_role(one["role"], found.role) and (not whose or whose["role"] in plain.NAME_ROLES):

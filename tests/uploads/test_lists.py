@@ -2,6 +2,7 @@
 
 import csv
 import io
+from random import Random
 
 import pytest
 from django.urls import reverse
@@ -190,3 +191,19 @@ def test_the_workbook_of_counts_comes_back_like_persons_csv(uploader, sheet):
     uploader.send(workbook(**sheets), content="people")
     uploader.add()
     assert sorted(names(sheet).values()) == ["Anne Lee", "Mary Jones", "Peter Brown"]
+
+
+def test_a_list_that_was_taken_in_without_its_ids_doubles_nobody_when_it_comes_with_them(uploader, sheet):
+    bring(uploader, FIRST_LIST)
+    uploader.add({"id:list": "none"})
+    assert "3 of these people came earlier" in bring(uploader, FIRST_LIST + "4,Henry Moss\n")
+    uploader.add()
+    assert sorted(names(sheet).values()) == ["Ann Lee", "Henry Moss", "Mary Jones", "Peter Brown"]
+
+
+def test_a_text_pasted_into_an_id_fails_nothing(uploader, sheet):
+    text = f"id,name\n{Random(1).randbytes(5000).hex()},Ann Lee\n2,Peter Brown\n"
+    bring(uploader, text)
+    uploader.add()
+    assert sorted(names(sheet).values()) == ["Ann Lee", "Peter Brown"]
+    assert "already says all" in bring(uploader, text)
