@@ -24,10 +24,10 @@ class Compared(NamedTuple):
 
 
 @register.simple_tag(takes_context=True)
-def compared(context: template.Context, items: Sequence[Any], most: int = 3) -> list[Compared]:
-    """Persons, or anything with a `person`, each with its summary. What they have in common is marked."""
+def compared(context: template.Context, items: Sequence[Any]) -> list[Compared]:
+    """Items that have a `person`, each with its summary. What they have in common is marked."""
     summed = _summed(context, items)
-    return _compared(items, summed, most, summaries.shared_traits(summed))
+    return _compared(items, summed, 3, summaries.shared_traits(summed))
 
 
 @register.simple_tag(takes_context=True)
@@ -43,15 +43,14 @@ def candidates(context: template.Context, items: Sequence[Any], placed: Placed |
 @register.simple_tag(takes_context=True)
 def compared_contexts(context: template.Context, person: Person, items: Sequence[Any]) -> list[Compared]:
     """The same for a person's context groups, each of which has `examples`."""
-    by_id = summaries.of_contexts(context["project"].generation, layouts_of(context), person)
-    summed = [by_id[item.examples[0].context] for item in items]
+    ids = [item.examples[0].context for item in items]
+    summed = summaries.of_contexts(context["project"].generation, layouts_of(context), person, ids)
     return _compared(items, summed, 3, summaries.shared_traits(summed))
 
 
 def _summed(context: template.Context, items: Sequence[Any]) -> list[Summary]:
-    persons: list[Person] = [getattr(item, "person", item) for item in items]
-    by_id = summaries.of_persons(context["project"].generation, layouts_of(context), persons) if persons else {}
-    return [by_id[person.pk] for person in persons]
+    persons = [item.person for item in items]
+    return summaries.of_persons(context["project"].generation, layouts_of(context), persons) if persons else []
 
 
 def _compared(

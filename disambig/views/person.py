@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.contrib import messages
@@ -26,6 +27,7 @@ PAGE = 25
 QUESTIONS = 5
 VALUES = 40  # of a column, to narrow by
 GROUPS, TRAITS = 4, 3  # the context groups that are drawn, and the traits of each
+SUMMED_UP = 6  # values of each kind
 STALE = "These mentions have changed since the page was shown. Look again first."
 
 
@@ -70,13 +72,17 @@ class Narrowing:
 
 
 class Place(NamedTuple):
-    """Where a mention stands. Tables never change, so all but `context` and `id` outlast a run."""
+    """Of one mention, what the page needs to know of them all."""
 
     row: int
     column: int
+    year: int
     start: int
     context: int | None
     id: int
+
+
+WHERE = itemgetter(0, 1, 3)  # a place's row, column and start, which outlast a run
 
 
 @project_view(Member.Role.VIEWER)
@@ -111,7 +117,7 @@ def _page(request: Request, generation: Generation, person: Person, form: Person
     asked = Question.objects.filter(Q(person=person) | Q(other=person)).exclude(state=Question.State.DONE)
     context = {
         "person": person,
-        "alone": [person],
+        "summary": _summary(generation, layouts, person, places),
         "form": form,
         "layouts": layouts,
         "narrowing": narrowing,
@@ -132,11 +138,12 @@ def _page(request: Request, generation: Generation, person: Person, form: Person
 
 
 def _places(mentions: MentionQuerySet) -> list[Place]:
-    return list(map(Place._make, sorted(mentions.values_list(*Place._fields), key=lambda place: place[:3])))
+    """In reading order."""
+    return list(map(Place._make, sorted(mentions.values_list(*summaries.PLACE, "start", "context", "id"), key=WHERE)))
 
 
 def _digest(places: list[Place]) -> str:
-    return digest(place[:3] for place in places)
+    return digest(map(WHERE, places))
 
 
 def _values(person: Person, column: Column) -> list[tuple[str, int]]:
@@ -144,6 +151,11 @@ def _values(person: Person, column: Column) -> list[tuple[str, int]]:
     mentions = Mention.objects.filter(group__person=person, row__table=column.table_id)
     values = mentions.annotate(value=cell_at(column.position)).values_list("value")
     return list(values.annotate(count=Count("*")).order_by("-count", "value")[:VALUES])
+
+
+def _summary(generation: Generation, layouts: Layouts, person: Person, places: list[Place]) -> dict[str, Any]:
+    summed = summaries.summarise(generation, layouts, [(person, places)])
+    return {"summary": summed[0], "traits": summed[0].traits(SUMMED_UP), "strip": summaries.strips(summed)[0]}
 
 
 def _picture(generation: Generation, layouts: Layouts, person: Person, places: list[Place]) -> dict[str, Any] | None:
@@ -155,15 +167,14 @@ def _picture(generation: Generation, layouts: Layouts, person: Person, places: l
     largest = sorted(members, key=lambda id: (-len(members[id]), id))[:GROUPS]
     if len(largest) < 2:
         return None
-    summed = summaries.of_contexts(generation, layouts, person)
-    shares = [summed[id].shares for id in largest]
+    summed = summaries.summarise(generation, layouts, [(person, members[id]) for id in largest])
+    shares = [summary.shares for summary in summed]
     commonest = dict.fromkeys(trait for share in shares for trait, _ in share.most_common(TRAITS))
     traits = {trait: [share[trait] for share in shares] for trait in commonest}
-    strips = summaries.strips([summed[id] for id in largest])
     return {
         "contexts": [
-            {"id": id, "size": len(members[id]), "digest": _digest(members[id]), "summary": summed[id], "strip": strip}
-            for id, strip in zip(largest, strips, strict=True)
+            {"id": id, "size": len(members[id]), "digest": _digest(members[id]), "summary": summary, "strip": strip}
+            for id, summary, strip in zip(largest, summed, summaries.strips(summed), strict=True)
         ],
         "traits": sorted(traits.items(), key=lambda line: line[1].index(max(line[1]))),
         "rest": person.mentions - sum(len(members[id]) for id in largest),

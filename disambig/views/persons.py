@@ -156,11 +156,13 @@ def _telling(project: Project, generation: Generation, persons: Sequence[Person]
     shared = set(alike.values("name").annotate(count=Count("*")).filter(count__gt=1).values_list("name", flat=True))
     if not (namesakes := [one for one in persons if one.name in shared]):
         return {}
-    summed = summaries.of_persons(generation, Layouts(project), namesakes, NAMESAKE_ROWS)
-    holders = Counter((one.name, trait) for one in namesakes for trait in summed[one.pk].shares)
+    summed = dict(
+        zip(namesakes, summaries.of_persons(generation, Layouts(project), namesakes, NAMESAKE_ROWS), strict=True)
+    )
+    holders = Counter((one.name, trait) for one in namesakes for trait in summed[one].shares)
 
     def rarest(person: Person) -> list[summaries.Trait]:
-        commonest = [trait for trait, _ in summed[person.pk].shares.most_common()]
+        commonest = [trait for trait, _ in summed[person].shares.most_common()]
         return sorted(commonest, key=lambda trait: holders[person.name, trait])[:NAMESAKE_TRAITS]
 
     return {one.pk: rarest(one) for one in namesakes}

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.html import escape, format_html
@@ -26,6 +26,7 @@ from disambig.views.evidence import Layout, Layouts, exactly
 from disambig.views.queue.answers import Answer, Choice, answer
 
 PAGE = 50
+SCANNED = 20_000  # rows that one request searches
 COLUMNS = 7  # shown at first; more if that many hold names or are pinned
 BEFORE = 3  # rows shown above the one that a link leads to
 SHORT, LONGEST = 24, 120  # characters of a cell without names: kept on one line, and shown at all
@@ -87,7 +88,8 @@ def _page(request: Request, generation: Generation, table: Table) -> dict[str, A
         Layouts(request.member.project)[table.pk],
         Filter(request.GET.get("q", ""), "nobody" in request.GET),
     )
-    shown, earlier, later = _paged(wanted.rows(generation.pk, layout), table, request.GET)
+    page = _paged(wanted.rows(generation.pk, layout), table, request.GET)
+    shown = page.rows
     columns = layout.columns if "all" in request.GET else _chosen(layout, shown, wanted.search)
     marks, indexed = _marks(request.member.project, generation, shown), table.pk in generation.tables
     adding = indexed and request.member.role >= Member.Role.REVIEWER
@@ -102,25 +104,44 @@ def _page(request: Request, generation: Generation, table: Table) -> dict[str, A
         "indexed": indexed,
         "columns": columns,
         "rows": [(row, mark_safe("".join(cell(row, column) for column in columns))) for row in shown],
-        "earlier": earlier,
-        "later": later,
+        "page": page,
         "chosen": number(request.GET.get("row")),
     }
 
 
-def _paged(rows: QuerySet[Row], table: Table, query: QueryDict) -> tuple[list[Row], int | None, int | None]:
-    """A page, and the positions that the pages beside it end and begin at. Nothing is counted: a search stops early."""
+class Page(NamedTuple):
+    """Rows are named by their positions in the table. Nothing is counted, so that a search can stop early."""
+
+    rows: list[Row]
+    earlier: int | None  # where the page before ends
+    later: int | None  # where the next begins
+    scanned: int = 0  # if the search is to go on, how many rows it has passed
+    found: str = ""  # and the positions of those that it has found
+
+
+def _paged(rows: QuerySet[Row], table: Table, query: QueryDict) -> Page:
+    """From the position `from`, or back from `before`. A search for something rare takes several requests."""
     ids = bulk.block(table.pk)[: table.size]
-    start, end = (min(number(query.get(name)) or 0, table.size) for name in ("from", "before"))
-    if (key := number(query.get("row"))) and not start and not end:
-        if not (linked := Row.objects.filter(key=key, table=table).first()):
-            raise Http404
-        start = max(linked.pk - ids.start - BEFORE, 0)
+    start, end, scanned = (min(number(query.get(name)) or 0, table.size) for name in ("from", "before", "scanned"))
+    start = start or (0 if end else _above(table, number(query.get("row"))))
+    ahead = ids[:end][::-1] if end else ids[start:]
+    known = [ids.start + at for text in query.get("found", "").split()[:PAGE] if (at := number(text)) is not None]
+    found = list(Row.objects.filter(among("id", known), table=table).order_by("-id" if end else "id")) if known else []
+    if window := ahead[scanned : scanned + SCANNED]:
+        within = rows.filter(id__range=sorted([window[0], window[-1]]))
+        found += within.order_by("-id" if end else "id")[: PAGE + 1 - len(found)]
+    shown, positions = sorted(found[:PAGE], key=lambda row: row.pk), [row.pk - ids.start for row in found]
+    if not found[PAGE:] and scanned + SCANNED < len(ahead):
+        return Page(shown, None, None, scanned + SCANNED, " ".join(map(str, positions)))
     if end:
-        found = list(rows.filter(id__gte=ids.start, id__lt=ids.start + end).order_by("-id")[: PAGE + 1])
-        return found[:PAGE][::-1], found[PAGE - 1].pk - ids.start if found[PAGE:] else None, end
-    found = list(rows.filter(id__gte=ids.start + start, id__lt=ids.stop).order_by("id")[: PAGE + 1])
-    return found[:PAGE], start or None, found[PAGE].pk - ids.start if found[PAGE:] else None
+        return Page(shown, positions[PAGE - 1] if found[PAGE:] else None, end)
+    return Page(shown, start or None, positions[PAGE] if found[PAGE:] else None)
+
+
+def _above(table: Table, key: int | None) -> int:
+    """The position a little above the row that a link leads to."""
+    linked = Row.objects.filter(key=key, table=table).first() if key else None
+    return max(linked.pk - bulk.block(table.pk).start - BEFORE, 0) if linked else 0
 
 
 def _chosen(layout: Layout, rows: list[Row], search: str) -> list[Column]:

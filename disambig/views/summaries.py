@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Max, Min, Q, QuerySet
 
 from disambig.models import Column, Generation, Mention, Person, Row
 from disambig.models.queries import among
@@ -18,6 +18,8 @@ COLUMNS = 3  # of each table, whose values are counted
 LONGEST = 200  # characters of a cell that counts as one value
 LETTERS = 13  # allowed for each value that is listed, so that long ones come in smaller numbers
 COMPANY = "with"
+PLACE = ("row", "column", "row__year")  # the fields of a mention that a summary needs
+Place = Sequence[Any]  # their values; more may follow
 WIDTH, HEIGHT = 1000, 20  # of a strip of years, in its own units
 FEWEST_YEARS = 10  # on an axis
 
@@ -85,16 +87,35 @@ def in_brief(generation: Generation, persons: Iterable[Person]) -> dict[int, Sum
     return summaries
 
 
-def of_persons(
-    generation: Generation, layouts: Layouts, persons: Iterable[Person], rows: int = ROWS
-) -> dict[int, Summary]:
-    """By person id."""
-    return _summarised(generation, layouts, "group__person", [person.pk for person in persons], Q(), rows)
+def of_persons(generation: Generation, layouts: Layouts, persons: Sequence[Person], rows: int = ROWS) -> list[Summary]:
+    own = _places_by("group__person", Mention.objects.filter(group__person__in=persons))
+    return summarise(generation, layouts, [(person, own[person.pk]) for person in persons], rows)
 
 
-def of_contexts(generation: Generation, layouts: Layouts, person: Person) -> dict[int, Summary]:
-    """By the id of the context group."""
-    return _summarised(generation, layouts, "context", [one["id"] for one in person.contexts], Q(group__person=person))
+def of_contexts(generation: Generation, layouts: Layouts, person: Person, contexts: Sequence[int]) -> list[Summary]:
+    own = _places_by("context", Mention.objects.filter(group__person=person))
+    return summarise(generation, layouts, [(person, own[context]) for context in contexts])
+
+
+def summarise(
+    generation: Generation, layouts: Layouts, parts: Sequence[tuple[Person, Sequence[Place]]], rows: int = ROWS
+) -> list[Summary]:
+    """For each part, which is a person with some or all of their mentions."""
+    samples = [spread(sorted({place[0] for place in places}), rows) for _, places in parts]
+    sampled = {row for sample in samples for row in sample}
+    headers, values, company = _headers(generation), _values(layouts, sampled), _company(generation, sampled)
+    summaries = []
+    for (person, places), sample in zip(parts, samples, strict=True):
+        held = [trait for row in sample for trait in values[row]]
+        held += [Trait(COMPANY, name) for row in sample for id, name in company[row].items() if id != person.pk]
+        summaries.append(
+            Summary(
+                Counter(place[2] for place in places if place[2]),
+                Counter(headers[place[1]] for place in places),
+                Counter({trait: round(100 * count / len(sample)) for trait, count in Counter(held).items()}),
+            )
+        )
+    return summaries
 
 
 def of_row(generation: Generation, layouts: Layouts, row: int) -> set[Trait]:
@@ -132,27 +153,11 @@ def strips(summed: Sequence[Summary], marked: int = 0) -> Sequence[Strip | None]
     return [Strip(bars(summary), middle(marked) if marked else None, first, last) for summary in summed]
 
 
-def _summarised(
-    generation: Generation, layouts: Layouts, by: str, ids: list[int], among_them: Q, sample_size: int = ROWS
-) -> dict[int, Summary]:
-    summaries, headers = {id: Summary() for id in ids}, _headers(generation)
-    mentions = Mention.objects.filter(among(by, ids), among_them)
-    owners: dict[int, int] = {}
-    counted = mentions.values_list(by, "group__person", "column", "row__year").annotate(Count("id"))
-    for id, owners[id], column, year, count in counted:
-        summaries[id].by_role[headers[column]] += count
-        summaries[id].by_year.update({year: count} if year else {})
-    rows = defaultdict(set)
-    for id, row in mentions.values_list(by, "row"):
-        rows[id].add(row)
-    samples = {id: spread(sorted(own), sample_size) for id, own in rows.items()}
-    sampled = {row for sample in samples.values() for row in sample}
-    values, company = _values(layouts, sampled), _company(generation, sampled)
-    for id, sample in samples.items():
-        held = [trait for row in sample for trait in values[row]]
-        held += [Trait(COMPANY, name) for row in sample for other, name in company[row].items() if other != owners[id]]
-        summaries[id].shares.update({trait: round(100 * count / len(sample)) for trait, count in Counter(held).items()})
-    return summaries
+def _places_by(field: str, mentions: QuerySet[Mention]) -> dict[int, list[Place]]:
+    places = defaultdict(list)
+    for place in mentions.values_list(*PLACE, field):
+        places[place[-1]].append(place)
+    return places
 
 
 def _headers(generation: Generation) -> dict[int, str]:

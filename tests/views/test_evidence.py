@@ -53,7 +53,7 @@ def test_a_pinned_column_comes_first(client, specimens):
 
 def test_a_person_is_summed_up_by_years_roles_places_and_company(specimens):
     helen, ida = specimens.person("Helen Ward"), specimens.person("Ida Lang")
-    ours, theirs = summaries.of_persons(specimens.generation, Layouts(specimens.project), [helen, ida]).values()
+    ours, theirs = summaries.of_persons(specimens.generation, Layouts(specimens.project), [helen, ida])
     assert (ours.years, ours.roles, theirs.years) == ("1950–1955", [("recordedBy", 40)], "1950")
     traits = ours.traits(1, summaries.shared_traits([ours, theirs]))
     assert (traits["county"], traits["with"]) == ([("Kerry", True)], [("Ida Lang", False)])

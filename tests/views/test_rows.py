@@ -47,10 +47,18 @@ def test_it_lists_the_filled_cells_that_gave_nobody(numbers, sheet):
 
 def test_it_pages_forth_and_back(client, address, numbers, monkeypatch):
     monkeypatch.setattr(rows, "PAGE", 2)
-    second = client.get(address, {"from": client.get(address).context["later"]}).context
-    assert numbers(**{"from": second["later"]}) == [6]
-    assert numbers(before=second["earlier"]) == [2, 3]
-    assert client.get(address, {"before": second["earlier"]}).context["earlier"] is None
+    second = client.get(address, {"from": client.get(address).context["page"].later}).context["page"]
+    assert numbers(**{"from": second.later}) == [6]
+    assert numbers(before=second.earlier) == [2, 3]
+    assert client.get(address, {"before": second.earlier}).context["page"].earlier is None
+
+
+def test_a_long_search_goes_on_by_itself(page, address, monkeypatch):
+    monkeypatch.setattr(rows, "SCANNED", 2)
+    page.goto(address)
+    page.get_by_role("searchbox").fill("cork")
+    expect(page.get_by_text("2 rows", exact=True)).to_be_visible()
+    expect(page.get_by_role("rowheader")).to_have_text(["3", "5"])
 
 
 def test_a_link_to_a_row_shows_it(numbers, sheet, monkeypatch):
