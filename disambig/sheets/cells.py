@@ -1,6 +1,7 @@
 """What a cell looks like, as far as the layout of a sheet depends on it."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ INITIAL = re.compile(r"(?<![\w.-])[A-Z]\.|, *[A-Z]$")
 PARTICLE = re.compile(r"[a-z]{1,3}|[a-z]{1,2}['’-]\w+")
 
 
+@lru_cache(4096)
 def is_value(cell: str) -> bool:
     """A number, a date, a code or a link."""
     if cell.startswith(("http://", "https://")):

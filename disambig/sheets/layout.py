@@ -10,6 +10,7 @@ from disambig.sheets.cells import has_name, is_label, is_like_name, is_plain, is
 from disambig.sheets.reading import NO_HEADER, Grid, Row, filled
 
 SAMPLE_ROWS = 200
+WIDE = 50  # columns, from which fewer rows say enough
 HEADER_DEPTH = 30
 TITLE_BLOCK = 6
 COMPARED_ROWS = 50
@@ -43,7 +44,8 @@ class Body:
 
 
 def describe(grid_rows: Sequence[Row]) -> Body:
-    rows = [filled(row) for row in grid_rows[:SAMPLE_ROWS]]
+    is_wide = len(grid_rows[-1]) > WIDE
+    rows = [filled(row) for row in grid_rows[: 2 * HEADER_DEPTH if is_wide else SAMPLE_ROWS]]
     width = sorted(map(len, rows))[len(rows) * 3 // 4]
     full = [cells for cells in rows if 2 * len(cells) > width]
     full = full[1:] or full  # the first may be the header

@@ -92,8 +92,9 @@ def _header_row(grid: Grid, options: ReadOptions) -> int:
 def _columns(header: Row, rows: list[Row]) -> list[tuple[str, list[str]]]:
     """Every column that has a header or a cell."""
     width = max(map(len, chain([header], rows)))
-    padded = (row if len(row) == width else row + [""] * (width - len(row)) for row in chain([header], rows))
-    every = list(chain.from_iterable(padded))
+    every: list[str] = []
+    for row in chain([header], rows):
+        every += row if len(row) == width else row + [""] * (width - len(row))
     columns = []
     for at, title in enumerate(every[:width]):
         cells = every[width + at :: width]

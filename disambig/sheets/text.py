@@ -3,23 +3,24 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
-from functools import cache
-from itertools import islice
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import chain, compress, islice
 from statistics import multimode
 
 from disambig.errors import InputError
 from disambig.sheets import limits
 from disambig.sheets.encodings import codec, detect
-from disambig.sheets.reading import Grid, ReadOptions, Row, is_empty
+from disambig.sheets.reading import Grid, ReadOptions, Row
 from disambig.sheets.separators import find_separator, is_padded
 
 SAMPLE_LINES = 500
 SAMPLE_CHARACTERS = 500_000
-RECENT_CELLS = 20_000
+BATCH_ROWS, BATCH_CELLS = 5000, 50_000
 DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
 UNSEEN = re.compile(r"\0|\x1b\[[\d;]*m")  # NUL, and the colours of text that came from a terminal
 NEVER = "\0"  # no line holds it, so as a separator it leaves one column
+Lines = Callable[[], Iterator[str]]  # from the start, at each call
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_LENGTH))
 
@@ -36,36 +37,31 @@ def read_text(data: bytes, options: ReadOptions, quoted: bool = True) -> tuple[G
     if len(separator) > 1 or separator in ('"', "\r", "\n"):
         raise InputError(f"{separator!r} cannot be a separator. Give one character, such as a semicolon.")
     padded = separator not in ("", " ") and is_padded(sample[skipped:], separator)
-    mark = separator or NEVER
-    typed = quoted and b'"' in data and _has_stray_quotes(data, encoding, mark)
 
-    def rows() -> Iterator[tuple[int, Row]]:
-        lines = _watched(islice(_lines(data, encoding), skipped, None), mark)
-        return _rows(
-            _records(lines, mark, padded, skipped) if quoted and not typed else _line_by_line(lines, mark, quoted)
-        )
+    def lines() -> Iterator[str]:
+        return islice(_lines(data, encoding), skipped, None)
+
+    mark = separator or NEVER
+    _check_width(lines(), mark)
+    typed = quoted and b'"' in data and _has_stray_quotes(lines, mark)
+
+    def records() -> Iterator[Row]:
+        return _records(lines, mark, padded, skipped) if quoted and not typed else _line_by_line(lines(), mark, quoted)
 
     if _may_pass_limits(data, separator):
-        for _ in rows():  # refuse before anything is kept
+        for _ in _batches(records()):  # refuse before anything is kept
             pass
-    grid = Grid("", [], [])
-    recent: dict[str, str] = {}  # most cells repeat, and take neither room nor time later if they are one object
-    shared = recent.setdefault
-    for number, row in rows():
-        grid.numbers.append(number)
-        grid.rows.append([*map(shared, row, row)])
-        if len(recent) > RECENT_CELLS:
-            recent.clear()
-    return grid, encoding, separator
+    return _grid(records()), encoding, separator
 
 
 def _lines(data: bytes, encoding: str) -> Iterator[str]:
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
     try:
-        yield UNSEEN.sub("", next(lines, "").lstrip("\ufeff"))
-        yield from (UNSEEN.sub("", line) for line in lines) if b"\0" in data or b"\x1b" in data else lines
-    except UnicodeError:
+        first = next(lines, "").lstrip("\ufeff")
+    except UnicodeError:  # UTF-16 without a byte order mark
         raise InputError(f"the text is not in the encoding {encoding}.") from None
+    every = chain([first], lines)
+    return map(partial(UNSEEN.sub, ""), every) if b"\0" in data or b"\x1b" in data else every
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
@@ -85,35 +81,36 @@ def _may_pass_limits(data: bytes, separator: str) -> bool:
     return lines > limits.MAX_ROWS or (bool(separator) and data.count(separator.encode()) > limits.MAX_CELLS // 2)
 
 
-def _rows(records: Iterator[Row]) -> Iterator[tuple[int, Row]]:
+def _check_width(lines: Iterator[str], separator: str) -> None:
+    """Before millions of cells are made of one line. Some of its separators may be text."""
+    limits.check_shape(1, max(lines, key=len, default="").count(separator) // 100)
+
+
+def _grid(records: Iterator[Row]) -> Grid:
+    grid = Grid("", [], [])
+    for numbers, rows in _batches(records):
+        seen: dict[str, str] = {}  # most cells repeat, and take neither room nor time later if they are one object
+        grid.numbers.extend(numbers)
+        grid.rows.extend([[*map(seen.setdefault, row, row)] for row in rows])
+    return grid
+
+
+def _batches(records: Iterator[Row]) -> Iterator[tuple[Iterator[int], list[Row]]]:
     """The rows that hold something, with their numbers."""
-    count = width = 0
-    for number, row in enumerate(records, 1):
-        if not is_empty(row):
-            count += 1
-            if len(row) > width or count % 1000 == 2:
-                width = max(width, len(row))
-                limits.check_shape(count, width)
-            yield number, row
-    limits.check_shape(count, width)
+    number, count, width, size = 1, 0, 1, 10
+    while batch := list(islice(records, size)):
+        filled = list(map(str.strip, map("".join, batch)))
+        rows = list(compress(batch, filled))
+        count, width = count + len(rows), max([width, *map(len, rows)])
+        limits.check_shape(count, width)
+        yield compress(range(number, number + len(batch)), filled), rows
+        number, size = number + len(batch), min(BATCH_ROWS, BATCH_CELLS // width)
 
 
-def _watched(lines: Iterator[str], separator: str) -> Iterator[str]:
-    for line in lines:
-        if len(line) > limits.MAX_CELL_LENGTH:
-            limits.check_shape(1, line.count(separator) // 100)  # before millions of cells are made of it
-        yield line
-
-
-def _records(lines: Iterator[str], separator: str, padded: bool, skipped: int) -> Iterator[Row]:
-    last = ""
-
-    def remembered() -> Iterator[str]:
-        nonlocal last
-        for last in lines:  # noqa: UP028
-            yield last
-
-    reader = csv.reader(remembered(), delimiter=separator, skipinitialspace=padded, strict=True)
+def _records(lines: Lines, separator: str, padded: bool, skipped: int) -> Iterator[Row]:
+    """The rows as the csv module cuts them, but for a line with text after a closing quote."""
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=padded, strict=True)
+    again, passed = lines(), 0  # to fetch such a line from
     while True:
         start = reader.line_num + 1
         try:
@@ -127,7 +124,8 @@ def _records(lines: Iterator[str], separator: str, padded: bool, skipped: int) -
                 raise limits.cell_too_long(f"line {start + skipped:,}") from None
             if not one_line or "end of data" in str(error):
                 raise _unclosed(start + skipped, "field limit" in str(error)) from None
-            yield _cut_loosely(last, separator)
+            yield _cut_loosely(next(islice(again, start - passed - 1, None)), separator)
+            passed = start
 
 
 def _unclosed(line: int, too_long: bool) -> InputError:
@@ -142,18 +140,20 @@ def _cut_loosely(line: str, separator: str) -> Row:
     return [quoted.replace('""', '"') or bare for quoted, bare in cell.findall(separator + line.rstrip("\r\n"))]
 
 
-def _has_stray_quotes(data: bytes, encoding: str, separator: str) -> bool:
+def _has_stray_quotes(lines: Lines, separator: str) -> bool:
     """Whether every line is a row, though a quote in it seems to open a cell that runs on into the next ones.
 
     Such a quote is a ditto mark, or it is text in a file whose program never quotes, as many that write tabs do not.
     """
     lone = _lone_quote(separator)
+    if separator != "\t" and not any(map(lone.search, lines())):
+        return False
 
     def is_odd(line: str) -> bool:
         return '"' in line and bool(line.count('"') % 2 or lone.search(line))
 
-    odd = list(filter(is_odd, _lines(data, encoding)))
-    sample = _sample(_lines(data, encoding)) if odd else []
+    odd = list(filter(is_odd, lines()))
+    sample = _sample(lines()) if odd else []
     widths = [len(_cut_typed(line, separator)) for line in sample if line.strip() and not is_odd(line)]
     if not widths:
         return False

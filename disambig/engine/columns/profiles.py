@@ -56,7 +56,9 @@ class Profile:
     @cached_property
     def worded(self) -> bool:
         """Whether it could hold names at all."""
-        return self.share(_WORD.search) > 0.2 and max(self.codes, self.dates, self.share(_is_calendar_word)) < 0.8
+        if self.share(_WORD.search) <= 0.2 or all(map(_is_no_name, self.cells)):
+            return False
+        return max(self.codes, self.dates, self.share(_is_calendar_word)) < 0.8
 
     @cached_property
     def addresses(self) -> float:
@@ -179,6 +181,10 @@ def _distinct_sample(rows: Sequence[str], every: Sequence[str]) -> list[str]:
 
 def _letters(text: str) -> int:
     return sum(map(len, _WORD.findall(text)))
+
+
+def _is_no_name(cell: str) -> bool:
+    return cell.isalpha() and is_ordinary_word(cell) and not _given_name_odds(cell)
 
 
 def _is_calendar_word(cell: str) -> bool:
