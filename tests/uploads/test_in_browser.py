@@ -112,3 +112,17 @@ def test_joined_names_follow_the_roles_and_an_encoding_is_picked_with_one_click(
     other.click()
     expect(other).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".columns")).to_contain_text(surname.split(",")[-1])
+
+
+def test_a_slow_answer_does_not_undo_what_was_changed_while_it_came(page, letters):
+    page.goto("/")
+    drop(page, letters)
+    held = []
+    page.route("**/uploads/*/", lambda route: held.append(route), times=1)
+    page.get_by_label("Separator").select_option(label="Semicolon")
+    page.get_by_label("Separator").select_option(label="Comma")
+    page.get_by_label("Role of Subject").select_option(label="Ignored")
+    with page.expect_response(lambda response: "ignored" in (response.request.post_data or "")):
+        held[0].continue_()
+    expect(page.get_by_label("Role of Subject")).to_have_value("ignored")
+    expect(page.get_by_label("Separator")).to_have_value("comma")
