@@ -75,4 +75,4 @@ def spans(rows):
 
 def known(id, name, answered=(), members=(), **more):
     first, last = name.split()
-    return KnownPerson(id, Name(first, "", last), mentions=spans(answered), members=spans(linked), **more)
+    return KnownPerson(id, Name(first, "", last), mentions=spans(answered), members=spans(members), **more)

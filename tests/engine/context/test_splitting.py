@@ -56,7 +56,7 @@ def test_split_needs_no_other_names_to_learn_from():
 
 
 def test_a_whole_person_is_neither_split_nor_asked_about():
-    result = run(TWINS + tracker(), known("maud", NAME, linked=FIRST, whole=True))
+    result = run(TWINS + tracker(), known("maud", NAME, members=FIRST, whole=True))
     assert result.ids(range(26)) == {"maud"}
     assert all(split.probability < 0.2 for split in result.splits(0))
 
