@@ -33,7 +33,7 @@ def check(page):
 
 def download(page, name):
     with page.expect_download() as started:
-        page.get_by_role("link", name=f"{name}, confirmed only").click()
+        page.get_by_role("region", name="The confirmed index").get_by_role("link", name=name).click()
     with started.value.path().open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 

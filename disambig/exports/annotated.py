@@ -47,12 +47,18 @@ def person_columns(table: Table) -> list[int]:
     return [at for at, column in enumerate(table.columns) if column.role in (Role.PEOPLE, Role.LAST)]
 
 
+def table_name(table: Table) -> str:
+    """The file's name and the sheet's, without endings. In a zip file, a sheet is a file too."""
+    sheet = PurePath(table.sheet).stem if table.file.lower().endswith(".zip") else table.sheet
+    return f"{PurePath(table.file).stem} {sheet}".strip()
+
+
 def file_names(tables: Iterable[Table]) -> list[str]:
     """A CSV file's name for each table: safe on any system, and no two alike."""
     seen: Counter[str] = Counter()
     names = []
     for table in tables:
-        stem = re.sub(r"[\W_]+", "-", f"{PurePath(table.file).stem} {table.sheet}").strip("-")[:50] or "table"
+        stem = re.sub(r"[\W_]+", "-", table_name(table)).strip("-")[:50] or "table"
         seen[stem.lower()] += 1
         number = f"_{seen[stem.lower()]}" if seen[stem.lower()] > 1 else ""
         names.append(f"{stem}{number}-with-persons.csv")

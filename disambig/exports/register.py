@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count, groupby
-from pathlib import PurePath
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -17,6 +16,7 @@ from disambig.engine.lexicon import fold
 from disambig.engine.lexicon.affixes import particles
 from disambig.engine.mentions import read_name
 from disambig.engine.names import Name
+from disambig.exports.annotated import table_name
 from disambig.exports.records import PersonRecord, Source, row_references
 
 TITLE = "Register of persons"
@@ -105,7 +105,7 @@ def _citations(source: Source) -> tuple[dict[str, dict[str, Citations]], list[st
     cited: dict[str, dict[str, Citations]] = defaultdict(lambda: defaultdict(lambda: Citations(set(), {})))
     roles: list[str] = []
     for at, table in enumerate(source.tables):
-        name = " ".join(filter(None, (PurePath(table.file).stem, table.sheet))) if len(source.tables) > 1 else ""
+        name = table_name(table) if len(source.tables) > 1 else ""
         references, columns = [" ".join(cell.split()) for cell in row_references(table)], set()
         for row, column, id, _ in source.links(at):
             columns.add(column)

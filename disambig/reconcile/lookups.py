@@ -7,7 +7,7 @@ from functools import partial
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Exists, Max, Min, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from disambig import jobs
 from disambig.engine.names import Name
@@ -72,11 +72,13 @@ def queue(project: Project, service: Service) -> QuerySet[Finding]:
     return findings.order_by("-points", "id")
 
 
-def active_years(persons: Sequence[Person]) -> dict[int, tuple[int, int]]:
-    """By person, the years of the first and the last mention."""
+def _active_years(persons: Sequence[Person]) -> dict[int, dict[int, int]]:
+    """By person, the mentions in each year."""
+    years: dict[int, dict[int, int]] = {person.pk: {} for person in persons}
     mentions = Mention.objects.filter(group__person__in=persons, row__year__gt=0).order_by()
-    spans = mentions.values_list("group__person").annotate(Min("row__year"), Max("row__year"))
-    return {person: (first, last) for person, first, last in spans}
+    for person, year, count in mentions.values_list("group__person", "row__year").annotate(Count("id")):
+        years[person][year] = count
+    return years
 
 
 def _persons(project: Project) -> QuerySet[Person]:
@@ -94,7 +96,7 @@ def _work(lookup: Lookup) -> None:
     jobs.report(lookup, done=0, total=total)
     for batch in _batches(lookup, client):
         _wait(lookup, BETWEEN_BATCHES if done else 0, "")
-        years = active_years(batch)
+        years = _active_years(batch)
         try:
             results = client.look_up([person.name for person in batch])
         except ServiceError:
@@ -102,9 +104,7 @@ def _work(lookup: Lookup) -> None:
                 _store(lookup, [_finding(lookup, person, Finding.State.FAILED) for person in batch])
             raise
         done += len(batch)
-        findings = [
-            _found(lookup, one, years.get(one.pk), records) for one, records in zip(batch, results, strict=True)
-        ]
+        findings = [_found(lookup, one, years[one.pk], records) for one, records in zip(batch, results, strict=True)]
         _store(lookup, findings, done=done, total=max(done, total))
     jobs.finish(lookup, remark="" if client.gives_dates else NO_DATES)
 
@@ -147,7 +147,7 @@ def _finding(lookup: Lookup, person: Person, state: Finding.State) -> Finding:
     return Finding(project=lookup.project, service=lookup.service, key=person.key, name=person.name, state=state)
 
 
-def _found(lookup: Lookup, person: Person, years: tuple[int, int] | None, records: Sequence[Record]) -> Finding:
+def _found(lookup: Lookup, person: Person, years: dict[int, int], records: Sequence[Record]) -> Finding:
     finding = _finding(lookup, person, Finding.State.OPEN if records else Finding.State.EMPTY)
     name = Name(person.first, person.middle, person.last, person.suffix)
     if fitted := ranked(Sought(name, years, person.born, person.died), records):

@@ -3,7 +3,7 @@
 The points only order the candidates. They are no probability, and nothing is accepted because of them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from disambig.engine.constraints import KnownPerson
@@ -15,11 +15,12 @@ from disambig.reconcile.client import Record
 
 YOUNGEST, OLDEST = 10, 100  # the ages between which someone appears in records
 SLACK = 2  # years by which two sources may differ on one birth or death
+STRAYS = 0.1  # the share of mentions that may fall outside a life
 
 
 class Sought(NamedTuple):
     name: Name
-    years: tuple[int, int] | None = None  # of the first and the last mention
+    years: Mapping[int, int]  # how many mentions each year has
     born: int | None = None
     died: int | None = None
 
@@ -52,16 +53,21 @@ def _by_years(person: Sought, record: Record) -> Fit | None:
         return Fit(3, "the same life dates") if max(gaps) <= SLACK else Fit(-5, "other life dates")
     if not person.years or not (record.born or record.died):
         return None
-    first, last = person.years
     born = record.born or (record.died or 0) - OLDEST
-    died = record.died or born + OLDEST
-    if last < born + YOUNGEST:
-        return Fit(-5, f"{'a child' if last >= born else 'not yet born'} at the last mention")
-    if first > died + SLACK:  # the dead are still written about
-        return Fit(-3, "dead before the first mention" if record.died else "born too early")
-    if first < born or last > died + SLACK:
-        return Fit(1, "alive for some of the mentions")
-    return Fit(2, "alive at the time")
+    return _by_mentions(person.years, born + YOUNGEST, (record.died or born + OLDEST) + SLACK)
+
+
+def _by_mentions(years: Mapping[int, int], start: int, end: int) -> Fit:
+    """By shares, since among many rows a few years are mistyped."""
+    early = sum(count for year, count in years.items() if year < start) / sum(years.values())
+    late = sum(count for year, count in years.items() if year > end) / sum(years.values())
+    if early + late <= STRAYS:
+        return Fit(2, "alive at the time")
+    if early >= 1 - STRAYS:
+        return Fit(-5, "born too late")
+    if late >= 1 - STRAYS:  # the dead are still written about
+        return Fit(-3, "lived earlier")
+    return Fit(1, "alive for most mentions") if early + late < 0.5 else Fit(-1, "alive for few mentions")
 
 
 def _words(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Looking persons up in authority files: switching a service on, the job's progress, and the queue of candidates."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib import messages
@@ -24,6 +24,13 @@ from disambig.views.deciding import decide, is_repeated, origin
 PAGE = 10
 
 
+class Card(NamedTuple):
+    finding: Finding
+    service: Service
+    person: Person
+    candidates: list[dict[str, Any]]
+
+
 @require_safe
 @project_view(Member.Role.VIEWER)
 def authorities(request: Request, project: Project) -> HttpResponse:
@@ -31,19 +38,19 @@ def authorities(request: Request, project: Project) -> HttpResponse:
     if not (generation := project.generation):
         return render(request, "index/none_yet.html", {"title": "Authorities"})
     services, seen = lookups.switched_on(project), store.last_decision(project)
-    context: dict[str, Any] = {"listed": settings.AUTHORITIES.values(), "services": services, "seen": seen}
+    context: dict[str, Any] = {"listed": settings.AUTHORITIES.values(), "services": services, "seen": seen, "cards": []}
     if "person" in request.GET:
         person = _person(generation, request.GET["person"])
         findings = list(project.findings.filter(key=person.key, service__in=services).order_by("service"))
         context |= {"person": person, "lookups": project.lookups.filter(key=person.key, service__in=services)}
-        context["cards"] = list(_cards(generation, [one for one in findings if one.state != Finding.State.FAILED]))
+        context["cards"] = _cards(generation, [one for one in findings if one.state != Finding.State.FAILED])
     elif service := services.get(request.GET.get("service", "")) or next(iter(services.values()), None):
         page = Paginator(lookups.queue(project, service), PAGE).get_page(request.GET.get("page"))
         left = lookups.left_to_ask(project, service)
         context |= {
             "service": service,
             "page": page,
-            "cards": list(_cards(generation, list(page))),
+            "cards": _cards(generation, list(page)),
             "lookups": project.lookups.filter(key="", service=service.name),
             "left": left.count(),
             "confirmed_left": left.filter(confirmed=True).count(),
@@ -130,27 +137,20 @@ def _accept(request: Request, service: Service, finding: Finding, identifier: st
         decide(request, store.edit, by, {person.key: values | dates})
 
 
-def _cards(generation: Generation, findings: Sequence[Finding]) -> Iterator[dict[str, Any]]:
+def _cards(generation: Generation, findings: Sequence[Finding]) -> list[Card]:
     persons = store.standing(generation, [finding.key for finding in findings])
-    years = lookups.active_years(list(persons.values()))
     holders = _holders(generation, {finding.service for finding in findings})
-    for finding in findings:
-        if person := persons.get(finding.key):
-            yield {
-                "finding": finding,
-                "service": settings.AUTHORITIES[finding.service],
-                "person": person,
-                "years": "–".join(map(str, dict.fromkeys(years.get(person.pk, ())))),
-                "candidates": [
-                    one
-                    | {
-                        "label": identifiers.label(one["identifier"]),
-                        "accepted": identifiers.key(one["identifier"]) in map(identifiers.key, person.identifiers),
-                        "holder": holders.get(identifiers.key(one["identifier"])),
-                    }
-                    for one in finding.candidates
-                ],
-            }
+
+    def shown(record: dict[str, Any], person: Person) -> dict[str, Any]:
+        key, label = identifiers.key(record["identifier"]), identifiers.label(record["identifier"])
+        accepted = key in map(identifiers.key, person.identifiers)
+        return record | {"label": label, "accepted": accepted, "holder": holders.get(key)}
+
+    return [
+        Card(one, settings.AUTHORITIES[one.service], person, [shown(record, person) for record in one.candidates])
+        for one in findings
+        if (person := persons.get(one.key))
+    ]
 
 
 def _holders(generation: Generation, schemes: set[str]) -> dict[str, str]:

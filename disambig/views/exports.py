@@ -18,11 +18,11 @@ from disambig.views.access import Request, project_view
 from disambig.views.overview import counts
 
 OF_CONFIRMED = {  # the files that can be had for the confirmed persons alone
-    "persons.csv": "A line for each person, with its id, names, identifiers and years.",
-    "mentions.csv": "A line for each mention, with its cell and its person.",
-    "persons.xlsx": "Counts: the rows of each person, by column and by year. Edit it and bring it back as a list.",
-    "register.docx": "A register for the back of a book, with each person's references. For Word.",
-    "register.html": "The same register as a page to print or publish.",
+    "persons.csv": "Ids, names and identifiers",
+    "mentions.csv": "Which cell means whom",
+    "persons.xlsx": "Counts by column and by year",
+    "register.docx": "A register for a book, for Word",
+    "register.html": "The register as a page to print",
 }
 TYPES = {
     "csv": "text/csv; charset=utf-8",

@@ -1,5 +1,4 @@
 import io
-from dataclasses import replace
 
 import pytest
 from python_calamine import CalamineWorkbook
@@ -8,7 +7,6 @@ from disambig.exports.counts import counts_xlsx
 from disambig.indexing import build_index
 from disambig.indexing.people import read_people
 from disambig.sheets import read_file
-from disambig.table import Role
 
 PAPERS = b"""Author,Editor,Year
 "Ann Lee; Tom Berg; Lee, Ann",Ann Lee,2020
@@ -22,10 +20,7 @@ STAFF = b"Staff No.,Name\n0071,Tom Berg\n940,Walter Quill\n"
 @pytest.fixture(scope="module")
 def workbook():
     people = read_people(read_file(STAFF, "staff.csv").tables)
-    index = build_index(read_file(PAPERS, "papers.csv").tables, ["Author", "Editor"], people)
-    (table,) = index.tables
-    dated = replace(table, columns=(*table.columns[:2], replace(table.columns[2], role=Role.DATE)))
-    return counts_xlsx(replace(index, tables=[dated]))
+    return counts_xlsx(build_index(read_file(PAPERS, "papers.csv").tables, ["Author", "Editor"], people))
 
 
 def lines(workbook, sheet, *headers):
@@ -51,6 +46,6 @@ def test_the_years_add_up_to_the_rows(workbook):
 
 def test_it_is_a_list_of_people_whose_ids_are_as_they_were(workbook):
     assert lines(workbook, "Persons", "person_id")[:2] == [("0071",), ("940",)]
-    people = read_people(read_file(workbook, "persons.xlsx").tables[:1])
+    people = read_people(read_file(workbook, "persons.xlsx").tables)
     assert [(one.id, one.display) for one in people[:2]] == [("0071", "Tom Berg"), ("940", "Walter Quill")]
     assert len(people) == 3

@@ -36,7 +36,7 @@ class Desk:
 
     def queue(self):
         cards = self.page().context["cards"]
-        return {card["person"].name: [one["identifier"][9:] for one in card["candidates"]] for card in cards}
+        return {card.person.name: [one["identifier"][9:] for one in card.candidates] for card in cards}
 
 
 @pytest.fixture
@@ -77,7 +77,7 @@ def test_candidates_are_ranked_by_name_and_active_years(desk):
     desk.look_up()
     assert desk.queue() == {"Ann Lee": ["Q4", "Q3", "Q1", "Q2"], "Tom Berg": ["Q5"]}
     page = desk.page().text
-    assert all(text in page for text in ("1880–1950", "2 mentions, 1910–1920", "not yet born", "&lt;b&gt;sailor"))
+    assert all(text in page for text in ("1880–1950", "2 mentions, 1910–1920", "born too late", "&lt;b&gt;sailor"))
 
 
 def test_accepting_is_a_decision_that_outlasts_a_run_and_can_be_undone(desk, sheet):
