@@ -42,10 +42,14 @@ def candidates(context: template.Context, items: Sequence[Any], placed: Placed |
 
 @register.simple_tag(takes_context=True)
 def compared_contexts(context: template.Context, person: Person, items: Sequence[Any]) -> list[Compared]:
-    """The same for a person's context groups, each of which has `examples`."""
+    """The same for a person's context groups, each of which has `examples`.
+
+    It is proposed that the second is someone else, so what that one shares with another is marked.
+    """
     ids = [item.examples[0].context for item in items]
     summed = summaries.of_contexts(context["project"].generation, layouts_of(context), person, ids)
-    return _compared(items, summed, 3, summaries.shared_traits(summed))
+    shared = {trait for other in summed[:1] + summed[2:] for trait in summaries.shared_traits([other, *summed[1:2]])}
+    return _compared(items, summed, 3, shared)
 
 
 def _summed(context: template.Context, items: Sequence[Any]) -> list[Summary]:

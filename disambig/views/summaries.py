@@ -50,7 +50,7 @@ class Summary:
         kinds: dict[str, list[tuple[str, bool]]] = {trait.kind: [] for trait in self.shares}
         for trait in sorted(self.shares, key=lambda trait: (trait not in shared, -self.shares[trait], trait)):
             listed = kinds[trait.kind]
-            if len(listed) < most and sum(len(value) for value, _ in listed) < most * LETTERS:
+            if len(listed) < most and sum(min(len(value), 3 * LETTERS) for value, _ in listed) < most * LETTERS:
                 listed.append((trait.value, trait in shared))
         return {kind: kinds[kind] for kind in sorted(kinds, key=lambda kind: kind == COMPANY)}
 
