@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from disambig import store
+from disambig import jobs, store
 from disambig import table as plain
 from disambig.exports import csv_files
 from disambig.exports.annotated import file_names
@@ -40,6 +40,7 @@ def exports(request: Request, project: Project) -> HttpResponse:
     sizes = counts(generation)
     context = {
         "counts": sizes,
+        "updating": project.runs.filter(state__in=jobs.UNDER_WAY).exists(),
         "warning": excel_warning(sizes.mentions),
         "tables": [(name, table, excel_warning(table.size)) for name, table in _tables(generation).items()],
         "files": OF_CONFIRMED,

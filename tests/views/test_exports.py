@@ -53,6 +53,14 @@ def test_a_file_of_the_confirmed_persons_has_a_name_of_its_own(rows, client, pro
     assert f'"{name.replace(".", "-confirmed.")}"' in client.get(f"{address}?confirmed")["Content-Disposition"]
 
 
+def test_the_page_says_when_the_index_lags_behind_a_decision(rows, sheet, client):
+    address = reverse("exports", args=[sheet.project.pk])
+    store.seed(sheet.origin(), {"s1": {"name": "Peter Novak"}}, "staff.csv")
+    assert "being updated" in client.get(address).text
+    sheet.run()
+    assert "being updated" not in client.get(address).text
+
+
 def test_it_lists_the_open_questions(rows):
     (question,) = rows("questions.csv")
     assert (question["text"], question["row"]) == ("Sullivan", "4")
