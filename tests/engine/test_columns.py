@@ -1,6 +1,6 @@
 import pytest
 
-from disambig.engine.columns import detect_roles
+from disambig.engine.columns import detect_roles, offer
 from disambig.table import Column, Table
 
 GIVEN = ["Ann", "Thomas", "Eva", "Ian", "Susan", "Peter"]
@@ -18,14 +18,31 @@ THINGS = {
     "months": ["January", "March", "April", "May", "June", "August"],
     "species": ["Quercus robur", "Rosa canina", "Erica carnea", "Bellis perennis", "Iris germanica", "Viola odorata"],
     "streets": ["12 John Street", "4 Baker Road", "Martin Luther King Drive", "9 Mill Lane", "Elm Avenue", "1 High St"],
+    "continents": ["South America", "North America", "Europe", "Africa", "Asia", "South America"],
+    "species with describers": ["Rosa canina L.", "Erica carnea L.", "Victoria amazonica J.C.Sowerby"] * 2,
+    "describers": ["(Cope, 1862)", "L.", "(Hook.f.) A.Gray", "Spix, 1824", "O. Berg", "Smith & Taylor, 1950"],
+    "postal addresses": [f"12 {name} Row, Salem, OR 97301" for name in PEOPLE],
     "states": ["open", "done", "on hold", "open", "Closed", "In Progress"],
 }
 
 
-def roles(*columns, **named):
+def detected(*columns, **named):
     listed = [*zip("ABCDEF", columns, strict=False), *named.items()]
     table = Table("list.csv", "", tuple(Column(*column) for column in listed), range(2, len(listed[0][1]) + 2))
-    return [column.role for column in detect_roles(table).columns]
+    return detect_roles(table).columns
+
+
+def roles(*columns, **named):
+    return [column.role for column in detected(*columns, **named)]
+
+
+def identifiers(**named):
+    columns = detected(**named)
+    return {column.header: columns[column.identifies].header for column in columns if column.role == "identifier"}
+
+
+def numbered(pattern, count=6):
+    return [pattern.format(number) for number in range(101, 101 + count)]
 
 
 @pytest.mark.parametrize("kind", THINGS)
@@ -84,3 +101,85 @@ def test_the_content_tells_the_parts_of_a_name():
 
 def test_an_owner_and_a_reviewer_are_two_people():
     assert roles(Owner=GIVEN, Reviewer=SURNAMES) == ["people", "people"]
+
+
+@pytest.mark.parametrize("pattern", ["MPEG.ANL {}", "John Rylands MS {}", "10.1016/j.cell.{}", "ab12cd-ef-{}-anna"])
+def test_catalogue_numbers_are_the_reference_and_no_people(pattern):
+    assert roles(PEOPLE, numbered(pattern)) == ["people", "reference"]
+
+
+def test_a_shelfmark_is_a_better_reference_than_a_row_number():
+    assert roles(No=numbered("{}"), Shelfmark=numbered("MS {}", 3) * 2, Name=PEOPLE)[:2] == ["context", "reference"]
+
+
+@pytest.mark.parametrize("date", ["1901-02-03", "3.2.1901", "3 Feb 1901", "03/Feb/21 9:15 AM", "1533 Januar 6"])
+def test_dates_are_known_by_their_content(date):
+    assert roles(PEOPLE, [date] * 6) == ["people", "date"]
+
+
+def test_years_are_dates_but_amounts_and_the_time_of_an_edit_are_not():
+    years = ["1901", "1902", "1950"] * 2
+    found = roles(Name=PEOPLE, Year=years, Amount=years, Modified=["2020-01-01"] * 6)
+    assert found == ["people", "date", "context", "context"]
+
+
+def test_each_identifier_goes_to_its_own_people():
+    managers = {"Manager": PEOPLE[:2] * 3, "ManagerID": ["E101", "E102"] * 3}
+    assert identifiers(Name=PEOPLE, **managers, EmpNo=numbered("E{}")) == {"ManagerID": "Manager", "EmpNo": "Name"}
+
+
+def test_the_id_of_someone_who_has_no_column_identifies_nobody():
+    assert identifiers(Name=PEOPLE, ManagerID=["E101", "E102"] * 3) == {}
+
+
+def test_a_collectors_running_number_is_no_identifier():
+    assert identifiers(Collector=PEOPLE * 5, CollectorNumber=numbered("{}", 30)) == {}
+
+
+def test_a_code_under_any_header_is_an_identifier_if_it_keeps_to_the_names():
+    found = identifiers(Owner=PEOPLE * 3, Badge=numbered("B{}") * 3, Batch=numbered("B{}", 2) * 9)
+    assert found == {"Badge": "Owner"}
+
+
+def test_a_full_name_beside_its_parts_or_its_sorted_form_counts_once():
+    assert roles(Name=PEOPLE, Forename=GIVEN, Surname=SURNAMES) == ["context", "first", "last"]
+    assert roles(Artist=PEOPLE, Sort=[", ".join(name.split()[::-1]) for name in PEOPLE]) == ["people", "context"]
+
+
+def test_the_columns_of_our_own_export_are_ignored():
+    added = {"Sender: person_id": numbered("p{}"), "Sender: person name": PEOPLE}
+    assert roles(Sender=PEOPLE, **added) == ["people", "ignored", "ignored"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "expected"),
+    [
+        (
+            "dwc:recordedBy,recordedByID,catalogNumber,eventDate,scientificNameAuthorship,rightsHolder,datasetName",
+            ["people", "identifier", "reference", "date"],
+        ),
+        (
+            "Author full names,Author(s) ID,EID,Year,Authors,Authors with affiliations,Correspondence Address",
+            ["people", "identifier", "reference", "date"],
+        ),
+        (
+            "Author Full Names,ORCIDs,UT (Unique WOS ID),Publication Year,Authors,Cited References",
+            ["people", "identifier", "reference", "date"],
+        ),
+        ("AF,OI,UT,PY,AU,CR", ["people", "identifier", "reference", "date"]),
+        ("Authors,PMID,Publication Year,First Author,Journal/Book", ["people", "reference", "date"]),
+        (
+            "Author,Translator,Key,Date,Item Type,Publication Title,Date Added",
+            ["people", "people", "reference", "date"],
+        ),
+    ],
+    ids=["Darwin Core", "Scopus", "Web of Science", "field tags", "PubMed", "Zotero"],
+)
+def test_a_standard_export_is_known_by_its_headers(headers, expected):
+    found = roles(**dict.fromkeys(headers.split(","), PEOPLE))
+    assert found == expected + ["context"] * (len(found) - len(expected))
+
+
+def test_the_describers_of_a_species_are_offered():
+    assert offer("scientificNameAuthorship") == offer("Author", THINGS["describers"]) == "the describers of the species"
+    assert offer("Author", PEOPLE) == ""

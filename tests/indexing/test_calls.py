@@ -69,3 +69,11 @@ def test_the_documented_examples_print_what_the_docs_show(capsys):
     for code, output in examples:
         exec(code, {})
         assert capsys.readouterr().out == output
+
+
+def test_identifiers_and_dates_are_found_beside_named_columns_and_a_named_reference():
+    table = {"Who": ["Ann Lee"], "Staff no": ["E101"], "Year": ["1901"], "Ref": ["A/1"], "Box": ["red"]}
+    (found,) = index_table(table, columns=["Who"], reference="box").tables
+    assert [column.role for column in found.columns] == ["people", "identifier", "date", "context", "reference"]
+    with pytest.raises(InputError, match='no column has the header "Shelf"'):
+        index_table(table, reference="Shelf")

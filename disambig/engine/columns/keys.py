@@ -11,6 +11,7 @@ from disambig.engine.lexicon import fold
 from disambig.engine.lexicon.headers import bearer, means
 
 _AUTHORITY = re.compile(r"(\S*/)?000\d-\d{4}-\d{4}-\d{3}[\dxX]\b.*|\S*(viaf\.org|d-nb\.info/gnd|isni\.org)/.*")
+_DOI = re.compile(r"10\.\d{4,}/")
 _MEASURE = re.compile(r"[-+$€£]\S*|\d+[.,]\d+|\d\d?:\d\d(:\d\d)?|\d\d?|\S*%")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -45,10 +46,12 @@ def _merit_as_reference(column: Profile) -> float:
         return 0
     if means(column.header, "reference") and column.subject != "thing":
         cited = column.share(lambda cell: len(cell) <= 100 and any(map(str.isdigit, cell))) >= 0.7
-        return cited * (3 + round(column.used * column.unique, 1))
-    if column.unique < 0.9 or column.used < 0.9 or means(column.header, "thing", "place", "person"):
+        return cited * ((3 if column.unique >= 0.2 else 1) + round(column.used * column.unique, 1))
+    if column.used < 0.9 or means(column.header, "thing", "place", "person"):
         return 0
-    lettered = column.share(lambda cell: cell[0].isalpha()) >= 0.9
+    if column.unique < 0.9:
+        return column.subject == "code" and column.unique >= 0.3 and column.numbered >= 0.9 and column.size >= 10
+    lettered = column.share(lambda cell: cell[0].isalpha() or _DOI.match(cell)) >= 0.9
     if column.subject == "code" or column.header == "#":
         return (column.numbered >= 0.9) * (2 + lettered / 2)
     return lettered and column.numbered >= 0.9 and column.size > 2 and column.share(_ends_in_number) >= 0.7
@@ -60,22 +63,36 @@ def _ends_in_number(cell: str) -> bool:
 
 def identified(column: Profile, at: int, people: dict[int, PersonColumn]) -> int | None:
     """The position of the person column whose people this one identifies, if it does."""
-    by_form = column.addresses > 0.7 or column.share(_AUTHORITY.fullmatch) > 0.7 or means(column.header, "scheme")
-    by_header = column.subject == "code" and means(column.header, "person", "kin") and column.numbered >= 0.7
-    if not (column.size and (by_form or by_header or _may_be_code(column))):
+    if not (column.size and (_is_personal(column) or _is_personal_number(column) or _may_be_code(column))):
         return None
-    whose, merits = bearer(column.header), {}
+    merits = {}
     for to, person in people.items():
         rows = Agreement(column.rows, person.rows)
-        named = bool(whose & bearer(person.header))
-        another = means(column.header, "person", "kin") and means(person.header, "person", "kin") and not named
-        if by_form or by_header:
-            fits = rows.allows(few_values=not by_form) and (not another or rows.proves() or rows.spelt_out >= 0.5)
-        else:
-            fits = rows.proves()
-        if fits:
-            merits[to] = (rows.spelt_out >= 0.5, rows.proves(), named, to < at, -abs(at - to))
+        shared_words = len(bearer(column.header) & bearer(person.header))
+        # "Manager ID" is not that of the "Reviewer", unless the rows say so.
+        both_say_whose = all(means(one, "person", "kin") for one in (column.header, person.header))
+        is_anothers = both_say_whose and len(people) > 1 and not (shared_words or rows.spelt_out)
+        if rows.proves() or (_fits(column, rows, shared_words > 0) and not is_anothers):
+            merits[to] = (rows.spelt_out, rows.proves(), shared_words, round(rows.constancy), to < at, -abs(at - to))
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def _fits(column: Profile, rows: "Agreement", named: bool) -> bool:
+    """Whether the rows allow what the header or the form of the cells claims."""
+    if not rows.values or sum(rows.one_name) < 0.7 * len(rows.one_name):
+        return False
+    if column.addresses > 0.7:
+        return named or rows.spelt_out or rows.constancy >= 0.5
+    # A collector's running numbers are far more than the collectors.
+    return _is_personal(column) or (_is_personal_number(column) and rows.values <= 3 * rows.names)
+
+
+def _is_personal(column: Profile) -> bool:
+    return column.addresses > 0.7 or column.share(_AUTHORITY.fullmatch) > 0.7 or means(column.header, "scheme")
+
+
+def _is_personal_number(column: Profile) -> bool:
+    return column.subject == "code" and means(column.header, "person", "kin") and column.numbered >= 0.7
 
 
 def _may_be_code(column: Profile) -> bool:
@@ -96,13 +113,9 @@ class Agreement:
         self.values, self.names = len({value for value, _ in rows}), len({name for _, name in rows})
         self.one_name = [_alike(one, other) for one, other in _first_and_last(rows)]
         self.one_value = [one == other for one, other in _first_and_last((name, value) for value, name in rows)]
+        self.constancy = (sum(self.one_value) + 3) / (len(self.one_value) + 3)  # few repeats prove nothing
         spelt = [any(len(word) > 2 and word in fold(value) for word in _words(name)) for value, name in rows[:50]]
-        self.spelt_out = sum(spelt) / max(len(spelt), 1)  # as in an e-mail address
-
-    def allows(self, few_values: bool) -> bool:
-        """The rows of one value have one name. A collector's running numbers are far more than the collectors."""
-        alike = sum(self.one_name) >= 0.7 * len(self.one_name)
-        return alike and self.values > 0 and not (few_values and self.values > 3 * self.names)
+        self.spelt_out = 2 * sum(spelt) > len(spelt)  # as in an e-mail address
 
     def proves(self) -> bool:
         """Values and names go together both ways, and often enough that it is no chance."""

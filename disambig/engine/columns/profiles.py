@@ -26,6 +26,7 @@ _DAY = re.compile(
 )
 _SHORT_DAY = re.compile(r"\d\d?[-/ ](\w{3})[-/ ]\d\d( .{0,12})?")
 _YEAR = re.compile(r"\W*(ca?\.? ?)?(1[2-9]\d|20[0-4])\d(s|\.0| ?[-–/] ?\d{2,4})?\W*")
+_POSTAL = re.compile(r"(?s)\d{1,5}\w?,? .{5,100} (\d{5}(-\d{4})?|[A-Z]{1,2}\d\w? \d[A-Z]{2})")
 _BINOMIAL = re.compile(r"[A-Z][a-z]+ ([a-z]{3,}(?:[aei]|[ieu]s|um|ns|or|[ae]x))( (?:var\.|subsp\.|[(A-Z]).{0,60})?")
 _FIRST_EAST_ASIAN = "\u2e80"
 
@@ -213,7 +214,8 @@ def _is_town(cell: str) -> bool:
 
 def _is_street(cell: str) -> bool:
     words = cell.split()
-    return 1 < len(words) < 6 and fold(words[-1]) in vocabulary("street") and "," not in cell
+    is_bare = 1 < len(words) < 6 and fold(words[-1]) in vocabulary("street") and "," not in cell
+    return is_bare or bool(_POSTAL.fullmatch(cell))
 
 
 def _is_firm(cell: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from disambig.engine.columns.keys import PersonColumn, find_dates, find_reference, identified
-from disambig.engine.columns.people import find_parts, find_people
+from disambig.engine.columns.person_columns import find_parts, find_people
 from disambig.engine.columns.profiles import Profile, spread_sample
 from disambig.engine.columns.standards import Standard, headed, positions, standard_of
 from disambig.engine.lexicon.headers import header_words, part_by_header

@@ -13,9 +13,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 def find_people(columns: dict[int, Profile], plainly: bool = False) -> dict[int, Role]:
     """The table was brought for its people, so where no column has them `plainly`, less will do."""
     parts = find_parts(columns)
-    others = {
-        at: one for at, one in columns.items() if at not in parts and one.worded and not _is_lone_maiden_name(one)
-    }
+    others = {at: one for at, one in columns.items() if at not in parts and one.worded and not _is_other_name(one)}
     whole = [at for at, one in others.items() if _holds_people(one)]
     if not parts and not plainly:
         whole = whole or [at for at, one in others.items() if _is_all_names(one, 0.75)]
@@ -40,8 +38,9 @@ def _is_about_things(column: Profile) -> bool:
     return column.subject not in ("", "person", "date")  # "Data" is a date only in some languages
 
 
-def _is_lone_maiden_name(column: Profile) -> bool:
-    return part_by_header(column.header) is Role.BIRTH and column.full < 0.5
+def _is_other_name(column: Profile) -> bool:
+    """A nickname or a maiden name is no further person."""
+    return means(column.header, "maiden", "other_name")
 
 
 def _is_handle(cell: str) -> bool:
@@ -66,8 +65,11 @@ def _holds_people(column: Profile) -> bool:
     in_notes = column.sure >= 0.25 and column.sentences >= 0.4
     alone = column.given + column.surname >= 0.7 and column.other <= 0.4 and column.size >= 5
     announced = _is_announced(column) and column.filled >= 0.6 and column.other <= 0.5
-    lone_word = column.size == 1 and len(column.rows) > 20 and not _is_announced(column)  # a source, a licence
-    return (in_lists or in_notes or alone or announced) and not lone_word and not _is_something_else(column)
+    # The same in every row, it is the name of a collection, unless it is just that of the writer of all the letters.
+    constant = column.size == 1 and len(column.rows) > 20 and column.cells[0].count(" ") != 1
+    return (
+        (in_lists or in_notes or alone or announced) and (announced or not constant) and not _is_something_else(column)
+    )
 
 
 def _is_all_names(column: Profile, share: float) -> bool:
@@ -76,8 +78,10 @@ def _is_all_names(column: Profile, share: float) -> bool:
 
 
 def _may_hold_people(column: Profile) -> bool:
-    if (_is_about_things(column) and column.addresses < 0.7) or _is_something_else(column):
+    if _is_something_else(column):
         return False
+    if _is_about_things(column) and column.addresses < 0.7:
+        return column.sure >= 0.3 and column.sentences >= 0.4  # titles such as "Letter from Ann Lee"
     alone = column.given + column.surname >= 0.5 and column.filled >= 0.5 and column.other <= 0.5
     announced = _is_announced(column) and column.named >= 0.6 and column.other <= 0.5
     in_prose = column.sentences >= 0.5 and column.named >= 0.25
@@ -124,6 +128,9 @@ def _parts_by_header(columns: dict[int, Profile]) -> dict[int, Role]:
             missing = {Role.FIRST, Role.LAST} - beside
             if len(missing) == 1 and one.short >= 0.7 and not _holds_its_neighbour(one, roles, columns):
                 roles[at] = missing.pop()
+    if Role.LAST in roles.values():  # a register may give "Father" and "Mother" by their given names alone
+        kin = (at for at, one in columns.items() if one.subject == "person" and means(one.header, "kin"))
+        roles |= {at: Role.FIRST for at in kin if at not in roles and columns[at].given >= 0.5}
     found = set(roles.values())
     return roles if Role.FIRST in found and found & {Role.LAST, Role.BIRTH} else {}
 
