@@ -14,7 +14,7 @@ LONGEST = 500
 
 def _iso_7064(value: str) -> bool:
     """MOD 11-2, the check digit of ORCID and ISNI."""
-    *digits, check = re.sub(r"[ -]", "", value)
+    *digits, check = re.findall(r"[0-9X]", value)
     total = sum(int(digit) << power for power, digit in enumerate(reversed(digits), 1))
     return check == "0123456789X"[(12 - total) % 11]
 
