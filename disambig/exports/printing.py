@@ -28,8 +28,7 @@ p { margin: 0; overflow-wrap: anywhere; orphans: 2; widows: 2 }
 a { color: inherit; text-decoration-color: #999 }
 .preface { font-style: italic; margin-bottom: 1.5em }
 .entry, .source { margin-top: .25em; padding-left: 2em; text-indent: -2em }
-.entry:has(+ .detail) { break-after: avoid }
-.detail { padding-left: 2em; text-indent: -1em }
+.detail { padding-left: 2em; text-indent: -1em; break-before: avoid }
 .detail, .source { font-size: .9em }
 """
 HTML_TAGS = {"title": "h1", "heading": "h2", "name": "b", "italic": "i"}
@@ -70,7 +69,7 @@ def register_docx(paragraphs: Sequence[Paragraph]) -> bytes:
         # python-docx's own calls search the document for each paragraph, and make no links.
         style = WORD_STYLES[paragraph.style][0].replace(" ", "")
         runs = "".join(map(_word_run, paragraph.runs))
-        keep = "<w:keepNext/>" if paragraph.style == "entry" and following and following.style == "detail" else ""
+        keep = "<w:keepNext/>" if following and following.style == "detail" else ""
         element = parse_xml(f'<w:p {nsdecls("w")}><w:pPr><w:pStyle w:val="{style}"/>{keep}</w:pPr>{runs}</w:p>')
         (above if at < ABOVE_THE_COLUMNS else below).addprevious(element)
     document.save(file := io.BytesIO())

@@ -1,5 +1,6 @@
 """A project's persons, held in memory for looking up until the next decision or run."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,14 +9,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from disambig import store
+from disambig.engine import identifiers
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.lexicon import fold
+from disambig.engine.lexicon.affixes import titles_in
 from disambig.engine.linking import Directory
-from disambig.engine.mentions import read_name
-from disambig.engine.mentions.finding import plain_reader
+from disambig.engine.mentions import read_cells, read_name
 from disambig.engine.names import Name
 from disambig.models import HIDDEN, Generation, Group, Person, Project
 from disambig.models.search import words
+
+ASIDE = re.compile(r"\([^()]*\)|<[^<>]*>")
 
 
 @dataclass(frozen=True)
@@ -44,21 +48,25 @@ class Catalogue:
         self._directory = _directory(tuple(entities[at].known for at in self._places))
         self.by_key = {entity.key: entity for entity in entities}
         self.by_key |= {old: self.by_key[new] for old, new in redirects.items() if new in self.by_key}
-        self._by_identifier = defaultdict(list)
+        self._by_identifier, self._by_name = defaultdict(list), defaultdict(list)
         for entity in entities:
-            for identifier in entity.identifiers:
+            self._by_name[_plain(entity.name)].append(entity)
+            for identifier in set(map(identifiers.key, entity.identifiers)):
                 self._by_identifier[identifier].append(entity)
 
     def look_up(self, text: str) -> list[Hit]:
         """Best first."""
         if holders := self._holding(text):
-            return [Hit(entity, 1 / len(holders), len(holders) == 1) for entity in holders]
+            return _shared_among(holders)
         if not any(map(str.isalpha, text)):
             return []
         name = read_name(text)
         candidates, sure = self._directory.look_up(name)
         best = sorted((-one.probability, self._places[one.person]) for one in candidates)
         hits = [Hit(self._entities[at], -probability, False) for probability, at in best]
+        # An expert may have given a name other parts than it reads as, as with a ruler's.
+        if (named := self._by_name.get(_plain(text))) and not any(hit.entity in named for hit in hits):
+            return _shared_among(named) + hits
         if sure and _leaves_no_doubt(text, name, hits[0].entity):
             hits[0] = hits[0]._replace(sure=True)
         return hits
@@ -72,7 +80,17 @@ class Catalogue:
         return self._holding(text) or sorted(found, key=lambda entity: entity.name.casefold() != text.casefold())
 
     def _holding(self, text: str) -> list[Entity]:
-        return [self.by_key[text]] if text in self.by_key else self._by_identifier.get(text, [])
+        if text in self.by_key:
+            return [self.by_key[text]]
+        return self._by_identifier.get(identifiers.key(text), [])
+
+
+def _shared_among(entities: Sequence[Entity]) -> list[Hit]:
+    return [Hit(entity, 1 / len(entities), len(entities) == 1) for entity in entities]
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())
 
 
 @lru_cache(maxsize=4)
@@ -84,13 +102,15 @@ def _directory(persons: tuple[KnownPerson, ...]) -> Directory:
 def _leaves_no_doubt(text: str, name: Name, entity: Entity) -> bool:
     """Stricter than linking, since a query comes from another file, and nobody reviews a match.
 
-    There a lone "Sullivan" may be any Sullivan, "Jean" is no slip for "Sean", and a cell may hold two people.
+    There a lone "Sullivan" may be any Sullivan, "Jean" is no slip for "Sean", and a cell may hold two people or a firm.
     """
-    if text.casefold() == entity.name.casefold():
+    if _plain(text) == _plain(entity.name):
         return True
     parts = words(f"{name.first} {name.last}")
     as_written = all(f" {word}{' ' if word[1:] else ''}" in f"{entity.search} " for word in parts)
-    return bool(name.first and name.last) and as_written and len(plain_reader().read(text)) <= 1
+    rest = set(words(ASIDE.sub(" ", text))) - set(words(" ".join(name)))
+    is_alone = all(map(str.isdigit, rest)) and len(read_cells([text])[0]) <= 1
+    return bool(name.first and name.last) and as_written and is_alone
 
 
 def catalogue(project: Project) -> Catalogue:
@@ -105,8 +125,12 @@ def _load(generation: Generation, created: datetime, last_decision: int) -> Cata
     spellings: dict[int | None, Counter[str]] = defaultdict(Counter)
     bearers: dict[Name, set[int | None]] = defaultdict(set)
     groups = Group.objects.filter(generation=generation, size__gt=0).exclude(status__in=HIDDEN)
-    for person, text, size, first, last in groups.order_by("id").values_list("person", "text", "size", "first", "last"):
+    titles: dict[int | None, str] = {}
+    fields = ("person", "text", "size", "first", "last", "title")
+    for person, text, size, first, last, title in groups.order_by("-size", "id").values_list(*fields):
         spellings[person][text] += size
+        if title and any(one.sex for one in titles_in(title)):
+            titles.setdefault(person, title)
         if last and len(first.strip(".")) > 1 and "." not in first:
             bearers[Name(first, last=last)].add(person)
     written = defaultdict(list)
@@ -114,13 +138,15 @@ def _load(generation: Generation, created: datetime, last_decision: int) -> Cata
         if not rivals:
             written[bearer].append(name)
     persons = Person.objects.filter(generation=generation).listed().order_by("-mentions", "sort", "key")
-    entities = [_entity(one, spellings[one.pk], written[one.pk]) for one in persons.defer("proposed", "contexts")]
+    entities = [
+        _entity(one, spellings[one.pk], written[one.pk], titles.get(one.pk, "")) for one in persons.defer("contexts")
+    ]
     return Catalogue(entities, store.redirects(generation))
 
 
-def _entity(person: Person, spellings: Counter[str], written: Iterable[Name]) -> Entity:
-    """`written` holds the full names that the index gives to this person alone, such as one that was merged in."""
-    name = Name(person.first, person.middle, person.last, person.suffix)
+def _entity(person: Person, spellings: Counter[str], written: Iterable[Name], title: str) -> Entity:
+    """`written` holds the full names that the index gives to this person alone. `title` tells Mrs from Mr."""
+    name = Name(person.first, person.middle, person.last, person.suffix, title)
     others = [one for one in written if (fold(one.first), fold(one.last)) != (fold(name.first), fold(name.last))]
     status = "confirmed" if person.confirmed else "proposed"
     return Entity(
@@ -130,5 +156,7 @@ def _entity(person: Person, spellings: Counter[str], written: Iterable[Name]) ->
         tuple(text for text, _ in spellings.most_common()),
         tuple(person.identifiers),
         person.search,
-        KnownPerson(person.key, name, (*map(read_name, person.other_names), *others)),
+        KnownPerson(
+            person.key, name, (*map(read_name, person.other_names), *others), born=person.born, died=person.died
+        ),
     )

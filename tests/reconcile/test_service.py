@@ -88,6 +88,35 @@ def test_a_cell_with_two_people_is_no_match(service, text):
     assert not any(match for _, match in service.ask(text))
 
 
+@pytest.mark.parametrize(
+    ("listed", "asked"),
+    [
+        ("Mrs. Thomas Hardy", "Mr. Thomas Hardy"),
+        ("Mr. Thomas Hardy", "Mrs. Thomas Hardy"),
+        ("Thomas Hardy", "Mrs. Thomas Hardy"),
+        ("Mrs. Thomas Hardy", "Thomas Hardy"),
+        ("Robert Brown", "Robert Brown & Sons"),
+        ("Robert Brown", "Robert Brown Ltd"),
+        ("Robert Brown", "Robert Brown and Company"),
+    ],
+)
+def test_a_wife_or_a_firm_is_no_match_for_the_man(sheet, project, listed, asked):
+    sheet.upload([listed, "Jane Smith"])
+    service = Service(project)
+    assert not any(match for _, match in service.ask(asked))
+    assert service.ask(listed)[0][1]
+
+
+@pytest.mark.parametrize(
+    "name", ["Friedrich II. von Preußen", "Queen Victoria", "Moritz, Kurfürst von Sachsen", "Louis XIV"]
+)
+def test_a_rulers_exact_name_matches(sheet, project, name):
+    sheet.upload([name, "Jane Smith", "Friedrich Wilhelm I. von Preußen", "Louis XV"])
+    key = sheet.export()[1][0].person_id
+    (shown,) = (person.name for person in sheet.export()[0] if person.person_id == key)
+    assert Service(project).ask(shown)[0] == Service(project).ask(name)[0] == (shown, True)
+
+
 def test_namesakes_are_no_match(service, sheet):
     store.split(sheet.origin(), sheet.person("John Smith").key, spellings=["Smith, John"])
     assert service.ask("John Smith")[:2] == [("John Smith", False)] * 2
@@ -103,7 +132,7 @@ def test_a_merge_shows_at_once_for_the_old_name_and_the_old_id(service, sheet):
 
 def test_an_identifier_finds_its_person(service, sheet):
     store.edit(sheet.origin(), {sheet.person("Jane Smith").key: {"identifiers": ["staff:0071"]}})
-    assert service.ask("staff:0071") == [("Jane Smith", True)]
+    assert service.ask("staff:0071") == service.ask("Staff: 0071") == [("Jane Smith", True)]
 
 
 def test_only_persons_are_served(service):
