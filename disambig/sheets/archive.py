@@ -23,11 +23,13 @@ LONGEST_DESCRIPTOR = 5 * limits.MEGABYTE
 DAMAGED = "the zip is damaged or incomplete. Unpack it, and use the tables in it."
 
 
-def is_archive(data: bytes) -> bool:
-    """A workbook and a Word file are zips too."""
+def is_archive(data: bytes, name: str = "") -> bool:
+    """A workbook and a Word file are zips too. Of a damaged one, only its name tells what it was."""
     if data.startswith(ZIP):
         with suppress(BadZipFile, ValueError, NotImplementedError), ZipFile(io.BytesIO(data)) as archive:
             return not any(map(OFFICE_PART.fullmatch, archive.namelist()))
+        if name.lower().endswith(".zip"):
+            raise InputError(DAMAGED)
     return False
 
 

@@ -40,7 +40,7 @@ def _read(data: bytes, name: str, options: ReadOptions) -> Reading:
     encoding = separator = None
     if not data:
         raise InputError("the file is empty.")
-    if is_archive(data):
+    if is_archive(data, name):
         grids, encoding = read_archive(data, options)
     elif is_workbook(data, name):
         grids = read_workbook(data)

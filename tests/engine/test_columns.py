@@ -123,6 +123,11 @@ def test_years_are_dates_but_amounts_and_the_time_of_an_edit_are_not():
     assert found == ["people", "date", "context", "context"]
 
 
+def test_under_an_unknown_header_only_numbers_that_lie_close_are_years():
+    found = roles(Name=PEOPLE, Graduated=["1901", "1902", "1950"] * 2, Yield=["1250", "1902", "1650"] * 2)
+    assert found == ["people", "date", "context"]
+
+
 def test_each_identifier_goes_to_its_own_people():
     managers = {"Manager": PEOPLE[:2] * 3, "ManagerID": ["E101", "E102"] * 3}
     assert identifiers(Name=PEOPLE, **managers, EmpNo=numbered("E{}")) == {"ManagerID": "Manager", "EmpNo": "Name"}

@@ -80,3 +80,8 @@ def test_the_limits_hold_for_all_the_tables_together(monkeypatch, limit, size, c
     monkeypatch.setattr(limits, limit, size)
     with pytest.raises(InputError, match=cause):
         tables(dict.fromkeys(["a.csv", "b.csv"], "Ann Lee\n" * 100))
+
+
+def test_a_zip_that_is_cut_off_is_called_a_damaged_zip():
+    with pytest.raises(InputError, match="the zip is damaged"):
+        read_file(zipped({"a.csv": "Ann Lee"})[:40], "a.zip")

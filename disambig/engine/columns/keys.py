@@ -23,11 +23,15 @@ class PersonColumn(NamedTuple):
 
 def is_date(column: Profile) -> bool:
     if column.subject in ("date", "birth", "death"):
-        return column.share(year) >= 0.5 or column.dates >= 0.5
+        are_counts = column.share(str.isdigit) == 1 and column.years < 0.9  # "Deaths"
+        return not are_counts and (column.share(year) >= 0.5 or column.dates >= 0.5)
     if column.dates >= 0.7:
         return column.subject not in ("code", "reference", "scheme")
-    # Any four digits might be a year, but row numbers never repeat.
-    return not column.subject and column.years >= 0.95 and column.size > 2 and column.unique < 1
+    if column.subject or column.years < 1 or column.size < 3:
+        return False
+    # Any four digits might be a year, but row numbers never repeat, and measurements spread wider.
+    years = list(map(year, column.cells))
+    return column.unique < 1 and max(years) - min(years) < 300
 
 
 def find_dates(columns: dict[int, Profile]) -> list[int]:
