@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from disambig.engine.columns import detect_roles, offer
-from disambig.table import Column, Table
+from disambig.table import NAME_ROLES, Column, Table
 
 GIVEN = ["Ann", "Thomas", "Eva", "Ian", "Susan", "Peter"]
 SURNAMES = ["Smith", "Johnson", "Müller", "Garcia", "Novak", "Wilson"]
@@ -188,3 +190,21 @@ def test_a_standard_export_is_known_by_its_headers(headers, expected):
 def test_the_describers_of_a_species_are_offered():
     assert offer("scientificNameAuthorship") == offer("Author", THINGS["describers"]) == "the describers of the species"
     assert offer("Author", PEOPLE) == ""
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(
+    st.dictionaries(
+        st.sampled_from(["First name", "Surname", "Name", "Father", "Maiden name", "ID", "Staff no", "Date", "#", ""]),
+        st.lists(
+            st.lists(st.sampled_from(["Ann", "Lee", "1901", *" \n(@.,王½"]), max_size=3).map("".join),
+            min_size=3,
+            max_size=3,
+        ),
+        min_size=1,
+    )
+)
+def test_whatever_the_cells_an_identifier_has_people_and_there_is_one_reference_at_most(named):
+    columns = detected(**named)
+    assert sum(column.role == "reference" for column in columns) <= 1
+    assert all(columns[column.identifies].role in NAME_ROLES for column in columns if column.role == "identifier")

@@ -172,9 +172,8 @@ def _distinct_sample(rows: Sequence[str], every: Sequence[str]) -> list[str]:
     distinct = set(rows)
     if len(distinct) < _FEWEST_CELLS and 2 * rows.count("") > len(rows):  # filled only here and there
         distinct = set(every)
-    written = [
-        cell.strip()[:_LONGEST] for cell in spread_sample(sorted(distinct), 3 * _MOST_CELLS) if cell.strip(" -?")
-    ]
+    written = [cell.strip()[:_LONGEST] for cell in spread_sample(sorted(distinct), 3 * _MOST_CELLS)]
+    written = [cell for cell in written if cell.strip(" -?")]
     written = [cell for cell in written if not cell[:1].isalpha() or fold(cell[:30]) not in vocabulary("nobody")]
     affordable = _CHARACTERS * len(written) // (sum(map(len, written)) + 1)
     return list(spread_sample(written, max(_FEWEST_CELLS, min(_MOST_CELLS, affordable))))
