@@ -1,10 +1,12 @@
 """An upload, or a change of roles or settings, applies, cancels and undoes as a whole."""
 
+from random import Random
+
 import pytest
 from django.urls import reverse
 
 from disambig import store
-from disambig.models import Project
+from disambig.models import Column, Project
 from tests.uploading import HEADER, ROWS, as_csv, file, workbook
 
 OTHER = [["Name", "Town"], ["Ann Lee", "Cork"], ["Walter Quill", "Bray"], ["Greta Lind", "Naas"]]
@@ -167,3 +169,41 @@ def test_a_version_in_which_one_column_was_rewritten_is_offered_as_a_replacement
     uploader.take()
     uploader.send(file(as_csv([[ticket, subject.upper(), owner] for ticket, subject, owner in ROWS])))
     assert uploader.sheet["overlap"]["way"] == "replace"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_came_before_a_cancel_leaves_what_the_index_was_made_from(uploader, sheet, seed):
+    random, project = Random(seed), uploader.project
+
+    def setup():
+        columns = Column.objects.filter(table__live=True).values_list("id", "role")
+        return set(columns), set(project.tables.filter(removed=True)), Project.objects.get().namesakes
+
+    def change():
+        table, earlier = random.choice(project.tables.all()), random.choice(project.changes.filter(undoes=None))
+        if (step := random.randrange(4)) == 0:
+            uploader.send(file(as_csv(random.sample(ROWS, 5))))
+            uploader.post({"add": "", "setting:namesakes": random.choice(["auto", "keep"])})
+        elif step == 1:
+            post(uploader, "files", {"change": earlier.pk, random.choice(["undo", "again"]): ""})
+        else:
+            role = {f"role:{table.columns.get(header='Subject').pk}": random.choice(["context", "ignored"])}
+            post(
+                uploader,
+                "table",
+                random.choice([{"use": ""}, {"remove": ""}, role]) if table.live else {"use": ""},
+                table.pk,
+            )
+
+    uploader.take()
+    for _ in range(5):
+        indexed = setup()
+        for _ in range(3):
+            change()
+        wanted, waits = setup(), project.runs.filter(state="queued").exists()
+        cancel(uploader)
+        assert setup() == indexed
+        if waits and random.random() < 0.7:
+            post(uploader, "run", {"action": "start"})
+            assert setup() == wanted
+            sheet.run()
