@@ -27,7 +27,7 @@ from disambig.evaluation.generator import Catalogue, Recipe, generate
 from disambig.evaluation.measures import majorities
 from disambig.evaluation.scores import score
 from disambig.evaluation.texts import Case
-from disambig.exports.proposed import mention_records, person_records
+from disambig.indexing.index import index_of
 from disambig.table import Column, Role, Table
 
 F = ("f_P", "f_R", "f_A")
@@ -48,8 +48,8 @@ class Result:
     def __init__(self, table, truth):
         self.table, self.truth = table, truth
         self.proposal = propose([table])
-        self.mentions = list(mention_records([table], self.proposal))
-        self.persons = list(person_records(self.proposal))
+        self.mentions = list(index_of([table], self.proposal).mentions)
+        self.persons = index_of([table], self.proposal).persons
         self.held_out = {number for number in table.row_numbers if number % 5 == 0}
         self.scores = self.score()
 
@@ -147,7 +147,7 @@ def reported(data):
 def _answer(case):
     texts = [case["input"]] if case["kind"] == "cell" else json.loads(case["input"])
     table = Table("case.csv", "", (Column("Name", texts, Role.PEOPLE),), range(2, len(texts) + 2))
-    mentions = list(mention_records([table], propose([table])))
+    mentions = list(index_of([table], propose([table])).mentions)
     if case["kind"] == "cell":
         return [{"first": m.first, "middle": m.middle, "last": m.last} for m in mentions]
     order = list(dict.fromkeys(mention.person_id for mention in mentions))

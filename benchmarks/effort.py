@@ -42,10 +42,13 @@ from disambig.indexing.roles import assign_roles
 from disambig.models import Mention, Project, Question
 from disambig.sheets import ReadOptions, read_path
 from disambig.store import Origin, Refused, last_decision
-from disambig.store.records import mention_records, person_records
 from disambig.store.tables import save_table
-from disambig.views import queue as questions
-from disambig.views.queue import Answer, Choice, Selection, options
+from disambig.views.queue import answers as answering
+from disambig.views.queue import options
+from disambig.views.queue.answers import Answer, Choice
+from disambig.views.queue.cards import card_for
+from disambig.views.queue.on_persons import examples_of
+from disambig.views.queue.selection import Selection, hand_out
 
 
 class Expert:
@@ -70,7 +73,7 @@ class Expert:
     def repeats(self, place):
         """How often its spelling stands earlier in its cell."""
         cell = place.row.cells[place.column.position]
-        earlier = Mention.objects.of(place.generation_id).filter(row=place.row, column=place.column)
+        earlier = Mention.objects.of(self.generation.pk).filter(row=place.row, column=place.column)
         return earlier.filter(start__lt=place.start, group__text=cell[place.start : place.end]).count()
 
     def mostly(self, mentions):
@@ -82,7 +85,7 @@ class Expert:
             return self.nobody(card)
         answer = Answer(Choice.NEW_PERSON, scope=self.widest(card, person))
         for option in self.choices(card):
-            if self.mostly(option.examples) == person:
+            if self.mostly(usual(option.person)) == person:
                 return replace(answer, choice=Choice.PERSON, person=option.person.key), 1
         return answer, 1
 
@@ -102,7 +105,10 @@ class Expert:
         return max(agreeing, key=lambda at: card.offers[at].count, default=None)
 
     def unread(self, card):
-        return (Answer(Choice.RIGHT), 1) if self.who(card.place) else self.nobody(card)
+        if not self.who(card.place):
+            return self.nobody(card)
+        like = [at for at, offer in enumerate(card.offers) if not offer.scope and all(map(self.who, offer.preview))]
+        return Answer(Choice.RIGHT, scope=next(iter(like), None)), 1
 
     doubtful = garbled = unread
 
@@ -112,7 +118,7 @@ class Expert:
             return Answer(Choice.SAME), 1
         lesser = self.mostly(card.lesser.examples)
         for option in card.also:
-            if lesser and self.mostly(option.examples) == lesser:
+            if lesser and self.mostly(examples_of([option.person], 3)[option.person]) == lesser:
                 return Answer(Choice.PERSON, person=option.person.key), 1
         return Answer(Choice.LATER if self.truth.partial and None in (one, other) else Choice.DIFFERENT), 1
 
@@ -127,6 +133,11 @@ class Expert:
         leaving = {at for at, owner in enumerate(owners) if owner == leaver}
         refs = [ref for at in sorted(leaving) for ref in card.contexts[at].refs]
         return Answer(Choice.DIFFERENT, refs=refs), 1 + len(leaving ^ {1})
+
+
+def usual(person):
+    """The one mention by which the expert knows a candidate: the first of its commonest spelling."""
+    return Mention.objects.filter(group__person=person).order_by("-group__size", "group", "id")[:1]
 
 
 def upload(dataset, columns):
@@ -153,17 +164,18 @@ def review(project, user, expert, answers, random=None):
         waiting = Selection().waiting(project.generation)
         if random and (keys := sorted(waiting.values_list("key", flat=True))):
             waiting = waiting.filter(key=random.choice(keys))
-        if not (handed := questions.hand_out(project, user, waiting)):
+        if not (handed := hand_out(project, user, waiting)):
             return
-        card = questions.card_for(project.generation, handed[0])
+        card = card_for(project.generation, handed[0])
+        expert.generation = project.generation
         answer, cost = getattr(expert, card.kind)(card)
         if given + cost > answers:
             return
         origin = Origin(project, user, shown=card.shown, seen=last_decision(project))
         try:
-            decision = questions.answer(origin, answer)
+            decision = answering.answer(origin, answer)
         except Refused:
-            decision = questions.answer(origin, Answer(Choice.LATER))
+            decision = answering.answer(origin, Answer(Choice.LATER))
         given += cost
         if project.runs.filter(state="queued").exists():
             run(project)
@@ -172,7 +184,7 @@ def review(project, user, expert, answers, random=None):
 
 def measure(project, truth):
     generation = project.generation
-    scores = score(truth, mention_records(generation), list(person_records(generation)))
+    scores = score(truth, (records := store.read_records(generation)).mentions, records.persons)
     waiting = Selection().counts(generation)
     return {name: round(scores[name], 4) for name in ("b3_p", "b3_r", "b3_f", "flagged")} | {
         queue: waiting[queue] for queue in Question.Queue.values
@@ -180,8 +192,8 @@ def measure(project, truth):
 
 
 def export(project, curve, out):
-    generation = project.generation
-    persons, mentions = persons_csv(person_records(generation)), mentions_csv(mention_records(generation))
+    records = store.read_records(project.generation)
+    persons, mentions = persons_csv(records.persons), mentions_csv(records.mentions)
     write_folder(out, {"persons.csv": persons, "mentions.csv": mentions})
     with (out / "curve.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(curve[0]))

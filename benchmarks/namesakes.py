@@ -36,7 +36,7 @@ from disambig.engine.published.features import document, features
 from disambig.engine.published.stages import single_link, two_stages
 from disambig.evaluation.scores import score
 from disambig.evaluation.truth import Label, Truth
-from disambig.exports.proposed import mention_records
+from disambig.indexing.index import index_of
 from disambig.sheets import read_path
 from disambig.table import Role
 
@@ -59,7 +59,7 @@ def in_context(table, proposal, vigilance=VIGILANCE, namesakes=Namesakes.AUTO):
 
 
 def scored(table, truth, proposal):
-    return score(truth, mention_records([table], with_ids(proposal)))
+    return score(truth, index_of([table], with_ids(proposal)).mentions)
 
 
 def congress(data):

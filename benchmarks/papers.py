@@ -32,7 +32,7 @@ from disambig.evaluation.generator import Catalogue, Groups, Recipe, generate
 from disambig.evaluation.measures import by_name
 from disambig.evaluation.scores import score
 from disambig.evaluation.texts import Case
-from disambig.exports.proposed import mention_records, person_records
+from disambig.indexing.index import index_of
 from disambig.sheets import ReadOptions, read_path
 from disambig.table import Role
 
@@ -85,7 +85,7 @@ def means(method, sets, keys=F):
     scores = []
     for table, truth in sets:
         proposal = with_ids(method([table]))
-        scores.append(score(truth, mention_records([table], proposal), list(person_records(proposal))))
+        scores.append(score(truth, index_of([table], proposal).mentions, index_of([table], proposal).persons))
     columns = ([each[key] for each in scores if key in each] for key in keys)
     return [fmean(column) if column else "–" for column in columns]
 

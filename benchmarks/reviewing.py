@@ -12,9 +12,8 @@ from benchmarks.serving import PATIENCE, Browser, Failed, answer_to, timed  # is
 from django.db import connection, transaction
 from django.db.models import Count, F, Sum
 
+from disambig import store
 from disambig.models import Decision, Generation, Group, Mention, Person, Project, Row, Run, Table, Upload, bulk
-from disambig.store.deciding.overlay import rebuild
-from disambig.store.records import mention_records, person_records
 
 
 class Patient(Browser):
@@ -108,22 +107,22 @@ def unexplained():
 
 
 def left_out(project):
-    """The index must hold every decision: making it again from the log changes nothing."""
-    if not (generation := project.generation) or not project.decisions.exists():
+    """The index must hold every decision: a full run from the log changes nothing."""
+    if not project.generation or not project.decisions.exists():
         return
-    for decision in project.decisions.exclude(id__in=generation.effects.filter(missing=0).values("decision")):
-        yield f"decision {decision.pk} is not in the index"
     with transaction.atomic():
-        before = _exported(generation)
-        rebuild(generation)
-        same = _exported(generation) == before
+        before = _exported(project.generation)
+        store.request_run(project)
+        store.run_now(project)
+        same = _exported(project.generation) == before
         transaction.set_rollback(True)
     if not same:
-        yield f"{generation} is not what its log makes it"
+        yield f"the index of {project} is not what its log makes it"
 
 
 def _exported(generation):
-    return sorted(person_records(generation)), list(mention_records(generation))
+    records = store.read_records(generation)
+    return records.persons, records.mentions
 
 
 def finish(result):

@@ -26,7 +26,7 @@ from disambig.views import (
     table,
     undo,
 )
-from disambig.views.queue import desk, search, status
+from disambig.views.queue import desk, status
 
 PROJECT = "projects/<int:project_id>/"
 
@@ -57,7 +57,7 @@ urlpatterns = [
     # Questions and history
     path(PROJECT + "questions/", desk.queue, name="queue"),
     path(PROJECT + "questions/status/", status.status, name="queue_status"),
-    path(PROJECT + "questions/search/", search.search, name="queue_search"),
+    path(PROJECT + "questions/search/", desk.search, name="queue_search"),
     path(PROJECT + "history/", history.history, name="history"),
     path(PROJECT + "history/<int:decision_id>/", undo.undo, name="undo"),
     # Labels and evaluation

@@ -47,7 +47,7 @@ desk.addEventListener("change", ({ target }) => {
   if (target.name !== "scope") return;
   for (const preview of all("[data-scope]")) preview.hidden = preview.dataset.scope !== target.value;
   const rule = desk.querySelector("[data-rule]");
-  rule.hidden = rule.control.disabled = !target.value;
+  rule.hidden = rule.control.disabled = !target.value || "like" in target.dataset;
 });
 
 // Selected text goes into the dialogs that add and correct a mention.

@@ -1,8 +1,8 @@
 """A project with a table in it, for tests to read and decide on."""
 
 from disambig import store
+from disambig.exports.files import files
 from disambig.models import Decision, Generation, Mention, Person, Question
-from disambig.store.records import mention_records, person_records
 from disambig.store.tables import save_table
 from disambig.table import Column, Role, Table
 
@@ -50,7 +50,12 @@ class Sheet:
         return list(Decision.objects.filter(project=self.project).in_force())
 
     def export(self):
-        return sorted(person_records(self.generation)), list(mention_records(self.generation))
+        records = store.read_records(self.generation)
+        return sorted(records.persons), records.mentions
+
+    def files(self):
+        """The bytes of persons.csv, mentions.csv and questions.csv."""
+        return {name: b"".join(write()) for name, write in files(store.read_records(self.generation)).items()}
 
     def who(self, text, nth=0):
         """The name of a mention's person and its status, as exported."""

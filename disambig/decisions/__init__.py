@@ -1,1 +1,6 @@
-"""What the experts have decided, and what that means for an index."""
+"""What experts have decided, and what that makes of a proposal. Nothing here needs a database.
+
+decided = resolve(log)
+placed = place(decided, places)
+index = apply(tables, propose(tables, placed.constraints), placed)
+"""

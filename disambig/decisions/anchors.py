@@ -1,21 +1,47 @@
-"""How a decision says which mention it is about, so that it is found again in a later version of its cell."""
+"""How a decision names its mentions, so that they are found again in a later version of their table.
+
+Rows and columns are named by their keys, which outlast a new version.
+"""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+from zlib import crc32
 
-from disambig.engine.names import Name
-from disambig.models import ref
+from disambig.engine.names import Name, Span, whole
+from disambig.table import Table
+
+
+class Cell(NamedTuple):
+    text: str
+    first: str | None = None  # the cell of its first name, where a name is spread over columns
+
+    @property
+    def checksum(self) -> int:
+        return checksum(f"{self.first} {self.text}")
+
+
+class Spot(NamedTuple):
+    """Where in its cell an anchor stands now."""
+
+    start: int
+    end: int
+    edited: bool = False  # its text may have become part of another name: only a mention of the same spelling counts
 
 
 class Anchor(NamedTuple):
-    row: int  # key
-    column: int  # key
+    """A mention that an expert answered for, with its cell as it was."""
+
+    row: int
+    column: int
     cell: str
     start: int
     end: int
-    name: Sequence[str] = Name()  # its parts at the time
-    first: str | None = None  # the cell of its first name, where the name is spread over columns
+    name: Sequence[str] = Name()
+    first: str | None = None  # as in `Cell`
 
     @property
     def text(self) -> str:
@@ -25,33 +51,164 @@ class Anchor(NamedTuple):
     def ref(self) -> str:
         return ref(self.row, self.column, self.start, self.text)
 
-    def fits(self, first: str | None) -> bool:
+    def spot(self, cell: Cell) -> Spot | None:
         """With another first name beside it, the same last name is another mention."""
-        return self.first is None or first is None or self.first.strip().casefold() == first.strip().casefold()
-
-    def starts_in(self, cell: str) -> list[int]:
-        """Where it may stand in a later version of its cell."""
-        if cell == self.cell:
-            return [self.start]
-        word = re.compile(rf"(?<!\w){re.escape(self.text)}(?!\w)")
-        then, now = ([found.start() for found in word.finditer(text)] for text in (self.cell, cell))
-        if len(then) == len(now) and self.start in then:
-            return [now[then.index(self.start)]]
-        return now if len(then) == 1 else []
-
-    def in_cell(self, cell: str) -> "Anchor | None":
-        """The anchor in a later version of its cell, if its text stands there once and no new word has joined it."""
-        if cell == self.cell:
-            return self
-        if len(starts := self.starts_in(cell)) != 1:
+        if None not in (self.first, cell.first) and _plain(self.first) != _plain(cell.first):
             return None
-        moved = self._replace(cell=cell, start=starts[0], end=starts[0] + len(self.text))
-        return moved if moved._neighbours() <= self._neighbours() else None
+        if cell.text == self.cell:
+            return Spot(self.start, self.end)
+        then, now = _starts(self.text, self.cell), _starts(self.text, cell.text)
+        if len(then) != len(now) or self.start not in then:
+            return None
+        start = now[then.index(self.start)]
+        end = start + len(self.text)
+        return Spot(start, end, not _neighbours(cell.text, start, end) <= _neighbours(self.cell, self.start, self.end))
 
-    def _neighbours(self) -> set[str]:
-        before, after = self.cell[max(self.start - 40, 0) : self.start], self.cell[self.end : self.end + 40]
-        return {*re.findall(r"(\w+)[ ,.-]*\Z", before), *re.findall(r"\A[ ,.-]*(\w+)", after)}
+
+class Member(NamedTuple):
+    """A mention that a person had when a decision was made. There may be very many, so it keeps no cell."""
+
+    text: str
+    name: Sequence[str]
+    column: int
+    row: int
+    start: int
+    checksum: int  # of its cell
+    confidence: float = 1.0  # in its link, which a decision about the person does not raise
+
+    def spot(self, cell: Cell) -> Spot | None:
+        if cell.checksum == self.checksum:
+            return Spot(self.start, self.start + len(self.text))
+        starts = _starts(self.text, cell.text)
+        start = starts[0] if len(starts) == 1 else self.start
+        return Spot(start, start + len(self.text), edited=True) if start in starts else None
+
+
+class Written(Protocol):
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def whole(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The mentions of one spelling: everywhere, or in the rows where a column has a value."""
+
+    spelling: str
+    column: int | None = None
+    value: str = ""
+    whole: str = ""  # the whole name, where it is spread over columns and the spelling is only a part
+    header: str = ""  # the column's: in other tables, the column under this header counts
+
+    @classmethod
+    def of(cls, written: Written, column: int | None = None, value: str = "", header: str = "") -> "Scope":
+        return cls(written.text, column, value, written.whole if written.whole != written.text else "", header)
+
+    def __str__(self) -> str:
+        return self.whole or self.spelling
+
+    def column_among(self, keys: Sequence[int], headers: Sequence[str]) -> int | None:
+        """The position of its column in a table that has these columns."""
+        if self.column in keys:
+            return keys.index(self.column)
+        return next((at for at, one in enumerate(headers) if self.header and _plain(one) == _plain(self.header)), None)
+
+
+class Keys(NamedTuple):
+    """The keys of a table's rows and columns, in the order in which the engine has them."""
+
+    rows: Sequence[int]
+    columns: Sequence[int]
+    firsts: Sequence[int | None]  # for each column, the position of its first name's column
+
+
+@dataclass(frozen=True)
+class Places:
+    """Translates between the engine's positions and the keys that decisions hold."""
+
+    tables: Sequence[Table] = ()
+    keys: Sequence[Keys] = ()
+    _found: dict[Anchor | Member, tuple[Span, bool] | None] = field(default_factory=dict)
+
+    def cell(self, table: int, row: int, column: int) -> Cell:
+        columns, first = self.tables[table].columns, self.keys[table].firsts[column]
+        return Cell(columns[column].cells[row], None if first is None else columns[first].cells[row])
+
+    def anchor(self, span: Span) -> Anchor:
+        keys, cell = self.keys[span.table], self.cell(*span[:3])
+        return Anchor(keys.rows[span.row], keys.columns[span.column], cell.text, span.start, span.end, first=cell.first)
+
+    def member(self, span: Span, name: Name) -> Member:
+        keys, cell = self.keys[span.table], self.cell(*span[:3])
+        text = cell.text[span.start : span.end]
+        return Member(text, name, keys.columns[span.column], keys.rows[span.row], span.start, cell.checksum)
+
+    def find(self, anchor: Anchor | Member) -> tuple[Span, bool] | None:
+        """Where it stands in these tables, and whether that spot was edited. Run after run asks for the same ones."""
+        try:
+            return self._found[anchor]
+        except KeyError:
+            return self._found.setdefault(anchor, self._find(anchor))
+
+    def _find(self, anchor: Anchor | Member) -> tuple[Span, bool] | None:
+        table, row = self._rows.get(anchor.row, (-1, -1))
+        column = self._columns.get((table, anchor.column))
+        if column is None or not (spot := anchor.spot(self.cell(table, row, column))):
+            return None
+        return Span(table, row, column, spot.start, spot.end), spot.edited
+
+    @cached_property
+    def _rows(self) -> dict[int, tuple[int, int]]:
+        return {key: (table, row) for table, keys in enumerate(self.keys) for row, key in enumerate(keys.rows)}
+
+    @cached_property
+    def _columns(self) -> dict[tuple[int, int], int]:
+        return {(table, key): at for table, keys in enumerate(self.keys) for at, key in enumerate(keys.columns)}
+
+
+def is_spelt(anchor: Anchor | Member, written: Written) -> bool:
+    return _plain(whole(anchor.text, Name(*anchor.name))) == _plain(written.whole)
+
+
+def ref(row_key: int, column_key: int, start: int, text: str) -> str:
+    """How a page names a span of a cell. It outlasts runs, and never comes to mean another text."""
+    return f"{row_key}-{column_key}-{start}-{checksum(text)}"
+
+
+def checksum(text: str) -> int:
+    return crc32(text.encode(errors="surrogatepass"))
 
 
 def anchors_of(stored: Iterable[Sequence[Any]]) -> list[Anchor]:
-    return [Anchor(*values) for values in stored]
+    return [Anchor(*values[:5], Name(*values[5]), *values[6:]) for values in stored]
+
+
+def packed(members: Iterable[Member]) -> list[Any]:
+    """As they are stored: each spelling and column once, with the rest of its members' fields in one list."""
+    numbers: dict[tuple[Any, ...], list[Any]] = defaultdict(list)
+    for member in members:
+        numbers[member[:3]] += member[3:]
+    return [[*shared, rest] for shared, rest in numbers.items()]
+
+
+def members_of(stored: Iterable[Sequence[Any]]) -> list[Member]:
+    members = []
+    for text, parts, column, numbers in stored:
+        name = Name(*parts)
+        members += [Member(text, name, column, *numbers[at : at + 4]) for at in range(0, len(numbers), 4)]
+    return members
+
+
+def _plain(text: str | None) -> str:
+    return (text or "").strip().casefold()
+
+
+def _starts(text: str, cell: str) -> list[int]:
+    return [found.start() for found in re.finditer(rf"(?<!\w){re.escape(text)}(?!\w)", cell)]
+
+
+def _neighbours(cell: str, start: int, end: int) -> set[str]:
+    before, after = cell[max(start - 40, 0) : start], cell[end : end + 40]
+    return {*re.findall(r"(\w+)[ ,.-]*\Z", before), *re.findall(r"\A[ ,.-]*(\w+)", after)}

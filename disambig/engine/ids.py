@@ -1,5 +1,6 @@
 """Ids for new persons. Each comes from the person's founding mention, so that output repeats."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import count
@@ -13,11 +14,11 @@ ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
 LENGTH = 8
 
 
-def with_ids(proposal: Proposal) -> Proposal:
-    """Give every person an id. Known persons keep theirs."""
+def with_ids(proposal: Proposal, known: Iterable[str] = ()) -> Proposal:
+    """Give every person an id. Known persons keep theirs, and nobody else gets one of the `known` ids."""
     mentions = proposal.mentions
     founding = first_of(proposal.person, len(proposal.persons) + 1).tolist()  # AMBIGUOUS is the last
-    taken = {person.id for person in proposal.persons}
+    taken = {*known, *(person.id for person in proposal.persons)}
     persons = []
     for at, person in enumerate(proposal.persons):
         if not person.id:

@@ -1,16 +1,28 @@
 """The engine's one entrance: tables and constraints in, a proposal out."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from disambig.engine.constraints import Constraints, Method, Settings
+import numpy as np
+
+from disambig.engine.constraints import Constraints, KnownPerson, Method, Settings
 from disambig.engine.context import use_context
 from disambig.engine.ids import with_ids
 from disambig.engine.linking import link
 from disambig.engine.mentions import find_mentions
+from disambig.engine.names import LIKELY, Mentions
 from disambig.engine.proposal import Proposal
+from disambig.engine.spans import NOWHERE, matching, selected, spans_of
 from disambig.table import Table
 
 STAGES = FINDING, LINKING, WEIGHING = ("Finding names", "Linking names to persons", "Weighing each row's context")
+
+
+@dataclass
+class Kept:
+    """What runs on the same tables can share. The result is the same without it."""
+
+    mentions: tuple[Constraints, Mentions] | None = None
 
 
 def propose(
@@ -18,19 +30,44 @@ def propose(
     constraints: Constraints = Constraints(),  # noqa: B008 (frozen)
     settings: Settings = Settings(),  # noqa: B008 (frozen)
     progress: Callable[[str], None] = lambda stage: None,
+    kept: Kept | None = None,
 ) -> Proposal:
     """Propose a person index. `progress` is told each of `STAGES` before it starts, and may raise to cancel."""
     progress(FINDING)
+    known = [person.id for person in constraints.persons]
     if settings.method == Method.BASELINE:
         from disambig.engine.baseline import baseline
 
-        return with_ids(baseline(tables, constraints, settings.switches))
+        return with_ids(baseline(tables, constraints, settings.switches), known)
     if settings.method == Method.PAPER:
         from disambig.engine.published import paper
 
-        return with_ids(paper(tables, constraints, settings.switches))
-    mentions = find_mentions(tables, constraints)
+        return with_ids(paper(tables, constraints, settings.switches), known)
+    mentions = _likely(_found(tables, constraints, kept or Kept()), constraints)
     progress(LINKING)
     proposal = link(tables, mentions, constraints)
     progress(WEIGHING)
-    return with_ids(use_context(tables, proposal, constraints, settings))
+    return with_ids(use_context(tables, proposal, constraints, settings), known)
+
+
+def _found(tables: Sequence[Table], constraints: Constraints, kept: Kept) -> Mentions:
+    """Who a mention is, or that it is nobody, has no bearing on how other cells are read."""
+    listed = (KnownPerson(one.id, one.name, one.other_names) for one in constraints.persons if one.listed)
+    bearing = Constraints(tuple(listed), readings=constraints.readings)
+    if not kept.mentions or kept.mentions[0] != bearing:
+        kept.mentions = bearing, find_mentions(tables, bearing)
+    return kept.mentions[1]
+
+
+def _likely(mentions: Mentions, constraints: Constraints) -> Mentions:
+    """Without the finds that are more likely no person, and those that an expert has said are none."""
+    out = np.array([one.certainty < LIKELY for one in mentions.spellings], bool)[mentions.spelling]
+    vouched = [span for one in constraints.persons for span in (*one.mentions, *one.members)] if out.any() else []
+    for spans, is_out in ((vouched, False), (constraints.not_persons, True)):
+        found = matching(mentions, spans)
+        out[found[found != NOWHERE]] = is_out
+    if not out.any():
+        return mentions
+    spellings = (mentions.spellings[at] for at in mentions.spelling[out].tolist())
+    unlikely = zip(spans_of(mentions, np.flatnonzero(out)), spellings, strict=True)
+    return replace(selected(mentions, np.flatnonzero(~out)), unlikely=(*mentions.unlikely, *unlikely))

@@ -1,48 +1,32 @@
 """An index held in memory, and its files."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from disambig.engine.constraints import Constraints, Settings
+from disambig.decisions.anchors import Places
+from disambig.decisions.apply import apply
+from disambig.decisions.kinds import Entry, Kind, Subject
+from disambig.decisions.placing import place
+from disambig.decisions.resolve import resolve
+from disambig.engine.constraints import Settings
+from disambig.engine.linking import display
 from disambig.engine.proposal import Proposal
 from disambig.engine.propose import propose
-from disambig.exports import proposed
 from disambig.exports.files import files, write_folder
-from disambig.exports.proposed_questions import question_records
-from disambig.exports.records import Link, MentionRecord, PersonRecord, QuestionRecord, person_order
-from disambig.indexing.people import ListedPerson, as_known, with_ids
+from disambig.exports.filling import Records
+from disambig.indexing.people import ListedPerson, with_ids
 from disambig.indexing.roles import assign_roles
 from disambig.table import Table
 
 DEFAULT_SETTINGS = Settings()
 
 
-@dataclass(frozen=True, repr=False)
-class Index:
-    tables: Sequence[Table]
-    proposal: Proposal
-    people: Sequence[ListedPerson] = ()
+class Index(Records):
+    """Its `persons`, `mentions` and `questions` are lists of the records that the exports hold."""
 
-    @cached_property
-    def persons(self) -> list[PersonRecord]:
-        return sorted(self._person_records(), key=person_order)
-
-    @cached_property
-    def mentions(self) -> list[MentionRecord]:
-        return list(proposed.mention_records(self.tables, self.proposal))
-
-    @cached_property
-    def questions(self) -> list[QuestionRecord]:
-        return list(question_records(self.tables, self.proposal))
-
-    @cached_property
-    def listed(self) -> set[str]:
-        return {person.id for person in self.people}
-
-    def links(self, table: int) -> Iterator[Link]:
-        return proposed.links(self.proposal, table)
+    @property
+    def proposal(self) -> Proposal:
+        return self.index.proposal
 
     def write(self, folder: str | Path, extras: Sequence[str] = (), keep: Iterable[Path] = ()) -> list[str]:
         """Write persons.csv, mentions.csv, questions.csv and some `EXTRAS`: all or none, over no file in `keep`."""
@@ -52,10 +36,6 @@ class Index:
 
     def __repr__(self) -> str:
         return f"<Index of {len(self.proposal.persons)} persons in {len(self.proposal.mentions)} mentions>"
-
-    def _person_records(self) -> Iterator[PersonRecord]:
-        listed = {person.id: person for person in self.people}
-        return (_as_listed(record, listed.get(record.person_id)) for record in proposed.person_records(self.proposal))
 
 
 def build_index(
@@ -67,18 +47,21 @@ def build_index(
     reference: str | None = None,
 ) -> Index:
     progress("Finding the person columns")
-    tables, people = assign_roles(tables, columns, reference), with_ids(people)
-    return Index(tables, propose(tables, Constraints(tuple(map(as_known, people))), settings, progress), people)
+    tables = assign_roles(tables, columns, reference)
+    placed = place(resolve([_seeding(with_ids(people))]), Places(tables))
+    return Index(apply(propose(tables, placed.constraints, settings, progress), placed))
 
 
-def _as_listed(record: PersonRecord, listed: ListedPerson | None) -> PersonRecord:
-    if listed is None:
-        return record
-    other_names = listed.other_names or ()
-    if listed.has_parts:
-        record = record._replace(name=listed.display)
-    return record._replace(
-        other_names=tuple(dict.fromkeys(other_names or record.other_names)),
-        identifiers=listed.identifiers or (),
-        note=listed.note or "",
-    )
+def index_of(tables: Sequence[Table], proposal: Proposal) -> Index:
+    """The index that a proposal gives while nobody has decided anything."""
+    return Index(apply(proposal, place(resolve([]), Places(tables))))
+
+
+def _seeding(people: Sequence[ListedPerson]) -> Entry:
+    """A list of people as the decision that takes it in."""
+    subjects, changes = [], {}
+    for one in people:
+        identity = [one.display if one.has_parts else display(one.name), *one.name[:4], one.other_names or ()]
+        subjects.append(Subject(one.id, identity, identity, one.spellings))
+        changes[one.id] = {"seeded": True, "identifiers": one.identifiers or (), "note": one.note or "", **one.years}
+    return Entry(1, Kind.SEED, subjects=subjects, details={"changes": changes})

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from pathlib import Path
 
-from disambig.engine.constraints import KnownPerson
 from disambig.engine.dates import year
 from disambig.engine.identifiers import normalise, normalised
 from disambig.engine.mentions import read_name
@@ -84,15 +83,6 @@ def with_ids(people: Sequence[ListedPerson]) -> list[ListedPerson]:
         return fresh(name) if made in taken else made
 
     return [person if person.id else replace(person, id=fresh(person.display)) for person in people]
-
-
-def as_known(person: ListedPerson) -> KnownPerson:
-    """Where the name column and the parts disagree, one of them was edited, and both are ways to write the person."""
-    others = [read_name(text) for text in person.other_names or ()]
-    if person.has_parts and not all(part in person.display for part in person.name):
-        others.append(read_name(person.display))
-    known = KnownPerson(person.id, person.name, tuple(others), person.identifiers or (), frozenset(person.spellings))
-    return replace(known, born=person.years.get("born"), died=person.years.get("died"))
 
 
 def about_ids(people: Sequence[ListedPerson]) -> str:

@@ -1,10 +1,13 @@
 """The stored shapes, without behaviour that spans them."""
 
+from disambig.decisions.anchors import ref
+from disambig.decisions.kinds import Kind
+from disambig.index import Status
 from disambig.models.audits import Audit, Draw, FrozenMention, FrozenPerson
 from disambig.models.authorities import Consent, Finding, Lookup
 from disambig.models.claims import Claim
-from disambig.models.index import ANSWERED, HIDDEN, Effect, Generation, Group, Mention, Person, Question, Status, ref
-from disambig.models.log import Decision, Kind, Subject
+from disambig.models.index import ANSWERED, HIDDEN, Generation, Group, Mention, Person, Question, SetAside
+from disambig.models.log import Decision, Effect, Subject
 from disambig.models.projects import Member, Project
 from disambig.models.runs import Job, Run
 from disambig.models.scorings import Disagreement, Scoring
@@ -41,6 +44,7 @@ __all__ = [
     "Row",
     "Run",
     "Scoring",
+    "SetAside",
     "SignInLink",
     "Status",
     "Subject",

@@ -1,24 +1,32 @@
-"""The stored index: one run's proposal, kept in the `proposed` fields, with the decisions in force laid over it.
+"""The stored index: what the last run made of the tables and the log, with the decisions made since.
 
 Ids differ from one generation to the next. What leaves a request is a person's `key`, a mention's `ref` or a
 question's `key`.
 """
 
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
-from zlib import crc32
 
 from django.db import models
 
+from disambig.decisions.anchors import ref
 from disambig.engine.names import Name, whole
+from disambig.index import IDENTITY, Status
 from disambig.models.bulk import block
 from disambig.models.log import Decision
 from disambig.models.projects import Project
+from disambig.models.search import searchable, sortable
 from disambig.models.tables import Column, Row
 
 # These rows are stored and deleted by the hundred thousand, a generation at a time: the database checks no keys.
 UNCHECKED: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False}
 UNINDEXED: dict[str, Any] = UNCHECKED | {"db_index": False, "related_name": "+"}
+LONGEST_KEY = 200  # characters of a person's id or sort key: PostgreSQL cannot index text of any length
+GROUP_FIELDS = ("person_id", "proposed_person_id", "status", "decision_id", "doubtful", "text", *Name._fields)
+ANSWERED = (Status.CONFIRMED, Status.UNKNOWABLE, Status.REJECTED)
+HIDDEN = (Status.REJECTED, Status.ABSENT)
 
 
 class Generation(models.Model):
@@ -27,7 +35,10 @@ class Generation(models.Model):
     tables = models.JSONField(default=list)  # the ids of those it was made from
     cells = models.PositiveIntegerField(default=0)  # filled cells in the person columns
     doubt = models.FloatField(default=0)  # how many of its links are expected to be wrong
-    revision = models.PositiveIntegerField(default=0)  # how many later runs have amended it in place
+    false_persons = models.FloatField(default=0)  # how many of its entries are expected to be no person
+    unasked = models.FloatField(default=0)  # the duplicates that are expected beyond those with a question of their own
+    missing = models.JSONField(default=dict)  # by a decision's id, how many of its mentions' cells are gone
+    revision = models.PositiveIntegerField(default=0)  # how many runs have written to it
     through = models.BigIntegerField(default=0)  # the last decision that its run knew of
     created = models.DateTimeField(auto_now_add=True)
     kept_until = models.DateTimeField(null=True)  # once replaced, for those who still read it
@@ -49,6 +60,14 @@ class Stored(models.Model):
         abstract = True
 
 
+def next_id(model: type[Stored], generation: Generation, by_run: bool = False) -> int:
+    """A run takes ids from the lower half of the block and clicks from the upper, so neither waits for the other."""
+    ids = block(generation.pk)
+    half = ids[: len(ids) // 2] if by_run else ids[len(ids) // 2 :]
+    taken = model._default_manager.filter(id__gte=half.start, id__lt=half.stop).order_by("-id")
+    return (taken.values_list("id", flat=True).first() or half.start - 1) + 1
+
+
 class PersonQuerySet(models.QuerySet["Person"]):
     def listed(self) -> "PersonQuerySet":
         """The persons of the index, without the merged ones and those whom nothing holds any more."""
@@ -56,7 +75,7 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
 
 class Person(Stored):
-    IDENTITY = ("name", "first", "middle", "last", "suffix", "other_names")
+    IDENTITY = IDENTITY
 
     key = models.TextField()  # the `person_id` that users see
     name = models.TextField()
@@ -66,9 +85,9 @@ class Person(Stored):
     suffix = models.TextField(blank=True)
     other_names = models.JSONField(default=list)
     successor = models.TextField(blank=True)  # the key of the person that it was merged into
-    proposed = models.JSONField()  # the values of IDENTITY, then the successor
+    proposed = models.JSONField()  # the values of IDENTITY before any edit
     contexts = models.JSONField(default=list)  # its context groups: {"id", "marks"}; see `Mention.context`
-    traces = models.JSONField(db_default=[])  # of mentions that it has lost: see `runs.traces`
+    traces = models.JSONField(db_default=[])  # a few mentions that its id follows: see `decisions.ids`
 
     identifiers = models.JSONField(db_default=[])  # each "scheme:value"
     note = models.TextField(blank=True, db_default="")
@@ -106,25 +125,26 @@ class Person(Stored):
         return not self.seeded, not self.confirmed, -self.mentions
 
 
-class Status(models.TextChoices):
-    LINKED = "linked"
-    AMBIGUOUS = "ambiguous"
-    CONFIRMED = "confirmed"
-    UNKNOWABLE = "unknowable", "Cannot be known"
-    REJECTED = "rejected", "Not a person"
-    ABSENT = "absent"  # it exists only while the decision that added it is in force
+def described(key: str, identity: Sequence[Any], identifiers: Iterable[str], texts: Iterable[str]) -> tuple[str, str]:
+    """A person's `search` and `sort`."""
+    name, first, middle, last, _, other_names = identity
+    return _described((key, name, *other_names, *identifiers, *sorted(texts)), first, middle, last)
 
 
-ANSWERED = (Status.CONFIRMED, Status.UNKNOWABLE, Status.REJECTED)
-HIDDEN = (Status.REJECTED, Status.ABSENT)
+@lru_cache(maxsize=200_000)  # run after run asks for the same ones
+def _described(texts: tuple[str, ...], first: str, middle: str, last: str) -> tuple[str, str]:
+    return searchable(texts), sortable(first, middle, last)[:LONGEST_KEY]
 
 
 class Group(Stored):
     """Mentions of one spelling that go together, so that a merge touches few rows. It may be empty."""
 
     person = models.ForeignKey(Person, null=True, related_name="groups", **UNCHECKED)
-    proposed_person = models.ForeignKey(Person, null=True, **UNINDEXED)
-    status = models.CharField(max_length=10, choices=Status)
+    proposed_person = models.ForeignKey(Person, null=True, **UNINDEXED)  # its person before any merge
+    status = models.CharField(max_length=10)  # a `Status`
+    decision = models.ForeignKey(Decision, null=True, **UNINDEXED)  # the one that vouches for it: see `Hold`
+    doubtful = models.BooleanField(db_default=False)  # the engine doubts that it is a person
+    checksum = models.BigIntegerField(db_default=0)  # of the text, which may be too long to index
     size = models.PositiveIntegerField(default=0)
     text = models.TextField()
     first = models.TextField(blank=True)
@@ -134,7 +154,12 @@ class Group(Stored):
     title = models.TextField(blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["generation", "status", "size"]), models.Index(fields=["generation", "text"])]
+        indexes = [
+            models.Index(fields=["generation", "status", "size"]),
+            models.Index(fields=["generation", "checksum"]),
+            models.Index(fields=["decision"], condition=models.Q(decision__isnull=False), name="vouched_groups"),
+            models.Index(fields=["generation"], condition=models.Q(doubtful=True), name="doubtful_groups"),
+        ]
 
     def __str__(self) -> str:
         return self.text
@@ -166,12 +191,12 @@ class Mention(Stored):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     group = models.ForeignKey(Group, related_name="mentions", **UNCHECKED)
-    proposed_group = models.ForeignKey(Group, **UNINDEXED)
-    confidence = models.FloatField(default=0)  # in the proposal
+    confidence = models.FloatField(default=0)
     reason = models.TextField(blank=True)
     year = models.PositiveSmallIntegerField(default=0, db_default=0)  # its row's, or 0
     context = models.IntegerField(null=True)  # which of its proposed person's context groups it is in
-    decision = models.ForeignKey(Decision, null=True, **UNINDEXED)  # the last that moved it
+    decision = models.ForeignKey(Decision, null=True, **UNINDEXED)  # the last that gave it its person or status
+    reading = models.ForeignKey(Decision, null=True, **UNINDEXED)  # the last that added or corrected it
 
     objects = MentionQuerySet.as_manager()
 
@@ -187,11 +212,6 @@ class Mention(Stored):
         return ref(self.row.key, self.column.key, self.start, self.group.text)
 
 
-def ref(row_key: int, column_key: int, start: int, text: str) -> str:
-    """How a page names a span of a cell. It outlasts runs, and never comes to mean another text."""
-    return f"{row_key}-{column_key}-{start}-{crc32(text.encode())}"
-
-
 class Question(Stored):
     class Queue(models.TextChoices):
         AMBIGUOUS = "ambiguous"
@@ -204,7 +224,7 @@ class Question(Stored):
         DEFERRED = "deferred"
         DONE = "done"
 
-    key = models.TextField()  # the same in every generation: see `runs.questions`
+    key = models.TextField()  # the same in every generation: its queue, and its span's ref or its persons' keys
     queue = models.CharField(max_length=10, choices=Queue)
     state = models.CharField(max_length=10, choices=State, db_default=State.OPEN)
     note = models.TextField(blank=True, db_default="")  # why it was deferred
@@ -230,16 +250,25 @@ class Question(Stored):
         return self.key
 
 
-class Effect(models.Model):
-    """What a decision changed in one generation, so that it can be put back."""
+class SetAsideQuerySet(models.QuerySet["SetAside"]):
+    def listed(self) -> "SetAsideQuerySet":
+        return self.filter(decision=None)
 
-    generation = models.ForeignKey(Generation, models.CASCADE, db_index=False, related_name="effects")
-    decision = models.ForeignKey(Decision, models.CASCADE, related_name="effects")
-    before = models.JSONField()  # [model, fields, rows], each row an id and the old values
-    missing = models.PositiveIntegerField()  # anchors whose mention is not in this generation's tables
+
+class SetAside(Stored):
+    """A text that was read as the name of a place or an organisation, wherever it stands."""
+
+    text = models.TextField()
+    kind = models.CharField(max_length=20)
+    size = models.PositiveIntegerField()
+    search = models.TextField(blank=True)
+    spans = models.JSONField()  # each the ids of a row and a column, a start and an end
+    decision = models.ForeignKey(Decision, null=True, **UNINDEXED)  # the one that has made mentions of them
+
+    objects = SetAsideQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["generation", "decision"], name="one_effect_a_generation")]
+        indexes = [models.Index(fields=["generation", "-size"])]
 
     def __str__(self) -> str:
-        return f"effect of decision {self.decision_id}"
+        return self.text

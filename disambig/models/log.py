@@ -1,28 +1,9 @@
-"""The log of decisions. It only grows, and `disambig.decisions` alone writes it."""
+"""The log of decisions. It only grows, and `store.log` alone writes it."""
 
 from django.conf import settings
 from django.db import models
 
 from disambig.models.projects import Project
-
-
-class Kind(models.TextChoices):
-    ASSIGN = "assign"
-    NEW_PERSON = "new person"
-    NOT_A_PERSON = "not a person"
-    UNKNOWABLE = "cannot be known"
-    ADD_MENTION = "add a mention"
-    CORRECT = "correct"
-    RULE = "rule"
-    CONFIRM = "confirm"
-    MERGE = "merge"
-    KEEP_APART = "keep apart"
-    SPLIT = "split"
-    KEEP_WHOLE = "keep whole"
-    EDIT = "edit"
-    SEED = "seed"
-    DEFER = "defer"
-    RETRACT = "retract"
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
@@ -32,11 +13,12 @@ class DecisionQuerySet(models.QuerySet["Decision"]):
 
 class Decision(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="decisions")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20)  # a `Kind`
     summary = models.TextField()  # in plain words, with the names as they were then
     anchors = models.JSONField(default=list)  # the mentions that it is about: see `decisions.anchors.Anchor`
     details = models.JSONField(default=dict)
     retracts = models.OneToOneField("self", models.CASCADE, null=True, related_name="retraction")
+    grounds = models.ManyToManyField("self", symmetrical=False, related_name="+")  # those whose results it builds on
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
@@ -56,15 +38,27 @@ class Decision(models.Model):
 
 
 class Subject(models.Model):
-    """A person whom a decision names, as they stood then. The first is the one that mentions go to."""
+    """A person whom a decision names, as they stood then: see `decisions.kinds.Subject`."""
 
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="subjects")
     key = models.TextField(db_index=True)
     identity = models.JSONField()  # the values of `Person.IDENTITY`
+    proposed = models.JSONField(default=list)
     spellings = models.JSONField()
+    members = models.JSONField(default=list)  # see `decisions.anchors.packed`
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return self.key
+
+
+class Effect(models.Model):
+    """What a decision overwrote, so that an undo can put it back at once: see `store.change`."""
+
+    decision = models.OneToOneField(Decision, models.CASCADE, related_name="effect")
+    before = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"effect of decision {self.decision_id}"

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 
+from disambig.decisions.kinds import LABELLING
 from disambig.models import Kind, Project, Scoring
 from disambig.quality.judging import Outcome
-from disambig.quality.reading import LABELLING, Statement
+from disambig.quality.reading import Statement
 from disambig.quality.scoring import METHODS, Result
 
 

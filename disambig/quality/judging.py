@@ -13,7 +13,7 @@ from disambig.evaluation import truth
 from disambig.evaluation.comparison import match
 from disambig.evaluation.measures import Score, b_cubed
 from disambig.quality.reading import Label, Statement, gold
-from disambig.store.questions import WORTH_ASKING
+from disambig.questions.asking import WORTH_ASKING
 from disambig.store.tables import Source
 
 

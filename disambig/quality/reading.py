@@ -3,23 +3,20 @@
 Deferrals, edits, seeds and confirmations of persons state nothing about a mention, and give no label.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import TextChoices
+from django.db.models import Min, TextChoices
 
-from disambig.decisions.anchors import Anchor, anchors_of
-from disambig.models import HIDDEN, Decision, Generation, Kind, Person, Status
-from disambig.store import Scope, standing
-from disambig.store.deciding.cells import read_cells, resolve
-from disambig.store.deciding.witnesses import witnesses
-
-ANSWERS = (Kind.ASSIGN, Kind.NEW_PERSON, Kind.NOT_A_PERSON, Kind.UNKNOWABLE)
-READINGS = (Kind.ADD_MENTION, Kind.CORRECT)
-JOININGS = (Kind.MERGE, Kind.KEEP_WHOLE)
-PARTINGS = (Kind.KEEP_APART, Kind.SPLIT)
-LABELLING = (*ANSWERS, *READINGS, *JOININGS, *PARTINGS, Kind.RULE)
+from disambig.decisions.anchors import Anchor, Member
+from disambig.decisions.kinds import LABELLING, Covers, Entry, Holds, Joins, Parts, Reads, statements
+from disambig.models import ANSWERED, HIDDEN, Generation, Group, Mention, Person, Status
+from disambig.models.queries import among
+from disambig.store import in_scope, standing
+from disambig.store.cells import Cells
+from disambig.store.log import read_entries
 
 
 class Statement(TextChoices):
@@ -55,8 +52,10 @@ class Label:
 
 
 def read_labels(generation: Generation, through: int) -> list[Label]:
-    log = generation.project.decisions.in_force().filter(kind__in=LABELLING, id__lte=through)
-    return _Reader(generation, list(log.prefetch_related("subjects"))).labels()
+    batches = dict(
+        generation.project.decisions.in_force().filter(kind__in=LABELLING, id__lte=through).values_list("id", "batch")
+    )
+    return _Reader(generation, read_entries(batches), {id for id, batch in batches.items() if batch > 1}).labels()
 
 
 def gold(labels: Iterable[Label]) -> dict[Anchor, tuple[str, bool]]:
@@ -68,102 +67,120 @@ def gold(labels: Iterable[Label]) -> dict[Anchor, tuple[str, bool]]:
 
 
 class _Reader:
-    def __init__(self, generation: Generation, log: Sequence[Decision]) -> None:
-        self.generation, self.log = generation, log
-        self.standing = standing(generation, {key for one in log for key in (*_subjects(one), *_rivals(one))})
-        self.persons = Person.objects.filter(generation=generation).only("key", "name").in_bulk()
-        self.cells = read_cells(generation, (anchor[:2] for one in log for anchor in _anchors(one)))
-        self.answers = {
-            marked.anchor: (marked, one) for one in log if one.kind in ANSWERS for marked in self._marked(_anchors(one))
-        }
-        named = {marked.person.pk for marked, _ in self.answers.values() if marked.person}
-        usual = witnesses(named | {person.pk for person in self.standing.values()})
-        self.cells |= read_cells(generation, (anchor[:2] for anchor in usual.values()))
-        self.witness = {one.person: one for one in (*self._marked(usual.values()), *self._founders()) if one.person}
+    """A witness is one mention that shows who a person is. Through it, an answer can be held against any index."""
+
+    def __init__(self, generation: Generation, log: Sequence[Entry], bulk: set[int]) -> None:
+        self.generation, self.bulk, self.cells = generation, bulk, Cells(generation)
+        self.said = [(entry, statement) for entry in log for statement in statements(entry)]
+        self.persons = standing(generation, Person.objects.filter(generation=generation).values_list("key", flat=True))
+        self.cells.at(anchor[:2] for entry in log for anchor in entry.anchors)
+        self.members: dict[str, list[Anchor | Member]] = defaultdict(list)  # by the key that they were recorded under
+        self.answers: dict[Anchor, tuple[Marked, Entry]] = {}
+        for entry, one in self.said:
+            if isinstance(one, Holds):
+                self.members[one.hold.person] += one.anchors
+                if one.hold.status in ANSWERED:
+                    self.answers |= {marked.anchor: (marked, entry) for marked in self._marked(one.anchors)}
+        named = {key for entry in log for key in (*(one.key for one in entry.subjects), *_rivals(entry))}
+        self.witness = {one.person: one for one in (*self._usual(named), *self._founders())}
 
     def labels(self) -> list[Label]:
         """In the order of the log. Of several answers for one mention, the last counts."""
-        labels = [label for marked, decision in self.answers.values() for label in self._answer(marked, decision)]
-        labels += self._readings()
-        labels += {label.mention.anchor: label for one in self.log for label in self._swept(one)}.values()
-        labels += [label for one in self.log for label in (*self._joining(one), *self._parting(one))]
+        labels = [label for marked, entry in self.answers.values() for label in self._answer(marked, entry)]
+        read = (label for _, one in self.said if isinstance(one, Reads) for label in self._reading(one))
+        labels += {(label.mention.anchor, label.statement): label for label in read}.values()
+        labels += {label.mention.anchor: label for said in self.said for label in self._swept(*said)}.values()
+        labels += [label for entry, one in self.said if isinstance(one, Joins) for label in self._joining(entry, one)]
+        labels += [label for entry, one in self.said if isinstance(one, Parts) for label in self._parting(entry, one)]
         return sorted(labels, key=lambda label: label.decision)
 
-    def _answer(self, marked: Marked, decision: Decision) -> Iterator[Label]:
-        bulk = decision.batch > 1
+    def _answer(self, marked: Marked, entry: Entry) -> Iterator[Label]:
+        bulk = entry.id in self.bulk
         if marked.status in UNLINKED:
-            yield Label(decision.pk, UNLINKED[marked.status], bulk, marked)
+            yield Label(entry.id, UNLINKED[marked.status], bulk, marked)
         elif marked.person and marked == self.witness.get(marked.person):
             # Nothing else shows who this person is, but the answer says who they are not.
-            rivals = self._witnesses(_rivals(decision))
-            yield Label(decision.pk, Statement.NEW, bulk, marked, tuple(one for one in rivals if one != marked))
+            rivals = self._witnesses(_rivals(entry))
+            yield Label(entry.id, Statement.NEW, bulk, marked, tuple(one for one in rivals if one != marked))
         elif marked.person:
-            yield self._whom(marked, decision, bulk)
+            yield self._whom(marked, entry, bulk)
 
-    def _whom(self, marked: Marked, decision: Decision, bulk: bool) -> Label:
-        witness = self.witness.get(marked.person, marked) if marked.person else marked
-        return Label(decision.pk, Statement.WHOM, bulk, marked, () if witness == marked else (witness,))
+    def _whom(self, marked: Marked, entry: Entry, bulk: bool) -> Label:
+        witness = self.witness.get(marked.person, marked)
+        return Label(entry.id, Statement.WHOM, bulk, marked, () if witness == marked else (witness,))
 
-    def _readings(self) -> Iterable[Label]:
-        labels = {}
-        for one in (one for one in self.log if one.kind in READINGS):
-            statement = Statement.ADDED if one.kind == Kind.ADD_MENTION else Statement.CORRECTED
-            for marked in self._marked(_anchors(one)[-1:]):
-                if marked.status not in HIDDEN:
-                    labels[marked.anchor, statement] = Label(one.pk, statement, False, marked)
-        return labels.values()
+    def _reading(self, reads: Reads) -> Iterator[Label]:
+        statement = Statement.CORRECTED if reads.replaces else Statement.ADDED
+        shown = (marked for marked in self._marked([reads.anchor]) if marked.status not in HIDDEN)
+        return (Label(reads.by, statement, reads.by in self.bulk, marked) for marked in shown)
 
-    def _swept(self, decision: Decision) -> Iterator[Label]:
+    def _swept(self, entry: Entry, statement: object) -> Iterator[Label]:
         """The mentions that a rule covers or a split moved, unless they have an answer of their own."""
-        anchors = _anchors(decision) if decision.kind == Kind.SPLIT and decision.batch > 1 else []
-        if decision.kind == Kind.RULE:
-            for anchor, cell, _ in resolve(self.generation, Scope(**decision.details).mentions(self.generation).refs()):
-                self.cells[anchor[:2]] = cell
-                anchors.append(anchor)
-        for marked in self._marked(anchors):
-            if marked.anchor not in self.answers and marked.person == self.standing.get(_subjects(decision)[0]):
-                yield self._whom(marked, decision, bulk=True)
+        match statement:
+            case Holds(anchors, hold) if hold.moved_by and hold.status == Status.LINKED and entry.id in self.bulk:
+                found = self._marked(anchors)
+            case Covers(scope, hold, ""):
+                found = self._by_ref(in_scope(self.generation, scope, beside=hold.person).refs())
+            case _:
+                return
+        for marked in found:
+            if marked.anchor not in self.answers and marked.person == self.persons.get(hold.person):
+                yield self._whom(marked, entry, bulk=True)
 
-    def _joining(self, decision: Decision) -> Iterator[Label]:
-        """A witness that has since been split off or left ambiguous no longer counts."""
-        if decision.kind in JOININGS:
-            person = self.standing.get(_subjects(decision)[0])
-            same = [one for one in self._marked(_anchors(decision)) if one.person == person]
-            if len(same) > 1:
-                yield Label(decision.pk, Statement.SAME, decision.batch > 1, same[0], tuple(same[1:]))
+    def _joining(self, entry: Entry, joins: Joins) -> Iterator[Label]:
+        """A witness that has since been split off no longer counts."""
+        sides = joins.witnesses or [max(self.members[key], key=_fullness) for key in joins.keys if self.members[key]]
+        same = [one for one in self._marked(sides) if one.person == self.persons.get(joins.keys[0])]
+        if len(same) > 1:
+            yield Label(entry.id, Statement.SAME, entry.id in self.bulk, same[0], tuple(same[1:]))
 
-    def _parting(self, decision: Decision) -> Iterator[Label]:
+    def _parting(self, entry: Entry, parts: Parts) -> Iterator[Label]:
         """That the two sides differ is one answer, however many mentions a split moved."""
-        if decision.kind in PARTINGS and len(sides := self._witnesses(_subjects(decision))) == 2:
-            yield Label(decision.pk, Statement.DIFFERENT, False, sides[0], (sides[1],))
+        if len(sides := self._witnesses(parts)) == 2:
+            yield Label(entry.id, Statement.DIFFERENT, False, sides[0], (sides[1],))
+
+    def _usual(self, keys: Iterable[str]) -> Iterator[Marked]:
+        """For each of these persons, the first mention of their commonest full spelling."""
+        persons = {self.persons[key].pk for key in keys if key in self.persons}
+        groups = Group.objects.filter(among("person", persons), size__gt=0)
+        best = {group.person_id: group.pk for group in sorted(groups, key=_telling)}
+        firsts = Mention.objects.filter(among("group", best.values())).values("group").annotate(first=Min("id"))
+        return self._by_ref(Mention.objects.filter(among("id", firsts.values_list("first", flat=True))).refs())
 
     def _founders(self) -> Iterator[Marked]:
         """The mention that an expert made a new person of says best who that person is."""
-        for one in (one for one in self.log if one.kind == Kind.NEW_PERSON):
-            for marked in self._marked(_anchors(one)[:1]):
-                if marked.person and marked.person.key == _subjects(one)[0]:
+        for key, members in self.members.items():
+            for marked in self._marked(one for one in members[:1] if isinstance(one, Anchor)):
+                if marked.anchor in self.answers and marked.person and marked.person.key == key:
                     yield marked
 
     def _witnesses(self, keys: Iterable[str]) -> list[Marked]:
-        persons = dict.fromkeys(self.standing[key] for key in keys if key in self.standing)
+        persons = dict.fromkeys(self.persons[key] for key in keys if key in self.persons)
         return [self.witness[person] for person in persons if person in self.witness]
 
-    def _marked(self, anchors: Iterable[Anchor]) -> Iterator[Marked]:
+    def _by_ref(self, refs: Iterable[str]) -> Iterator[Marked]:
+        return self._marked(cell.anchor(found.start, found.end) for cell, found in self.cells.by_ref(refs))
+
+    def _marked(self, anchors: Iterable[Anchor | Member]) -> Iterator[Marked]:
         """Those that the tables still hold."""
+        anchors = list(anchors)
+        cells = self.cells.at((anchor.row, anchor.column) for anchor in anchors)
         for anchor in anchors:
-            if (cell := self.cells.get(anchor[:2])) and (found := cell.find(anchor)):
-                now = Anchor(anchor.row, anchor.column, cell.text, found.start, found.end, found.name)
-                yield Marked(now, found.status, self.persons.get(found.person))
+            if (cell := cells.get((anchor.row, anchor.column))) and (found := cell.find(anchor)):
+                now = Anchor(anchor.row, anchor.column, cell.cell.text, found.start, found.end, found.name)
+                yield Marked(now, found.status, self.persons.get(found.origin or ""))
 
 
-def _anchors(decision: Decision) -> list[Anchor]:
-    return anchors_of(decision.details.get("witnesses", decision.anchors))
+def _fullness(one: Anchor | Member | Group) -> tuple[bool, bool]:
+    first, _, last, *_ = one.name
+    return bool(last) and len(first.strip(".")) > 1, bool(first and last)
 
 
-def _subjects(decision: Decision) -> list[str]:
-    return [subject.key for subject in decision.subjects.all()]
+def _telling(group: Group) -> tuple[int, ...]:
+    """A mention that an expert had to answer for was a doubtful one, so it comes after those that needed no answer."""
+    return *_fullness(group), group.status == Status.LINKED, group.size, -group.pk
 
 
-def _rivals(decision: Decision) -> list[str]:
+def _rivals(entry: Entry) -> list[str]:
     """The candidates that the expert was shown."""
-    return [key for key, _ in decision.shown.get("candidates", ())] if decision.kind in ANSWERS else []
+    return [key for key, _ in entry.shown.get("candidates", ())]

@@ -115,12 +115,12 @@ def _leaves_no_doubt(text: str, name: Name, entity: Entity) -> bool:
 
 def catalogue(project: Project) -> Catalogue:
     if generation := project.generation:
-        return _load(generation, generation.created, store.last_decision(project))
+        return _load(generation, generation.created, generation.revision, store.last_decision(project))
     return Catalogue([], {})
 
 
 @lru_cache(maxsize=4)
-def _load(generation: Generation, created: datetime, last_decision: int) -> Catalogue:
+def _load(generation: Generation, created: datetime, revision: int, last_decision: int) -> Catalogue:
     """The last two arguments only tell the cache when it is stale."""
     spellings: dict[int | None, Counter[str]] = defaultdict(Counter)
     bearers: dict[Name, set[int | None]] = defaultdict(set)

@@ -1,82 +1,135 @@
-"""A run's work: write a new generation beside the live one, then let it take over in one step."""
+"""A run's work: make the index from the tables and the log, and put it in the place of the live one in one step.
 
-from collections.abc import Callable
-from dataclasses import replace
+After an upload that means a new generation, written beside the live one. After a decision it mostly means a few rows,
+which are amended in place.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import Any
 
+import numpy as np
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import F
 from django.utils.timezone import now
 
+from disambig.decisions.anchors import members_of
+from disambig.decisions.apply import apply
+from disambig.decisions.ids import Earlier, Ids
+from disambig.decisions.kinds import Entry
+from disambig.decisions.placing import Placed, place
+from disambig.decisions.resolve import resolve
+from disambig.engine import proposal as proposed
 from disambig.engine import propose as engine
-from disambig.engine.constraints import Method, Settings
+from disambig.engine.constraints import Settings
+from disambig.engine.names import Name
 from disambig.errors import InputError
-from disambig.models import Generation, Group, Mention, Person, Project, Question, Status, Subject, bulk
-from disambig.store.carry import carry
-from disambig.store.constraints import lessons
-from disambig.store.deciding.log import last_decision
-from disambig.store.deciding.overlay import catch_up, replay
-from disambig.store.previous import read_previous
-from disambig.store.questions import with_shared_identifiers
-from disambig.store.store import store
+from disambig.index import Index
+from disambig.models import Column, Generation, Group, Mention, Person, Project, Question, Row, SetAside, Table, bulk
+from disambig.models.queries import among
+from disambig.questions.errors_left import errors_left
+from disambig.store.cells import Cells
+from disambig.store.change import Change
+from disambig.store.enforcing import enforce
+from disambig.store.log import read_entries
+from disambig.store.lookups import last_decision
+from disambig.store.rows import Rows
 from disambig.store.tables import Source, refresh_years
 from disambig.table import Role
 
 READING, STORING = "Reading the tables", "Storing the index"
 STAGES = (READING, *engine.STAGES, STORING)
+IN_PLACE = 5000  # rows: to amend more would keep the experts waiting for the project's lock
 LAPS = 5
 FOR_A_PAGE = timedelta(seconds=20)
 FOR_AN_EXPORT = timedelta(minutes=30)
+STORED = (Question, Mention, Group, Person, SetAside)
 
 
-class Outdated(Exception):
-    """The engine has merged away someone whom an expert decided on while it worked."""
+@dataclass
+class _Kept:
+    """What a worker keeps of its last run, since the next is mostly on the same tables and nearly the same log."""
+
+    tables: object = None  # what tells whether they are the same
+    source: Source = field(default_factory=lambda: Source([]))
+    stages: engine.Kept = field(default_factory=engine.Kept)
+    entries: dict[tuple[int, str], Entry] = field(default_factory=dict)  # by id and token
+
+    def load(self, tables: Sequence[Table]) -> Source:
+        columns = list(Column.objects.filter(table__in=tables).values_list("id", "role", "identifies"))
+        if self.tables != (signature := ([(one.pk, one.created) for one in tables], columns)):
+            self.tables, self.source, self.stages = None, Source([]), engine.Kept()  # frees the memory first
+            self.tables, self.source = signature, Source.load(tables)
+        return self.source
+
+    def log(self, project: Project, through: int) -> list[Entry]:
+        tokens = dict(project.decisions.filter(id__lte=through).values_list("id", "token"))
+        fresh = read_entries(id for id, token in tokens.items() if (id, token) not in self.entries)
+        known = self.entries | {(entry.id, tokens[entry.id]): entry for entry in fresh}
+        self.entries = {key: known[key] for key in tokens.items()}
+        return list(self.entries.values())
 
 
-def prepare(project: Project, settings: Settings, progress: Callable[[str], None]) -> Generation:
-    """A complete generation that nobody sees yet."""
+_kept = _Kept()
+
+
+@dataclass
+class Prepared:
+    """An index that nobody sees yet: stored as a new generation, or else as the rows that the live one lacks."""
+
+    rows: Rows
+    fields: dict[str, Any]  # of its generation
+
+    @property
+    def in_place(self) -> bool:
+        return self.rows.generation.live
+
+
+def prepare(project: Project, settings: Settings, progress: Callable[[str], None], learning: bool = False) -> Prepared:
+    """A `learning` run follows from decisions alone."""
     progress(READING)
     with transaction.atomic():
         project = project.locked()
         tables, live = list(project.tables.filter(live=True).order_by("lineage")), project.generation
-        generation = project.generations.create(tables=[table.pk for table in tables], through=last_decision(project))
+        table_ids, through = [table.pk for table in tables], last_decision(project)
+        same_tables = live is not None and live.tables == table_ids
+        generation = (
+            live
+            if live and live.revision and same_tables and learning
+            else project.generations.create(tables=table_ids)
+        )
     for table in tables:
         refresh_years(table)
-    source = Source.load(tables)
-    previous = read_previous(live, source)
-    learnt = lessons(generation, previous, source)
-    if settings.method != Method.DEFAULT:  # the published methods take no constraints
-        learnt = replace(learnt, held=[one for one in previous.mentions if one.link.person in learnt.named])
-    proposal = engine.propose(source.tables, learnt.constraints, settings, progress)
-    if tables and not len(proposal.mentions) and not generation.through:
+    source = _kept.load(tables)
+    placed, ids = place(resolve(_kept.log(project, through)), source.places), Ids(_earlier(live), source.places)
+    proposal = engine.propose(source.tables, placed.constraints, settings, progress, _kept.stages)
+    if tables and not len(proposal.mentions) and not proposal.mentions.unlikely and not through:
         raise InputError("No names of people were found. Check which columns hold people.")
     progress(STORING)
-    proposal = with_shared_identifiers(proposal, learnt.constraints.persons)
-    store(generation, source, carry(proposal, source, previous, learnt))
-    columns = (column for table in source.tables for column in table.columns)
-    generation.cells = sum(sum(map(bool, one.cells)) for one in columns if one.role in (Role.PEOPLE, Role.LAST))
-    replay(generation)
-    links = Mention.objects.of(generation.pk).filter(decision=None, group__status=Status.LINKED)
-    generation.doubt = links.aggregate(doubt=Sum(1 - F("confidence"), default=0))["doubt"]
-    return generation
+    index = apply(proposal, placed, ids.carry)
+    rows = Rows(generation, source, index, ids, placed.decided.deferred, top_up=not same_tables)
+    if generation.live and sum(map(len, rows.differences)) > IN_PLACE:
+        rows = Rows(project.generations.create(tables=table_ids), source, index, ids, rows.deferred, top_up=False)
+    if not rows.generation.live:
+        for difference in rows.differences:
+            difference.write(rows.generation)
+        bulk.analyse(Row, *STORED)
+    return Prepared(rows, {"through": through, **_figures(index, placed)})
 
 
-def take_over(generation: Generation, finish: Callable[[int], None]) -> None:
-    """Lay the decisions made meanwhile over it and make it live. `finish` is told how many questions that settled."""
-    _check_subjects(generation)
-    seen = generation.through
-    for _ in range(LAPS):  # each is shorter than the last, and leaves less to do while experts have to wait
-        seen = catch_up(generation, seen)
+def take_over(prepared: Prepared, finish: Callable[[int], None]) -> None:
+    """Enforce the decisions made meanwhile and make it live. `finish` is told how many questions the run settled."""
+    generation, seen = prepared.rows.generation, prepared.fields["through"]
+    for _ in range(0 if prepared.in_place else LAPS):  # each leaves less to do while experts have to wait
+        seen = _catch_up(generation, seen)
     with transaction.atomic():
         project = generation.project.locked()
-        _check_subjects(generation)
-        catch_up(generation, seen)
-        finish(_settled(project.generation, generation))
-        if old := project.generation:
-            Generation.objects.filter(pk=old.pk).update(live=False)
-            hold(old, FOR_A_PAGE)
-        generation.live = True
-        generation.save(update_fields=["live", "cells", "doubt"])
+        finish(
+            _amend(prepared.rows, last_decision(project) > seen) if prepared.in_place else _replace(project, generation)
+        )
+        _catch_up(generation, seen)
+        Generation.objects.filter(pk=generation.pk).update(live=True, revision=F("revision") + 1, **prepared.fields)
 
 
 def hold(generation: Generation, time: timedelta = FOR_AN_EXPORT) -> None:
@@ -86,18 +139,62 @@ def hold(generation: Generation, time: timedelta = FOR_AN_EXPORT) -> None:
 
 
 def discard(generation: Generation) -> None:
-    for model in (Question, Mention, Group, Person):
+    for model in STORED:
         bulk.delete_block(model, generation.pk)
     generation.delete()
 
 
-def _check_subjects(generation: Generation) -> None:
-    late = Subject.objects.filter(decision__project=generation.project_id, decision__gt=generation.through)
-    merged = Person.objects.filter(generation=generation, successor__gt="", key__in=late.values("key"))
-    if any(proposed[-1] for proposed in merged.values_list("proposed", flat=True)):
-        raise Outdated
+def _earlier(live: Generation | None) -> dict[str, Earlier]:
+    """The senior first. A generation from the first release, which has no revision, is in no such order."""
+    order = ["id"] if live and live.revision else ["-mentions", "id"]
+    stored = (
+        Person.objects.filter(generation=live).order_by(*order).values_list("key", "proposed", "successor", "traces")
+    )
+    return {
+        key: Earlier(proposed.Person(Name(*parts), name, tuple(others), key), successor, members_of(traces))
+        for key, (name, *parts, others), successor, traces in (stored if live else ())
+    }
 
 
-def _settled(old: Generation | None, new: Generation) -> int:
+def _figures(index: Index, placed: Placed) -> dict[str, Any]:
+    columns = (one for table in index.tables for one in table.columns if one.role in (Role.PEOPLE, Role.LAST))
+    cells = sum(np.count_nonzero(list(map(bool, one.cells))) for one in columns)
+    return {"cells": int(cells), "missing": placed.missing, **errors_left(index, placed.decided.apart)._asdict()}
+
+
+def _catch_up(generation: Generation, after: int) -> int:
+    """Enforce whatever the log holds after a decision, and return the last."""
+    later = read_entries(generation.project.decisions.filter(id__gt=after).values_list("id", flat=True))
+    for entry in later:
+        with transaction.atomic(savepoint=False):
+            enforce(Change(generation, entry.id, Cells(generation)), entry)
+        bulk.let_others_write()
+    return later[-1].id if later else after
+
+
+def _replace(project: Project, new: Generation) -> int:
+    if not (old := project.generation):
+        return 0
+    Generation.objects.filter(pk=old.pk).update(live=False)
+    hold(old, FOR_A_PAGE)
     waiting = Question.objects.filter(generation=old, state=Question.State.OPEN)
-    return waiting.exclude(key__in=Question.objects.filter(generation=new).values("key")).count() if old else 0
+    return waiting.exclude(key__in=Question.objects.filter(generation=new).values("key")).count()
+
+
+def _amend(rows: Rows, overtaken: bool) -> int:
+    """If clicks have `overtaken` the run, they may have used groups that it takes for empty, and changed counts."""
+    settled = Question.objects.filter(among("id", rows.questions.gone), state=Question.State.OPEN).count()
+    change = Change(rows.generation, None, Cells(rows.generation))
+    if overtaken:
+        mentions = Mention.objects.filter(
+            among("id", [*(row[0] for row in rows.mentions.changed), *rows.mentions.gone])
+        )
+        change.groups.update(mentions.values_list("group", flat=True), rows.groups.gone)
+        change.groups.update(row[0] for row in rows.groups.changed)
+        change.groups.update(row[5] for row in (*rows.mentions.changed, *rows.mentions.added))
+        change.persons.update(row[0] for row in rows.persons.changed)
+        rows.groups.gone = []
+    for difference in rows.differences:
+        difference.write(rows.generation)
+    change.finish()
+    return settled

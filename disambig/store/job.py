@@ -1,6 +1,5 @@
 """Runs as jobs. A project has at most one that waits and one that is running."""
 
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -11,7 +10,7 @@ from django.utils.timezone import now
 from disambig import jobs
 from disambig.engine.constraints import Method, Namesakes, Settings
 from disambig.models import Generation, Project, Run
-from disambig.store.generations import Outdated, discard, prepare, take_over
+from disambig.store.generations import discard, prepare, take_over
 
 State = Run.State
 PAUSE = timedelta(seconds=1)  # a learning run waits for the answers that follow at once
@@ -53,10 +52,8 @@ def _work(run: Run) -> None:
             raise jobs.Stopped
 
     settings = Settings(Method(run.method), Namesakes(run.namesakes))
-    while True:
-        generation = prepare(run.project, settings, lambda stage: report(stage=stage))
-        with suppress(Outdated):
-            return take_over(generation, lambda settled: report(state=State.DONE, settled=settled, finished=now()))
+    prepared = prepare(run.project, settings, lambda stage: report(stage=stage), run.learning)
+    take_over(prepared, lambda settled: report(state=State.DONE, settled=settled, finished=now()))
 
 
 def _discard_unread() -> None:

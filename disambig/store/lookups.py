@@ -4,12 +4,24 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.db.models.lookups import Exact
 
-from disambig.models import Decision, Generation, Group, Kind, Mention, Person, Subject
-from disambig.models.queries import among
+from disambig.decisions.anchors import Scope, checksum
+from disambig.decisions.kinds import PARTING
+from disambig.models import Column, Decision, Generation, Group, Mention, Person, Project, Question, Status, Subject
+from disambig.models.index import MentionQuerySet
+from disambig.models.queries import among, cell_at
 
 T = TypeVar("T")
+
+
+def last_decision(project: Project) -> int:
+    return project.decisions.values_list("id", flat=True).last() or 0
+
+
+def waiting(generation: Generation) -> QuerySet[Question]:
+    return Question.objects.filter(generation=generation, state__in=[Question.State.OPEN, Question.State.DEFERRED])
 
 
 def redirects(generation: Generation) -> dict[str, str]:
@@ -25,7 +37,7 @@ def redirects(generation: Generation) -> dict[str, str]:
 
 def by_key(generation: Generation, keys: Iterable[str]) -> dict[str, Person]:
     stored = Person.objects.filter(among("key", keys), generation=generation)
-    return {person.key: person for person in stored.defer("proposed", "contexts", "search")}
+    return {person.key: person for person in stored.defer("traces", "contexts", "search")}
 
 
 def standing(generation: Generation, keys: Iterable[str]) -> dict[str, Person]:
@@ -45,17 +57,48 @@ def spelling_counts(whose: Q) -> dict[int | None, Counter[str]]:
     return counts
 
 
+def family(generation: Generation, keys: Collection[str]) -> dict[str, int]:
+    """The ids of these persons and of all who were merged into them, by key."""
+    persons = Person.objects.filter(generation=generation).values_list("key", "id")
+    found = latest = dict(persons.filter(among("key", keys)))
+    while latest := dict(persons.filter(among("successor", latest))):
+        found |= latest
+    return found
+
+
 def kept_apart(generation: Generation, keys: Collection[str]) -> list[tuple[frozenset[str], Decision]]:
     """The pairs of persons, one of them among `keys`, that a decision in force has told apart."""
-    merged = redirects(generation)
-    family = [*keys, *(key for key, successor in merged.items() if successor in keys)]
-    parting = Decision.objects.in_force().filter(
-        project=generation.project_id, kind__in=[Kind.KEEP_APART, Kind.SPLIT], subjects__key__in=family
-    )
-    pairs = defaultdict(set)
-    for subject in Subject.objects.filter(decision__in=parting).select_related("decision").defer("decision__anchors"):
-        pairs[subject.decision].add(merged.get(subject.key, subject.key))
-    return [(frozenset(pair), decision) for decision, pair in pairs.items()]
+    named = Subject.objects.filter(among("key", family(generation, keys))).values_list("decision", flat=True)
+    log = Decision.objects.in_force().filter(project=generation.project_id, kind__in=PARTING)
+    if not (parting := log.filter(among("id", named)).only("summary", "user").in_bulk()):
+        return []
+    subjects = list(Subject.objects.filter(among("decision", parting)).values_list("decision", "key"))
+    now, pairs = standing(generation, {key for _, key in subjects}), defaultdict(set)
+    for decision, key in subjects:
+        pairs[decision].add(now[key].key)
+    return [(frozenset(pair), parting[decision]) for decision, pair in pairs.items()]
+
+
+def in_scope(generation: Generation, scope: Scope, beside: str = "") -> MentionQuerySet:
+    """The mentions that nobody has vouched for.
+
+    An expert who answers for one mention of a person, `beside`, overrules what was said of that person as a whole.
+    """
+    groups = Group.objects.filter(generation=generation, checksum=checksum(scope.spelling), text=scope.spelling)
+    free = Q(decision=None)
+    for person in standing(generation, [beside]).values() if beside else ():
+        free |= Q(person=person, status=Status.LINKED)
+    ids = (one.pk for one in groups.filter(free).exclude(status=Status.ABSENT) if one.whole == str(scope))
+    mentions = Mention.objects.filter(among("group", ids))
+    if scope.column is None:
+        return mentions
+    tables, with_value = defaultdict(list), Q(pk__in=[])
+    for column in Column.objects.filter(table__in=generation.tables):
+        tables[column.table_id].append(column)
+    for table, columns in tables.items():
+        if (at := scope.column_among([one.key for one in columns], [one.header for one in columns])) is not None:
+            with_value |= Q(Exact(cell_at(columns[at].position), scope.value), row__table=table)
+    return mentions.filter(with_value)
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:
@@ -68,4 +111,4 @@ def spread(items: Sequence[T], count: int) -> list[T]:
 def with_rows(ids: Iterable[int]) -> dict[int, Mention]:
     """Mentions by id, with all that a screen shows of them."""
     mentions = Mention.objects.select_related("row", "column__table", "group__person")
-    return mentions.defer("group__person__proposed", "group__person__contexts").in_bulk(list(ids))
+    return mentions.defer("group__person__traces", "group__person__contexts").in_bulk(list(ids))

@@ -1,74 +1,116 @@
-"""The stored index as the records that `exports` writes."""
+"""A generation read back into an index in memory, from which the exports are filled as the command's are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from django.db.models import Q
+import numpy as np
 
-from disambig.exports.records import CANNOT_BE_KNOWN, MentionRecord, PersonRecord
-from disambig.models import HIDDEN, Column, Generation, Kind, Mention, Person, Question, Status
-from disambig.models.bulk import CHUNK
-from disambig.models.index import PersonQuerySet
-from disambig.store.lookups import redirects, spelling_counts
-
-
-def person_records(generation: Generation, confirmed_only: bool = False) -> Iterator[PersonRecord]:
-    spellings = spelling_counts(Q(generation=generation))
-    for person in _persons(generation, confirmed_only).defer("proposed", "contexts", "search"):
-        counts = spellings[person.pk]
-        yield PersonRecord(
-            person.key,
-            person.name,
-            person.first,
-            person.middle,
-            person.last,
-            person.suffix,
-            "confirmed" if person.confirmed else "proposed",
-            counts.total(),
-            tuple(sorted(counts, key=lambda text: (-counts[text], text))),
-            tuple(person.other_names),
-            tuple(person.identifiers),
-            person.note,
-        )
+from disambig.engine import proposal as proposed
+from disambig.engine.names import Mentions, Name, Span, Spelling
+from disambig.engine.proposal import AMBIGUOUS, Candidate, Proposal
+from disambig.exports.filling import Records
+from disambig.index import Curation, Hold, Index, Queue
+from disambig.index import Question as Asked
+from disambig.models import Generation, Group, Mention, Person, Question, Status, Table
+from disambig.store.lookups import redirects
+from disambig.store.tables import Loaded, load_table
 
 
-def mention_records(generation: Generation, confirmed_only: bool = False) -> Iterator[MentionRecord]:
-    """In reading order. One query reads them all, so that they agree though experts go on answering."""
-    columns = Column.objects.filter(table__in=generation.tables).select_related("table")
-    places = {column.pk: (column.table.file, column.table.sheet, column.header) for column in columns}
-    candidates = candidates_of(generation)
-    mentions = Mention.objects.of(generation.pk).exclude(group__status__in=HIDDEN).in_reading_order()
-    if confirmed_only:
-        mentions = mentions.filter(group__person__confirmed=True)
-    # To say how a name reads is not to say who it is.
-    readings = set(
-        generation.project.decisions.filter(kind__in=[Kind.ADD_MENTION, Kind.CORRECT]).values_list("id", flat=True)
-    )
-    of_group = (f"group__{field}" for field in ("text", "title", "first", "middle", "last", "suffix"))
-    fields = ("id", "column", "row__number", "group__person__key", "group__status", "confidence", "decision")
-    for id, column, row, key, status, confidence, moved, *written in mentions.values_list(
-        *fields, "start", "end", *of_group
-    ).iterator(CHUNK):
-        file, sheet, header = places[column]
-        verdict = (
-            (key, status, 1.0 if status == Status.CONFIRMED or (moved and moved not in readings) else confidence)
-            if key
-            else ("", "ambiguous", confidence)
-        )
-        answer = CANNOT_BE_KNOWN if status == Status.UNKNOWABLE else ""
-        options = () if key else candidates.get(id, ())
-        yield MentionRecord._make((file, sheet, row, header, *written, *verdict, options, "", answer))
-
-
-def _persons(generation: Generation, confirmed_only: bool = False) -> PersonQuerySet:
-    persons = Person.objects.filter(generation=generation).listed()
-    return persons.filter(confirmed=True) if confirmed_only else persons
+def read_records(generation: Generation, confirmed_only: bool = False) -> Records:
+    """Experts go on answering meanwhile, which only adds rows. A run may also delete some: then it is read again."""
+    loaded = list(map(load_table, Table.objects.filter(id__in=generation.tables).order_by("lineage")))
+    revision = Generation.objects.filter(pk=generation.pk).values_list("revision", flat=True)
+    while True:
+        before, rows = revision.first(), _read(generation)
+        if revision.first() == before:
+            return Records(_index(loaded, *rows), confirmed_only)
 
 
 def candidates_of(generation: Generation) -> dict[int, tuple[str, ...]]:
-    standing = {key: key for key in _persons(generation).values_list("key", flat=True)}
+    """By the id of an ambiguous mention, the keys of its candidates."""
+    standing = {key: key for key in Person.objects.filter(generation=generation).listed().values_list("key", flat=True)}
     standing |= {key: successor for key, successor in redirects(generation).items() if successor in standing}
     asked = Question.objects.filter(generation=generation, queue=Question.Queue.AMBIGUOUS)
     return {
         mention: tuple(dict.fromkeys(standing[key] for key, *_ in data["candidates"] if key in standing))
         for mention, data in asked.values_list("mention", "data")
     }
+
+
+def _read(generation: Generation) -> tuple[list[Any], list[Any], list[Any], list[Person]]:
+    """Each read finds all that the one before refers to."""
+    about = ("queue", "state", "gain", "data", "person", "other", "mention", "row", "column", "start", "end")
+    questions = list(Question.objects.filter(generation=generation).values_list(*about, named=True))
+    own = ("id", "row", "column", "start", "end", "group", "confidence")
+    mentions = list(Mention.objects.of(generation.pk).values_list(*own))
+    shared = ("id", "person", "status", "decision", "doubtful", "text", *Name._fields)
+    groups = list(Group.objects.filter(generation=generation).values_list(*shared))
+    persons = Person.objects.filter(generation=generation).defer("proposed", "contexts", "traces", "search")
+    return questions, mentions, groups, list(persons.order_by("id"))
+
+
+def _index(
+    loaded: list[Loaded], questions: list[Any], rows: list[Any], groups: list[Any], persons: list[Person]
+) -> Index:
+    position: dict[int | None, int] = {one.pk: at for at, one in enumerate(persons)} | {None: AMBIGUOUS}
+    group_at = {one[0]: at for at, one in enumerate(groups)}
+    places = _Places(loaded)
+    found = sorted(
+        (*places.span(*place), group_at[group], confidence, id)
+        for id, *place, group, confidence in rows
+        if groups[group_at[group]][2] != Status.ABSENT
+    )
+    *span, group = np.array([one[:6] for one in found], np.int32).reshape(-1, 6).T
+    mentions = Mentions(*span, group, [Spelling(one[5], Name(*one[6:])) for one in groups])
+    person = np.array([position[one[1]] for one in groups], np.int32)[group]
+    holds = [Hold(status, vouched_by=decision) if decision else None for _, _, status, decision, *_ in groups]
+    index = Index(
+        [one.table for one in loaded],
+        Proposal(mentions, list(map(_person, persons)), person, np.array([one[6] for one in found]), (), {}),
+        np.array([one[4] for one in groups], bool)[group],
+        holds={at: hold for at, number in enumerate(group.tolist()) if (hold := holds[number])},
+        curated={one.key: Curation((), one.note, one.confirmed, one.new_from, one.seeded) for one in persons},
+        successors={one.key: one.successor for one in persons if one.successor},
+        unlisted={at for at, one in enumerate(persons) if not one.listed},
+    )
+    asked = list(_questions(index, questions, places, position, {one[7]: at for at, one in enumerate(found)}))
+    candidates = {one.mention: tuple(one.candidates) for one, _ in asked if one.mention is not None and not one.kind}
+    waiting = [one for one, state in asked if state != Question.State.DONE]
+    return replace(index, proposal=replace(index.proposal, candidates=candidates), questions=waiting)
+
+
+def _person(one: Person) -> proposed.Person:
+    name = Name(one.first, one.middle, one.last, one.suffix)
+    return proposed.Person(name, one.name, tuple(one.other_names), one.key, tuple(one.identifiers), one.born, one.died)
+
+
+class _Places:
+    """From the ids of a row and a column to their positions."""
+
+    def __init__(self, loaded: Sequence[Loaded]) -> None:
+        self.firsts = [one.row_ids[0] if one.row_ids else 0 for one in loaded]
+        self.columns = {own.pk: (table, at) for table, one in enumerate(loaded) for at, own in enumerate(one.columns)}
+
+    def span(self, row: int, column: int, start: int, end: int) -> Span:
+        table, at = self.columns[column]
+        return Span(table, row - self.firsts[table], at, start, end)
+
+
+def _questions(
+    index: Index, stored: list[Any], places: _Places, position: Mapping[int | None, int], mention_at: Mapping[int, int]
+) -> Iterator[tuple[Asked, str]]:
+    """Each with its state. Persons who were merged since the run count as one."""
+    keys = [one.id for one in index.proposal.persons]
+    now = {key: at for at, key in enumerate(keys)}
+    now |= {old: now[new] for old, new, _ in Records(index).redirects}
+    for one in stored:
+        candidates: dict[int, Candidate] = {}
+        for key, probability, reasons in one.data.get("candidates", ()):
+            if key in now:
+                candidates.setdefault(now[key], Candidate(now[key], probability, tuple(reasons)))
+        about = tuple(now[keys[position[id]]] for id in (one.person, one.other) if id)
+        span = places.span(one.row, one.column, one.start, one.end) if one.row else None
+        odds = (one.data.get("probability"), tuple(one.data.get("reasons", ())), tuple(candidates.values()))
+        rest = (span, mention_at.get(one.mention), one.data.get("kind", ""), one.data.get("like", ()))
+        yield Asked(Queue(one.queue), one.data["text"], one.gain, about, *odds, *rest), one.state

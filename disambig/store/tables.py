@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from django.db import transaction
+from numpy.typing import NDArray
 
 from disambig import models
-from disambig.decisions.anchors import Anchor
+from disambig.decisions import anchors
+from disambig.decisions.anchors import Anchor, Places
 from disambig.engine.dates import row_years
 from disambig.engine.name_parts import spread_columns
-from disambig.engine.names import Span
+from disambig.engine.names import Mentions, Span
 from disambig.models import bulk
 from disambig.models.tables import with_first_names
 from disambig.table import Column, Role, Table
@@ -107,55 +110,41 @@ class Source:
     loaded: list[Loaded]
 
     @classmethod
-    def load(cls, stored: Iterable[models.Table], at_hand: Iterable[Loaded] = ()) -> "Source":
-        ready = {one.id: one for one in at_hand}
-        return cls([ready.get(table.pk) or load_table(table, by_key=True) for table in stored])
+    def load(cls, stored: Iterable[models.Table]) -> "Source":
+        return cls([load_table(table, by_key=True) for table in stored])
 
     @cached_property
     def tables(self) -> list[Table]:
         return [one.table for one in self.loaded]
 
-    def anchor(self, span: Span) -> Anchor:
-        one = self.loaded[span.table]
-        keys = one.row_keys[span.row], one.columns[span.column].key
-        return Anchor(*keys, self.cell(span), span.start, span.end, first=self._first(*span[:3]))
-
-    def cell(self, span: Span) -> str:
-        return self.tables[span.table].columns[span.column].cells[span.row]
+    @cached_property
+    def places(self) -> Places:
+        return Places(self.tables, [_keys(one) for one in self.loaded])
 
     def span(self, anchor: Anchor) -> Span | None:
-        """Where an anchor stands in these tables, if it is there and only once."""
-        if not (place := self.place(anchor.row, anchor.column)) or not anchor.fits(self._first(*place)):
-            return None
-        table, row, column = place
-        moved = anchor.in_cell(self.tables[table].columns[column].cells[row])
-        return Span(table, row, column, moved.start, moved.end) if moved else None
+        """Where an anchor stands in these tables, unless its text may have become part of another name."""
+        found = self.places.find(anchor)
+        return found[0] if found and not found[1] else None
 
-    def place(self, row_key: int, column_key: int) -> tuple[int, int, int] | None:
-        """The table, row and column of a cell, if it is there."""
-        table, row = self._rows.get(row_key, (-1, -1))
-        column = self._columns.get((table, column_key))
-        return None if column is None else (table, row, column)
+    def stored_span(self, span: Span) -> tuple[int, int, int, int]:
+        """With the ids of its row and column."""
+        one = self.loaded[span.table]
+        return one.row_ids[span.row], one.columns[span.column].pk, span.start, span.end
 
-    def _first(self, table: int, row: int, column: int) -> str | None:
-        first = self._first_names[table][column]
-        return None if first is None else first[row]
-
-    @cached_property
-    def _first_names(self) -> list[list[Sequence[str] | None]]:
-        """For each column of each table, the cells of its first name's column."""
-        return [
-            [
-                one.table.columns[one.columns.index(first)].cells if first else None
-                for _, first in with_first_names(one.columns)
-            ]
-            for one in self.loaded
-        ]
+    def stored_places(self, mentions: Mentions) -> tuple[list[int], list[int], list[int]]:
+        """For each mention, the ids of its row and its column, and its row's year."""
+        rows = np.cumsum([0, *(len(one.row_ids) for one in self.loaded)])[mentions.table] + mentions.row
+        columns = np.cumsum([0, *(len(one.columns) for one in self.loaded)])[mentions.table] + mentions.column
+        column_ids = np.array([column.pk for one in self.loaded for column in one.columns], np.int64)
+        return self._rows[rows, 0].tolist(), column_ids[columns].tolist(), self._rows[rows, 1].tolist()
 
     @cached_property
-    def _rows(self) -> dict[int, tuple[int, int]]:
-        return {key: (at, row) for at, one in enumerate(self.loaded) for row, key in enumerate(one.row_keys)}
+    def _rows(self) -> NDArray[np.int64]:
+        """The id and the year of each row of all tables."""
+        rows = [row for one in self.loaded for row in zip(one.row_ids, row_years(one.table), strict=True)]
+        return np.array(rows, np.int64).reshape(-1, 2)
 
-    @cached_property
-    def _columns(self) -> dict[tuple[int, int], int]:
-        return {(at, c.key): place for at, one in enumerate(self.loaded) for place, c in enumerate(one.columns)}
+
+def _keys(loaded: Loaded) -> anchors.Keys:
+    firsts = [first and loaded.columns.index(first) for _, first in with_first_names(loaded.columns)]
+    return anchors.Keys(loaded.row_keys, [column.key for column in loaded.columns], firsts)

@@ -12,8 +12,6 @@ from disambig.exports.annotated import file_names
 from disambig.exports.files import EXTRAS, WORKBOOK, files
 from disambig.exports.xlsx import excel_warning
 from disambig.models import Generation, Member, Project, Table
-from disambig.store import downloads
-from disambig.store.downloads import waiting
 from disambig.views.access import Request, project_view
 from disambig.views.overview import counts
 
@@ -45,7 +43,7 @@ def exports(request: Request, project: Project) -> HttpResponse:
         "tables": [(name, table, excel_warning(table.size)) for name, table in _tables(generation).items()],
         "files": OF_CONFIRMED,
         "workbook": WORKBOOK,
-        "questions": waiting(generation).count(),
+        "questions": store.waiting(generation).count(),
     }
     return render(request, "index/exports.html", context)
 
@@ -55,13 +53,13 @@ def exports(request: Request, project: Project) -> HttpResponse:
 def download(request: Request, project: Project, name: str) -> StreamingHttpResponse:
     if not (generation := project.generation):
         raise Http404
-    source = downloads.StoredIndex(generation, confirmed_only="confirmed" in request.GET and name in OF_CONFIRMED)
+    store.hold(generation)
+    source = store.read_records(generation, confirmed_only="confirmed" in request.GET and name in OF_CONFIRMED)
     # The names of the user's tables are known without loading them.
     writers = files(source, ["csv"] if name in _tables(generation) else set(EXTRAS) - {"csv"})
-    writers["redirects.csv"] = lambda: csv_files.redirects_csv(downloads.redirect_records(generation))
+    writers["redirects.csv"] = lambda: csv_files.redirects_csv(source.redirects)
     if name not in writers:
         raise Http404
-    store.hold(generation)
     stem, _, ending = name.rpartition(".")
     saved_as = f"{stem}-confirmed.{ending}" if source.confirmed_only else name
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=saved_as)}

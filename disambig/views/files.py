@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods
 
 from disambig.errors import InputError
 from disambig.models import Member, Project, Upload
+from disambig.models.queries import among
 from disambig.sheets import limits
 from disambig.table import NAME_ROLES
 from disambig.uploads import changes, steps
@@ -31,7 +32,7 @@ def files(request: Request, project: Project) -> HttpResponse:
     tables = [versions for versions in changes.lineages(project) if versions[0].live or versions[0].removed]
     prefetch_related_objects([versions[0] for versions in tables], "columns")
     log = project.decisions.in_force().select_related("user").defer("anchors", "details", "shown")
-    set_aside = log.filter(effects__generation=project.generation, effects__missing__gt=0).reverse()
+    set_aside = log.filter(among("id", map(int, project.generation.missing if project.generation else ()))).reverse()
     context = {
         "tables": tables,
         "name_roles": NAME_ROLES,

@@ -1,13 +1,14 @@
 """The log, newest first: every decision, the rules in force, or the decisions that have lost their row."""
 
 from django.core.paginator import Paginator
-from django.db.models import OuterRef, Subquery
+from django.db.models import Case, When
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from disambig.models import Decision, Effect, Kind, Member, Project, Subject
+from disambig.models import Decision, Kind, Member, Project, Subject
 from disambig.models.log import DecisionQuerySet
+from disambig.models.queries import among
 from disambig.store import redirects, standing
 from disambig.views.access import Request, project_view
 
@@ -18,7 +19,7 @@ PAGE = 50
 @project_view(Member.Role.VIEWER)
 def history(request: Request, project: Project) -> HttpResponse:
     log = Decision.objects.filter(project=project, retracts=None)
-    effects = Effect.objects.filter(generation=project.generation, missing__gt=0)
+    missing = {int(id): count for id, count in project.generation.missing.items()} if project.generation else {}
     person = None
     if project.generation and (key := request.GET.get("person")):
         person = standing(project.generation, [key]).get(key)
@@ -30,7 +31,7 @@ def history(request: Request, project: Project) -> HttpResponse:
         "": log,
         "mine": log.filter(user=request.user),
         "rules": log.in_force().filter(kind=Kind.RULE),
-        "gone": log.in_force().filter(id__in=effects.values("decision")),
+        "gone": log.in_force().filter(among("id", missing)),
     }
     show = request.GET.get("show", "") if request.GET.get("show") in lists else ""
     page = Paginator(lists[show].reverse().values_list("id", flat=True), PAGE).get_page(request.GET.get("page"))
@@ -38,7 +39,7 @@ def history(request: Request, project: Project) -> HttpResponse:
         Decision.objects.filter(id__in=list(page))
         .select_related("user", "retraction__user")
         .defer("anchors", "details", "shown")
-        .annotate(missing=Subquery(effects.filter(decision=OuterRef("pk")).values("missing")))
+        .annotate(missing=Case(*(When(id=id, then=missing[id]) for id in page if id in missing), default=0))
         .reverse()
     )
     counts = {name: lists[name].count() for name in ("rules", "gone")}

@@ -14,7 +14,6 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from disambig import store
 from disambig.decisions.anchors import anchors_of
 from disambig.models import Decision, Member, Project
-from disambig.store.deciding.undoing import resting_on
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import number, report
 
@@ -57,7 +56,7 @@ def show_later(request: Request, decision: Decision) -> HttpResponse:
 
 def _page(request: Request, project: Project, decision: Decision) -> HttpResponse:
     undone = hasattr(decision, "retraction")
-    later = resting_on(project.generation, decision) if project.generation and not undone else []
+    later = [] if undone else store.resting_on(decision)
     context = {
         "decision": decision,
         "later": project.decisions.filter(id__in=[one.pk for one in later]).select_related("user").reverse(),

@@ -4,8 +4,10 @@ from disambig.engine.names import Name
 from disambig.errors import InputError
 from disambig.exports.csv_files import persons_csv
 from disambig.exports.records import PersonRecord
-from disambig.indexing.people import about_ids, as_known, read_people, with_ids
+from disambig.indexing.index import build_index
+from disambig.indexing.people import about_ids, read_people, with_ids
 from disambig.sheets import read_file
+from disambig.table import Column, Table
 
 
 def read(data, id_header=None):
@@ -59,7 +61,8 @@ def test_a_list_without_ids_gets_distinct_ones_that_repeat():
 
 def test_a_name_edited_without_its_parts_counts_too():
     (person,) = read("person_id,name,first,last\np1,Ann Ray,Ann,Lee\n")
-    assert {name.last for name in (as_known(person).name, *as_known(person).other_names)} == {"Lee", "Ray"}
+    table = Table("a.csv", "", (Column("Who", ["Ann Lee", "Ann Ray"]),), [2, 3])
+    assert [one.person_id for one in build_index([table], ["Who"], [person]).mentions] == ["p1", "p1"]
 
 
 @pytest.mark.parametrize(

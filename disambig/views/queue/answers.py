@@ -1,16 +1,20 @@
-"""From a choice on a card to the one decision that it makes."""
+"""From a choice on a card, as its form sends it, to the one decision that it makes."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from django.core import signing
+from django.http import QueryDict
+
 from disambig import store
 from disambig.engine.names import Name
-from disambig.models import Decision, Generation, Question
+from disambig.models import Decision, Generation, Project, Question
 from disambig.store import Origin, Refused, Scope
-from disambig.store.deciding.cells import CHANGED, read_cells
+from disambig.store.cells import CHANGED, Cells, TextSpan
+from disambig.views.deciding import number
+from disambig.views.queue.offers import digest
 
 NOT_OFFERED = "This question does not offer that answer."
 
@@ -42,6 +46,46 @@ class Answer:
     near: int | None = None  # where the text was selected, in characters
     parts: Name | None = None
     refs: Collection[str] = ()  # the mentions that a split gives to a new person
+    keep: str = ""  # the key of the person whose name a merge keeps
+
+
+def seal(project: Project, shown: Mapping[str, Any]) -> str:
+    """What a card showed travels with its form, signed, so that the log can trust it."""
+    return signing.dumps(shown, salt=f"shown {project.pk}")
+
+
+def unseal(project: Project, sealed: str) -> dict[str, Any]:
+    return dict(signing.loads(sealed, salt=f"shown {project.pk}"))
+
+
+def read_answer(form: QueryDict) -> Answer:
+    """Raises `ValueError` if it holds no choice."""
+    parts = Name(*(form.get(part, "").strip() for part in Name._fields))
+    return Answer(
+        Choice.PERSON
+        if "person" in form
+        else Choice.NOT_A_PERSON
+        if "nobody" in form
+        else Choice(form.get("choice", "")),
+        person=form.get("person", form.get("nobody", "")),
+        scope=number(form.get("scope")),
+        rule="rule" in form,
+        name=form.get("name", ""),
+        note=form.get("note", "").strip(),
+        text=form.get("text", ""),
+        column=number(form.get("column")),
+        near=number(form.get("near")),
+        parts=parts if any(parts) else None,
+        refs=_leaving(form),
+        keep=form.get("keep", ""),
+    )
+
+
+def _leaving(form: QueryDict) -> list[str]:
+    """The contexts on the new person's side, with the single mentions on whichever side each was left."""
+    staying = set(form.getlist("stays"))
+    refs = [*" ".join(form.getlist("context-leaves")).split(), *form.getlist("leaves")]
+    return [ref for ref in dict.fromkeys(refs) if ref not in staying]
 
 
 def answer(origin: Origin, given: Answer) -> Decision:
@@ -52,15 +96,25 @@ def answer(origin: Origin, given: Answer) -> Decision:
         return store.defer(origin, shown["question"], given.note)
     if shown["queue"] in (Question.Queue.DUPLICATES, Question.Queue.NAMESAKES):
         return _on_persons(origin, given, shown["persons"])
+    row, column, start, _ = shown["span"]
+    near = start if given.near is None else given.near
     if given.choice == Choice.ADD:
-        return store.add_mention(origin, *_located(origin, given), given.parts)
-    return _on_mention(origin, given, shown) if shown["ref"] else _on_text(origin, given, shown)
+        return store.add_text(origin, row, given.column or column, given.text, near, given.parts)
+    if given.choice == Choice.CORRECT and shown["ref"]:
+        span = Cells(_generation(origin)).by_text(row, column, given.text, near)[2:]
+        return store.correct(origin, shown["ref"], given.parts, span)
+    if given.scope is not None and given.scope >= len(shown["scopes"]):
+        raise Refused(NOT_OFFERED)
+    scope = None if given.scope is None else shown["scopes"][given.scope]
+    if not shown["ref"] or (given.scope is not None and not scope):
+        return _on_text(origin, given, shown)
+    return _on_mention(origin, given, shown, scope and Scope(**scope))
 
 
 def _on_persons(origin: Origin, given: Answer, keys: list[str]) -> Decision:
     match given.choice, keys:
         case Choice.SAME, [_, _]:
-            return store.merge(origin, keys)
+            return store.merge(origin, keys, given.keep)
         case Choice.PERSON, [_, _]:
             for offer in origin.shown["also"]:
                 if offer["key"] == given.person:
@@ -69,7 +123,9 @@ def _on_persons(origin: Origin, given: Answer, keys: list[str]) -> Decision:
         case Choice.DIFFERENT, [one, other]:
             return store.keep_apart(origin, one, other)
         case Choice.SAME, [one]:
-            return store.keep_whole(origin, one)
+            return store.keep_whole(origin, one, origin.shown.get("refs", ()))
+        case Choice.NOT_A_PERSON, _ if given.person in keys or not keys[1:]:
+            return store.remove(origin, [given.person if keys[1:] else keys[0]])
         case Choice.DIFFERENT, [one]:
             if not set(origin.shown["leaving"]) <= set(given.refs):
                 origin = replace(origin, shown={**origin.shown, "stayed": True})
@@ -78,32 +134,43 @@ def _on_persons(origin: Origin, given: Answer, keys: list[str]) -> Decision:
 
 
 def _on_text(origin: Origin, given: Answer, shown: Mapping[str, Any]) -> Decision:
-    place = _located(origin, Answer(given.choice, text=shown["text"]))
+    """Whether it is a person at all, perhaps with all the finds like it."""
+    row, column, start, _ = shown["span"]
+    span = Cells(_generation(origin)).by_text(row, column, shown["text"], start)
+    like = [] if given.scope is None else _like(origin, shown)
     match given.choice:
         case Choice.RIGHT:
-            return store.add_mention(origin, *place)
+            return store.admit(origin, span, like)
         case Choice.NOT_A_PERSON:
-            return store.dismiss(origin, *place)
+            return store.dismiss(origin, span, like)
     raise Refused(NOT_OFFERED)
 
 
-def _on_mention(origin: Origin, given: Answer, shown: Mapping[str, Any]) -> Decision:
-    scope = _scope(given, shown)
-    if given.choice == Choice.RIGHT and shown["persons"]:
+def _like(origin: Origin, shown: Mapping[str, Any]) -> list[TextSpan]:
+    question = Question.objects.filter(generation=_generation(origin), key=shown["question"]).first()
+    if not question or digest(question) != shown["like"]:
+        raise Refused("A run has changed the finds like this one. Look again first.")
+    return [tuple(span) for span in question.data["like"]]
+
+
+def _on_mention(origin: Origin, given: Answer, shown: Mapping[str, Any], scope: Scope | None) -> Decision:
+    if given.choice == Choice.RENAME and shown["persons"]:
+        return store.edit(origin, {shown["persons"][0]: {"name": given.name}})
+    refs = store.wide_refs(_generation(origin), scope, shown["ref"]) if scope else [shown["ref"]]
+    if (
+        given.choice == Choice.RIGHT
+        and shown["persons"]
+        and (given.rule or _all_belong(origin, refs, *shown["persons"]))
+    ):
         given = replace(given, choice=Choice.PERSON, person=shown["persons"][0])
     match given.choice:
-        case Choice.RIGHT:
-            return store.correct(origin, shown["ref"], Name(*shown["parts"]))
-        case Choice.CORRECT:
-            return store.correct(origin, shown["ref"], given.parts, _located(origin, given)[2:])
-        case Choice.RENAME if shown["persons"]:
-            return store.edit(origin, {shown["persons"][0]: {"name": given.name}})
         case Choice.PERSON if scope and given.rule:
-            return store.keep_rule(origin, scope, given.person)
+            return store.keep_rule(origin, scope, given.person, refs)
         case _ if scope and given.rule:
             raise Refused("A rule can only name a person who is in the index. Choose one, or answer without a rule.")
-    refs = [shown["ref"], *(scope.mentions(_generation(origin)).refs() if scope else ())]
-    match given.choice:
+        case Choice.RIGHT:
+            own, *like = [(*cell.place, *found[1:3]) for cell, found in Cells(_generation(origin)).by_ref(refs)]
+            return store.admit(origin, own, like)
         case Choice.PERSON:
             return store.assign(origin, refs, given.person)
         case Choice.NEW_PERSON:
@@ -115,27 +182,9 @@ def _on_mention(origin: Origin, given: Answer, shown: Mapping[str, Any]) -> Deci
     raise Refused(NOT_OFFERED)
 
 
-def _scope(given: Answer, shown: Mapping[str, Any]) -> Scope | None:
-    if given.scope is None:
-        return None
-    if given.scope >= len(shown["scopes"]):
-        raise Refused(NOT_OFFERED)
-    return Scope(**shown["scopes"][given.scope])
-
-
-def _located(origin: Origin, given: Answer) -> tuple[int, int, int, int]:
-    """The row, column, start and end of the answer's text. A form's field holds no line ends, so any space fits."""
-    row, column, start, _ = origin.shown["span"]
-    column, near = given.column or column, start if given.near is None else given.near
-    if not (cell := read_cells(_generation(origin), [(row, column)]).get((row, column))):
-        raise Refused(CHANGED)
-    if not given.text.strip():
-        raise Refused("Select or type the text of the name first.")
-    pattern = r"\s+".join(map(re.escape, given.text.split()))
-    spans = [found.span(1) for found in re.finditer(f"(?=({pattern}))", cell.text)]
-    if not spans:
-        raise Refused(f"The cell does not hold “{given.text}”. Select the name in it, or type it as it stands there.")
-    return row, column, *min(spans, key=lambda span: abs(span[0] - near))
+def _all_belong(origin: Origin, refs: list[str], key: str) -> bool:
+    """To say that some mentions are a person must not make one person of several."""
+    return all(found.origin == key for _, found in Cells(_generation(origin)).by_ref(refs[1:]))
 
 
 def _generation(origin: Origin) -> Generation:

@@ -4,6 +4,7 @@ from django.core import signing
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from disambig.models import Column, Decision, Member, Project, Question
@@ -11,9 +12,10 @@ from disambig.store import Refused, last_decision
 from disambig.table import Role
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import number, origin, report
-from disambig.views.queue import DEFERRED, Card, Choice, answer, card_for, card_on_mention, claims, hand_out
-from disambig.views.queue.cards import UNASKED
-from disambig.views.queue.form import read_answer, seal, unseal
+from disambig.views.queue import options
+from disambig.views.queue.answers import Choice, answer, read_answer, seal, unseal
+from disambig.views.queue.cards import UNASKED, Card, card_for, card_on_mention
+from disambig.views.queue.selection import DEFERRED, claim, hand_out, leading
 from disambig.views.queue.status import address, selection_of, stamp, status_context
 from disambig.views.undo import show_later, undo_together
 
@@ -32,6 +34,16 @@ def queue(request: Request, project: Project) -> HttpResponse:
             return show_later(request, undone)
         return _after(request, project, undone.shown.get("question", ""))
     return _answer(request, project)
+
+
+@require_safe
+@project_view(Member.Role.VIEWER)
+def search(request: Request, project: Project) -> HttpResponse:
+    text, found = request.GET.get("q", ""), []
+    if generation := project.generation:
+        asked = Question.objects.filter(generation=generation, key=request.GET.get("question", "")).first()
+        found = options.search(generation, text, asked.data.get("candidates", ()) if asked else ())
+    return render(request, "queue/options.html", {"options": found, "searched": text.strip()})
 
 
 def _answer(request: Request, project: Project) -> HttpResponse:
@@ -83,9 +95,9 @@ def _cards(request: Request, project: Project, key: str, ref: str) -> tuple[Card
     if asked := Question.objects.filter(generation=generation, key=key).exclude(state="done").first():
         card = card_for(generation, asked)
         if reviewing:
-            claims.claim(project, request.user, asked)
+            claim(project, request.user, asked)
     if card or not reviewing:
-        listed = [one for one in claims.leading(waiting, count + 1) if one != asked]
+        listed = [one for one in leading(waiting, count + 1) if one != asked]
     else:
         listed = hand_out(project, request.user, waiting, count + 1)
     if listed and not card:

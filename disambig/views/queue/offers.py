@@ -1,12 +1,13 @@
 """The wider scopes that an answer about one mention may be given for."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from disambig.models import Column, Generation, Mention
+from disambig.decisions.anchors import checksum
+from disambig.models import Column, Generation, Mention, Question, Row
 from disambig.models.index import MentionQuerySet
 from disambig.models.queries import among, cell_at
-from disambig.store import Scope
-from disambig.store.lookups import spread, with_rows
+from disambig.store import Scope, in_scope, spread, with_rows
 from disambig.table import Role
 
 NARROWER = 3  # scopes by a column's value
@@ -17,42 +18,80 @@ COMPARED, SAMPLE = 8, 200  # of more columns than that, a sample of rows chooses
 
 @dataclass(frozen=True)
 class Offer:
-    scope: Scope
-    header: str
+    scope: Scope | None  # or else the finds that the question lists as like its own
     count: int  # the question's own mention is one of them
-    linked: int  # how many of them the engine has given to a person
+    linked: int  # how many of them have a person now
     preview: list[Mention]
 
+    @property
+    def header(self) -> str:
+        return self.scope.header if self.scope else ""
 
-def offers(generation: Generation, mention: Mention, columns: list[Column]) -> list[Offer]:
-    """The narrowest first, and last the spelling everywhere."""
+
+def offers(generation: Generation, question: Question, mention: Mention | None) -> list[Offer]:
+    """The narrowest first."""
+    found = _by_spelling(generation, mention) if mention else []
+    like = question.data.get("like", ())
+    if like and len(like) >= max((one.count for one in found), default=0):
+        found.append(Offer(None, len(like) + 1, 0, _as_mentions(generation, spread(like, PREVIEW))))
+    return found
+
+
+def digest(question: Question) -> int:
+    """It tells whether the finds like a question's own are still those that were shown."""
+    return checksum(str(question.data.get("like", "")))
+
+
+def _as_mentions(generation: Generation, spans: list[list[int]]) -> list[Mention]:
+    """Unsaved, only to be shown."""
+    rows = Row.objects.filter(key__in=[span[0] for span in spans], table__in=generation.tables)
+    columns = Column.objects.filter(key__in=[span[1] for span in spans], table__in=generation.tables)
+    row_of, column_of = {one.key: one for one in rows}, {one.key: one for one in columns.select_related("table")}
+    return [
+        Mention(row=row_of[row], column=column_of[column], start=start, end=end) for row, column, start, end in spans
+    ]
+
+
+def _by_spelling(generation: Generation, mention: Mention) -> list[Offer]:
+    """Where a column has the value that it has in this mention's row, if that narrows it down; and last everywhere."""
+    columns, person = Column.objects.filter(table=mention.row.table_id), mention.group.person
     spelling, own = mention.group.text, mention.row.cells
-    unanswered = Scope.of(mention.group).mentions(generation).exclude(id=mention.pk)
+    unanswered = in_scope(generation, Scope.of(mention.group), person.key if person else "").exclude(id=mention.pk)
     usable = [one for one in columns if one.role != Role.IGNORED and 0 < len(own[one.position]) <= LONGEST_VALUE]
     usable = _shortlist([one for one in usable if own[one.position] != spelling], mention, unanswered)
     texts = (cell_at(column.position) for column in usable)
     others = sorted(unanswered.values_list("id", "group__person", "row__table", *texts))
     if not others:
         return []
-    in_table = [one for one in others if one[2] == mention.row.table_id]
-    found = [
-        (Scope.of(mention.group, column.key, own[column.position]), column.header, alike)
+    scopes = [
+        (Scope.of(mention.group, column.key, own[column.position], column.header), alike)
         for at, column in enumerate(usable, 3)
-        if (alike := [one for one in in_table if one[at] == own[column.position]])
+        if 0
+        < len(alike := [one for one in others if one[2] == mention.row.table_id and one[at] == own[column.position]])
+        < len(others)
         if len({one[1] for one in alike} - {None}) < 2  # or the value plainly does not tell who is meant
     ]
-    found = [*sorted(found, key=lambda one: len(one[2]))[:NARROWER], (Scope.of(mention.group), "", others)]
-    shown = with_rows(one[0] for _, _, alike in found for one in spread(alike, PREVIEW))
+    scopes = sorted(scopes, key=lambda one: len(one[1]))[:NARROWER]
+    if len(generation.tables) > 1:  # a scope also takes in the other tables that have its column
+        scopes = [
+            (scope, _others(unanswered & in_scope(generation, scope, person.key if person else "")))
+            for scope, _ in scopes
+        ]
+    scopes.append((Scope.of(mention.group), others))
+    shown = with_rows(one[0] for _, alike in scopes for one in spread(alike, PREVIEW))
     return [
         Offer(
             scope,
-            header,
             len(alike) + 1,
             sum(one[1] is not None for one in alike),
             [shown[one[0]] for one in spread(alike, PREVIEW)],
         )
-        for scope, header, alike in found
+        for scope, alike in scopes
     ]
+
+
+def _others(mentions: MentionQuerySet) -> list[tuple[Any, ...]]:
+    return sorted(mentions.values_list("id", "group__person"))
 
 
 def _shortlist(columns: list[Column], mention: Mention, others: MentionQuerySet) -> list[Column]:

@@ -12,7 +12,7 @@ from disambig.store import standing
 from disambig.store.lookups import spelling_counts, spread, with_rows
 from disambig.views.queue.options import Option
 
-EXAMPLES, FEWER_EXAMPLES = 5, 3
+EXAMPLES = 5
 CONTEXTS = 9  # one for each digit
 MOVABLE = 60  # mentions listed in a proposed split; the person's page has them all
 
@@ -70,7 +70,8 @@ class SplitCard:
     def shown(self) -> dict[str, Any]:
         contexts = [[one.size, one.marks] for one in self.contexts]
         leaving = [one.refs[0] for one in self.contexts[1:2]]  # one mention stands for the proposed group
-        return _shown(self.question, [self.person]) | {"contexts": contexts, "leaving": leaving}
+        refs = [mention.ref for context in self.contexts for mention in context.examples]
+        return _shown(self.question, [self.person]) | {"contexts": contexts, "leaving": leaving, "refs": refs}
 
 
 def pair_card(generation: Generation, question: Question) -> PairCard:
@@ -78,13 +79,13 @@ def pair_card(generation: Generation, question: Question) -> PairCard:
     offered = sorted(question.data.get("also", ()), key=lambda one: -one[1])
     others = standing(generation, (key for key, _, _ in offered))
     also = {others[key]: odds for key, *odds in offered if key in others and others[key] not in pair}
-    examples = _examples(dict.fromkeys(pair, EXAMPLES) | dict.fromkeys(also, FEWER_EXAMPLES))
+    examples = examples_of(pair)
     spellings = spelling_counts(Q(person__in=pair))
     sides = {
         one: Side(one, differences(one.name, other.name), spellings[one.pk].most_common(), examples[one])
         for one, other in (pair, pair[::-1])
     }
-    matches = [Option(one, probability, reasons, examples[one]) for one, (probability, reasons) in also.items()]
+    matches = [Option(one, probability, reasons) for one, (probability, reasons) in also.items()]
     return PairCard(question, [sides[one] for one in _kept_first(pair)], sides[pair[1]], matches)
 
 
@@ -134,11 +135,11 @@ def _kept_first(persons: list[Person]) -> list[Person]:
     return sorted(persons, key=lambda one: one.precedence)
 
 
-def _examples(counts: dict[Person, int]) -> dict[Person, list[Mention]]:
+def examples_of(persons: list[Person], count: int = EXAMPLES) -> dict[Person, list[Mention]]:
     own = defaultdict(list)
-    for id, person in sorted(Mention.objects.filter(group__person__in=counts).values_list("id", "group__person")):
+    for id, person in sorted(Mention.objects.filter(group__person__in=persons).values_list("id", "group__person")):
         own[person].append(id)
-    chosen = {person: spread(own[person.pk], count) for person, count in counts.items()}
+    chosen = {person: spread(own[person.pk], count) for person in persons}
     found = with_rows(id for ids in chosen.values() for id in ids)
     return {person: [found[id] for id in ids] for person, ids in chosen.items()}
 

@@ -14,7 +14,7 @@ from disambig.models import Member, Project, Question, Run
 from disambig.store import last_decision
 from disambig.views.access import Request, project_view
 from disambig.views.deciding import number
-from disambig.views.queue import DEFERRED, Selection
+from disambig.views.queue.selection import DEFERRED, Selection
 
 TABS = {"": "All", **dict(Question.Queue.choices), DEFERRED: "Deferred"}
 
@@ -52,7 +52,8 @@ def status_context(request: Request, project: Project) -> dict[str, Any]:
 def stamp(project: Project) -> str:
     """It changes whenever the counts may have."""
     running = project.runs.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING]).exists()
-    return f"{project.generation and project.generation.pk}-{last_decision(project)}-{'running' if running else ''}"
+    index = f"{project.generation.pk}.{project.generation.revision}" if project.generation else ""
+    return f"{index}-{last_decision(project)}-{'running' if running else ''}"
 
 
 def selection_of(request: Request) -> Selection:

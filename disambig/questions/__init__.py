@@ -1,0 +1,1 @@
+"""What to ask the expert, and in which order. Nothing here needs a database."""

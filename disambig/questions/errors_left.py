@@ -1,0 +1,25 @@
+"""How many errors an index is expected to hold: the sums of the engine's own probabilities."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from disambig.engine.proposal import AMBIGUOUS
+from disambig.index import Index
+
+
+class ErrorsLeft(NamedTuple):
+    doubt: float  # wrong links
+    false_persons: float  # entries that are no person at all
+    unasked: float  # duplicates that have no question of their own
+
+
+def errors_left(index: Index, apart: Collection[frozenset[str]]) -> ErrorsLeft:
+    proposal = index.proposal
+    linked = proposal.person != AMBIGUOUS
+    certainty = np.array([one.certainty for one in proposal.mentions.spellings])[proposal.mentions.spelling]
+    surest = np.zeros(len(proposal.persons))
+    np.maximum.at(surest, proposal.person[linked], np.where(index.vouched, 1, certainty)[linked])
+    unasked = sum(one.probability for asked in index.questions if not asked.span for one in asked.candidates)
+    return ErrorsLeft(float((1 - proposal.confidence[linked]).sum()), float((1 - surest[surest > 0]).sum()), unasked)

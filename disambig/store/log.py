@@ -1,0 +1,130 @@
+"""The one writer of the log, and its reader."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, Concatenate, NamedTuple, ParamSpec
+from uuid import uuid4
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q
+
+from disambig import models
+from disambig.decisions.anchors import Anchor, anchors_of, members_of, packed
+from disambig.decisions.kinds import Entry, Kind, Subject
+from disambig.models import Decision, Effect, Generation, Person, Project, Run, bulk
+from disambig.models.queries import among
+from disambig.store.cells import Cells
+from disambig.store.change import Change
+from disambig.store.enforcing import enforce
+from disambig.store.errors import overtaken
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Who decides, and with what before their eyes."""
+
+    project: Project
+    user: User
+    queue: str = ""
+    shown: Mapping[str, Any] = field(default_factory=dict)
+    token: str = ""  # drawn when the page was made: the same request sent twice makes one decision
+    seen: int | None = None  # the last decision when the page was made: only answers up to it may be replaced
+
+
+@dataclass(frozen=True)
+class Draft:
+    kind: Kind
+    summary: str
+    anchors: Sequence[Anchor] = ()
+    subjects: Sequence[Subject] = ()
+    details: Mapping[str, Any] = field(default_factory=dict)
+    batch: int = 1
+    grounds: Collection[int] = ()  # the decisions that it rests on, beyond those whose results it overwrites
+    retracts: Decision | None = None
+
+
+class Desk(NamedTuple):
+    """What a decision is checked against while the project is locked, with what the checks have read."""
+
+    generation: Generation
+    seen: int | None
+    cells: Cells
+    persons: dict[str, Person]
+
+    def refuse_unseen(self, condition: Q) -> None:
+        """Refuse if such a decision is in force that the expert's page did not show yet."""
+        if self.seen is not None:
+            later = Decision.objects.in_force().filter(condition, project=self.generation.project_id, id__gt=self.seen)
+            if unseen := list(Decision.objects.filter(id__in=list(later.values_list("id", flat=True)))):
+                raise overtaken(unseen)
+
+
+def recorded(draft: Callable[Concatenate[Desk, P], Draft]) -> Callable[Concatenate[Origin, P], Decision]:
+    """Make a function that checks and drafts a decision into one that takes an `Origin` and records it."""
+
+    @wraps(draft)
+    @transaction.atomic
+    def record(origin: Origin, /, *arguments: P.args, **named: P.kwargs) -> Decision:
+        project = origin.project.locked()
+        if origin.token and (repeated := project.decisions.filter(token=origin.token).first()):
+            return repeated
+        generation = project.generation or Generation.objects.create(project=project, live=True)
+        desk = Desk(generation, origin.seen, Cells(generation), {})
+        if question := origin.shown.get("question"):  # a bare "Later" says nothing that another reviewer could miss
+            desk.refuse_unseen(Q(shown__question=question) & (~Q(kind=Kind.DEFER) | ~Q(details__note="")))
+        drafted = draft(desk, *arguments, **named)
+        decision = _append(origin, drafted)
+        _take_effect(desk, decision, drafted)
+        if decision.kind != Kind.DEFER:
+            Run.objects.get_or_create(project=project, state=Run.State.QUEUED, defaults={"learning": True})
+        return decision
+
+    return record
+
+
+def read_entries(ids: Iterable[int]) -> list[Entry]:
+    """In the order of the log."""
+    ids, subjects = list(ids), defaultdict(list)
+    stored = models.Subject.objects.filter(among("decision", ids))
+    for id, *person, members in stored.values_list("decision", *Subject._fields):
+        subjects[id].append(Subject(*person, members_of(members)))
+    decisions = Decision.objects.filter(among("id", ids))
+    fields = ("id", "kind", "anchors", "details", "queue", "shown", "retracts")
+    return [
+        Entry(id, kind, anchors_of(some), subjects[id], *rest)
+        for id, kind, some, *rest in decisions.values_list(*fields)
+    ]
+
+
+def _append(origin: Origin, draft: Draft) -> Decision:
+    decision = Decision.objects.create(
+        project=origin.project,
+        kind=draft.kind,
+        summary=draft.summary,
+        anchors=draft.anchors,
+        details=draft.details,
+        batch=draft.batch,
+        retracts=draft.retracts,
+        user=origin.user,
+        queue=origin.queue,
+        shown=origin.shown,
+        token=origin.token or uuid4().hex,
+    )
+    rows = ((decision.pk, *one[:3], sorted(one.spellings), packed(one.members)) for one in draft.subjects)
+    bulk.insert(models.Subject, ("decision_id", *Subject._fields), rows)
+    return decision
+
+
+def _take_effect(desk: Desk, decision: Decision, draft: Draft) -> None:
+    change = Change(desk.generation, decision.pk, desk.cells, grounds={*draft.grounds})
+    entry = Entry(decision.pk, draft.kind, draft.anchors, draft.subjects, draft.details, retracts=decision.retracts_id)
+    enforce(change, entry, desk.persons)
+    if not decision.retracts_id:
+        Effect.objects.create(decision=decision, before=change.before)
+        grounds = ((decision.pk, id) for id in change.grounds - {None, decision.pk})
+        bulk.insert(Decision.grounds.through, ("from_decision_id", "to_decision_id"), grounds)
