@@ -55,8 +55,7 @@ def download(request: Request, project: Project, name: str) -> StreamingHttpResp
         raise Http404
     store.hold(generation)
     source = store.read_records(generation, confirmed_only="confirmed" in request.GET and name in OF_CONFIRMED)
-    # The names of the user's tables are known without loading them.
-    writers = files(source, ["csv"] if name in _tables(generation) else set(EXTRAS) - {"csv"})
+    writers = files(source, EXTRAS)
     writers["redirects.csv"] = lambda: csv_files.redirects_csv(source.redirects)
     if name not in writers:
         raise Http404
@@ -68,5 +67,5 @@ def download(request: Request, project: Project, name: str) -> StreamingHttpResp
 
 def _tables(generation: Generation) -> dict[str, Table]:
     """By the name of the file that each is exported as."""
-    tables = list(Table.objects.filter(id__in=generation.tables))
+    tables = list(Table.objects.filter(id__in=generation.tables).order_by("lineage"))
     return dict(zip(file_names(plain.Table(one.file, one.sheet, (), ()) for one in tables), tables, strict=True))
