@@ -107,3 +107,12 @@ def test_a_table_from_before_the_new_roles_is_offered_them_and_its_next_version_
     assert dated.columns.first().role == "context"
     uploader.take(uploader.rows()[1:], list(dated.ids))
     assert uploader.tables()[0].columns[0].role == "date"
+
+
+@pytest.mark.parametrize("role", ["context", "ignored"])
+def test_an_unticked_column_gives_no_mention_even_where_one_was_answered_for(client, dated, sheet, role):
+    store.assign(sheet.origin(), [sheet.mention("Peter Brown").ref], sheet.person("Mary Jones").key)
+    client.post(dated.url, {f"role:{dated.ids['To']}": role})
+    assert {mention.column for mention in sheet.run().export()[1]} == {"From"}
+    client.post(dated.url, {f"role:{dated.ids['To']}": "people"})
+    assert sheet.run().who("Peter Brown") == ("Mary Jones", "confirmed")
