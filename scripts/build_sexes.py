@@ -9,7 +9,7 @@ from pathlib import Path
 
 from build_word_lists import census, name_shares
 
-FILE = Path(__file__).parent.parent / "disambig/engine/linking/lists/sexes.txt"
+FILE = Path(__file__).parent.parent / "disambig/engine/lexicon/words/sexes.txt"
 HEADER = "# Given names by sex, from scripts/build_sexes.py. For the sources, see lexicon/words/NOTICE.txt."
 LEAST_SHARE = 1e-4
 LEAST_RATIO = 50

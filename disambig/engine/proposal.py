@@ -33,6 +33,7 @@ class Duplicate(NamedTuple):
     other: int
     probability: float
     reasons: tuple[str, ...] = ()
+    ask: bool = False  # relatives differ so, and share their rows too: only an expert may join them
 
 
 class ContextGroup(NamedTuple):

@@ -1,14 +1,14 @@
 """The engine's one entrance: tables and constraints in, a proposal out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from disambig.engine import linking
 from disambig.engine.constraints import Constraints, KnownPerson, Method, Settings
 from disambig.engine.context import use_context
 from disambig.engine.ids import with_ids
-from disambig.engine.linking import link
 from disambig.engine.mentions import find_mentions
 from disambig.engine.names import LIKELY, Mentions
 from disambig.engine.proposal import Proposal
@@ -23,6 +23,7 @@ class Kept:
     """What runs on the same tables can share. The result is the same without it."""
 
     mentions: tuple[Constraints, Mentions] | None = None
+    names: linking.Kept = field(default_factory=linking.Kept)
 
 
 def propose(
@@ -43,9 +44,10 @@ def propose(
         from disambig.engine.published import paper
 
         return with_ids(paper(tables, constraints, settings.switches), known)
-    mentions = _likely(_found(tables, constraints, kept or Kept()), constraints)
+    kept = kept or Kept()
+    mentions = _likely(_found(tables, constraints, kept), constraints)
     progress(LINKING)
-    proposal = link(tables, mentions, constraints)
+    proposal = linking.link(tables, mentions, constraints, kept.names)
     progress(WEIGHING)
     return with_ids(use_context(tables, proposal, constraints, settings), known)
 

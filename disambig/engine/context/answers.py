@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from disambig.engine.constraints import Constraints, KnownPerson
-from disambig.engine.linking import Locator
 from disambig.engine.namesakes.matrices import Index, Mask
 from disambig.engine.namesakes.merging import FREE
 from disambig.engine.proposal import Proposal
+from disambig.engine.spans import NOWHERE, matching
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,12 @@ class Answers:
 
     @classmethod
     def of(cls, constraints: Constraints, proposal: Proposal) -> "Answers":
-        locator, count = Locator(proposal.mentions), len(proposal.mentions)
+        count = len(proposal.mentions)
         owner, unknowable = np.full(count, FREE), np.zeros(count, dtype=bool)
         for at, person in enumerate(constraints.persons):
-            own = np.array(locator.locate((*person.mentions, *person.members)), dtype=np.intp)
+            own = np.setdiff1d(matching(proposal.mentions, (*person.mentions, *person.members)), NOWHERE)
             owner[own[proposal.person[own] == at]] = at
-        unknowable[locator.locate(constraints.unknowable)] = True
+        unknowable[np.setdiff1d(matching(proposal.mentions, constraints.unknowable), NOWHERE)] = True
         return cls(constraints.persons, owner, unknowable)
 
     def are_known(self, *persons: int) -> bool:

@@ -1,8 +1,7 @@
-"""Mentions to persons and candidates, by their names alone."""
+"""Mentions to persons and candidates, by their names alone: normalise, block, compare, score, cluster."""
 
 from disambig.engine.linking.directory import Directory, Lookup
-from disambig.engine.linking.linker import link
+from disambig.engine.linking.linker import Kept, link
 from disambig.engine.linking.naming import display
-from disambig.engine.linking.spans import Locator
 
-__all__ = ["Directory", "Locator", "Lookup", "display", "link"]
+__all__ = ["Directory", "Kept", "Lookup", "display", "link"]

@@ -1,97 +1,112 @@
-"""What experts have said, and what follows from it for the mentions like those that they answered for."""
+"""What the constraints say of a file's entries. They are evidence here, and are enforced afterwards."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from math import prod
+from functools import cached_property
 
-from disambig.engine.constraints import KnownPerson
-from disambig.engine.linking.entries import Entry, fullest_first
-from disambig.engine.linking.forms import UNMARKED, Form, FormReader
-from disambig.engine.linking.grouping import Placement
-from disambig.engine.names import Spelling
-from disambig.engine.proposal import Candidate
+import numpy as np
 
-PRIOR_WEIGHT = 3.0  # in answers
-SETTLED = 0.95
-FEWEST_TO_SETTLE = 3  # answers, where several persons fit
+from disambig.engine.constraints import Constraints, KnownPerson
+from disambig.engine.linking.cluster import Claim
+from disambig.engine.linking.normalise import UNQUALIFIED, Entries, Entry, Form, Normaliser
+from disambig.engine.names import Mentions, Span, Spelling
+from disambig.engine.numbering import Index, paired
+from disambig.engine.spans import NOWHERE, matching
 
 
-def known_entries(persons: Sequence[KnownPerson], reader: FormReader) -> list[Entry]:
-    entries = []
-    for at, person in enumerate(persons):
-        forms = reader.forms(Spelling(person.id, person.name, person.other_names))
-        address = next((text.casefold() for text in person.identifiers if "@" in text), "").rpartition(":")[2]
-        entries.append(Entry(fullest_first(forms), address, known=at))
-    return entries
+def known_forms(person: KnownPerson, normaliser: Normaliser) -> tuple[Form, ...]:
+    life_dates = f"{person.born or ''}-{person.died or ''}" if person.born or person.died else ""
+    return normaliser.forms(Spelling(person.id, person.name, person.other_names, life_dates=life_dates))
 
 
-def vouch(
-    entries: Sequence[Entry],
-    persons: Sequence[KnownPerson],
-    spellings: Sequence[Spelling],
-    answers: dict[int, Counter[int]],
-    holders: dict[int, Counter[int]],
-) -> None:
-    """Mark the entries that known persons are written as. `answers` and `holders` go by the spelling's position."""
-    writers = defaultdict(set)
-    for at, person in enumerate(persons):
-        for text in person.spellings:
-            writers[text].add(at)
-    variants = Counter(text for entry in entries for text in {spellings[at].whole for at in entry.spellings})
-    for entry in entries:
-        if given := [answers[at] for at in entry.spellings if at in answers]:
-            entry.answers = sum(given, Counter())
-        texts = {text for at in entry.spellings if (text := spellings[at].whole) in writers}
-        vouched = {person for text in texts for person in writers[text]}
-        # King Ferdinand and Archduke Ferdinand have one text, so the text alone vouches for neither.
-        if (entry.address or entry.forms[0].marks != UNMARKED) and any(variants[text] > 1 for text in texts):
-            entry.hinted = () if entry.address else tuple(sorted(vouched))
-            vouched &= {person for at in entry.spellings for person in holders.get(at, ())}
-        entry.vouched = tuple(sorted(vouched))
+class EntryFinder:
+    """Finds a file's entries by their form, their text or their address."""
+
+    def __init__(self, spellings: Sequence[Spelling], entries: Entries) -> None:
+        self._spellings, self.entries = spellings, entries
+
+    @cached_property
+    def by_form(self) -> dict[Entry, int]:
+        return {entry: at for at, entry in enumerate(self.entries.entries)}
+
+    @cached_property
+    def by_text(self) -> dict[str, set[int]]:
+        found = defaultdict(set)
+        for spelling, entry in zip(self._spellings, self.entries.of_spelling.tolist(), strict=True):
+            found[spelling.whole].add(entry)
+        return dict(found)
+
+    @cached_property
+    def by_address(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for at, entry in enumerate(self.entries.entries):
+            found[entry.address].append(at)
+        return dict(found)
 
 
-def lend(entries: Sequence[Entry], known: Sequence[Entry]) -> None:
-    """Let each known person be found by the names, marks and address that are vouched for as theirs alone."""
-    users = Counter(entry.address for entry in entries)
-    lent: dict[int, list[Form]] = defaultdict(list)
-    for entry in entries:
-        for person, count in (entry.answers or {}).items():
-            known[person].mentions += count
-        for person in entry.vouched:
-            if entry.shape <= known[person].shape and len(entry.vouched) == 1:
-                lent[person] += entry.forms
-                if users[entry.address] == 1:
-                    known[person].address = known[person].address or entry.address
-    for person, forms in lent.items():
-        bare = {form._replace(marks=UNMARKED) for form in forms}
-        known[person].forms = fullest_first([*forms, *(form for form in known[person].forms if form not in bare)])
-        known[person].shape = known[person].forms[0].shape
+class Answers:
+    """Each mention's known person, or NOWHERE; each entry's claim; and the known names that the file lacks."""
+
+    def __init__(self, constraints: Constraints, mentions: Mentions, finder: EntryFinder) -> None:
+        persons = constraints.persons
+        self.answered = _owners(mentions, [person.mentions for person in persons])
+        self.held = np.where(
+            self.answered == NOWHERE, _owners(mentions, [person.members for person in persons]), self.answered
+        )
+        self.unknowable = (_owners(mentions, [constraints.unknowable]) != NOWHERE) & (self.held == NOWHERE)
+        self.claims: dict[int, Claim] = defaultdict(Claim)
+        self.further: dict[Entry, int] = {}  # numbered after the file's own entries
+        self._finder, self._entries = finder, finder.entries.entries
+        entry = finder.entries.of_spelling[mentions.spelling]
+        for (at, person), count in _tally(entry, self.answered).items():
+            self.claims[at].answers[person] = count
+        holds = defaultdict(set)
+        for at, person in _tally(entry, self.held):
+            holds[person].add(at)
+        for at, one in enumerate(persons):
+            self._add(at, one, holds[at])
+
+    def _add(self, person: int, known: KnownPerson, holds: set[int]) -> None:
+        vouched = {entry for text in known.spellings for entry in self._written_as(text, holds)}
+        for address in (text.casefold().rpartition(":")[2] for text in known.identifiers if "@" in text):
+            if len(users := self._finder.by_address.get(address, ())) == 1:
+                vouched.update(users)
+        for entry in vouched:
+            self.claims[entry].vouched.append(person)
+        for form in dict.fromkeys(known_forms(known, self._finder.entries.normaliser)):
+            for entry in [at for at in holds | vouched if self._has_words(at, form)] or [self._entry_of(form)]:
+                self.claims[entry].named.append(person)
+                self.claims[entry].listed |= known.listed
+
+    def _written_as(self, text: str, holds: set[int]) -> set[int]:
+        """King Ferdinand and Archduke Ferdinand have one text, so the text alone vouches for neither."""
+        entries = self._finder.by_text.get(text, set())
+        return entries if len(entries) == 1 else {at for at in entries if at in holds or self._is_plain(at)}
+
+    def _is_plain(self, entry: int) -> bool:
+        forms, address = self._entries[entry]
+        return not address and forms[0].qualifiers == UNQUALIFIED
+
+    def _has_words(self, entry: int, form: Form) -> bool:
+        return any((own.given, own.last) == (form.given, form.last) for own in self._entries[entry].forms)
+
+    def _entry_of(self, form: Form) -> int:
+        entry = Entry((form,))
+        if (found := self._finder.by_form.get(entry)) is not None:
+            return found
+        return self.further.setdefault(entry, len(self._entries) + len(self.further))
 
 
-def constancy(entries: Sequence[Entry]) -> float:
-    """The probability that a spelling means one person wherever it stands, by how the answers have agreed so far."""
-    repeated = [entry.answers for entry in entries if entry.answers and entry.answers.total() > 1]
-    return (sum(len(answers) == 1 for answers in repeated) + 0.6) / (len(repeated) + 3)
+def _owners(mentions: Mentions, spans: Sequence[Sequence[Span]]) -> Index:
+    """For each mention, the position of the spans that stand on it."""
+    owners = np.full(len(mentions) + 1, NOWHERE)  # the last takes the spans that stand on none
+    if any(spans):
+        at = matching(mentions, [span for own in spans for span in own])
+        owners[at] = np.repeat(np.arange(len(spans)), list(map(len, spans)))
+    return owners[:-1]
 
 
-def taught(placement: Placement, answers: Counter[int], constant: float) -> Placement:
-    """Either the spelling always means one person, or each mention is drawn afresh. The answers tell which."""
-    priors = {candidate.person: candidate.probability for candidate in placement.candidates}
-    if placement.linked or not answers.keys() <= priors.keys():
-        return placement
-    count = answers.total()
-    always = 0.0
-    if len(answers) == 1:
-        (chosen,) = answers
-        by_chance = prod((PRIOR_WEIGHT * priors[chosen] + n) / (PRIOR_WEIGHT + n) for n in range(1, count))
-        always = constant / (constant + (1 - constant) * by_chance)
-
-    def reweighed(candidate: Candidate) -> Candidate:
-        chosen = answers[candidate.person]
-        afresh = (PRIOR_WEIGHT * candidate.probability + chosen) / (PRIOR_WEIGHT + count)
-        reason = (f"an expert chose this person for {chosen} of {count} like it",) if chosen else ()
-        return Candidate(candidate.person, always * bool(chosen) + (1 - always) * afresh, reason + candidate.reasons)
-
-    ranked = tuple(sorted(map(reweighed, placement.candidates), key=lambda candidate: -candidate.probability))
-    settled = len(ranked) == 1 or (count >= FEWEST_TO_SETTLE and ranked[0].probability >= SETTLED)
-    return Placement(ranked[:1], linked=True) if settled else Placement(ranked, linked=False)
+def _tally(entry: Index, person: Index) -> Counter[tuple[int, int]]:
+    pairs, counts = np.unique(paired(entry[person != NOWHERE], person[person != NOWHERE]), return_counts=True)
+    keys = zip((pairs >> 32).tolist(), (pairs & 0xFFFFFFFF).tolist(), strict=True)
+    return Counter(dict(zip(keys, counts.tolist(), strict=True)))

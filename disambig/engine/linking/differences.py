@@ -1,80 +1,99 @@
-"""The ways in which two names of one person differ. Each is a bit, so that a set of them is one integer."""
+"""The ways in which two names of one person may differ. Each is a bit, so that a comparison vector is one integer."""
 
-from collections.abc import Callable
+from enum import Enum, auto
 from functools import cache
-from math import inf, prod
 from typing import NamedTuple
 
-from disambig.engine.linking.forms import Form
+
+class Kind(Enum):
+    LITERAL = auto()  # the shorter name fits the other to the letter
+    VARIANT = auto()  # it may be linked, if the odds are high enough
+    UNUSUAL = auto()  # the same, but only in a file that spells freely; elsewhere it is asked about
+    DOUBT = auto()  # it is always asked about, however likely, because relatives differ so
+    CLASH = auto()  # the same, and no third name can bring the two together either
 
 
 class Difference(NamedTuple):
-    rate: float  # of the persons open to it, the share who are also written this way, before the file is seen
+    kind: Kind
+    open_to: str  # whose names can differ so
     reason: str
-    open_to: Callable[[Form], object] | float  # whose name can differ so, or what share of all names can
-    ceiling: float  # the highest odds that a name which differs so can reach
 
 
-DIFFERENCES: dict[int, Difference] = {}
+DIFFERENCES = {
+    "initial": Difference(Kind.LITERAL, "full", "the initial fits"),
+    "surname initial": Difference(Kind.LITERAL, "full", "the surname's initial fits"),
+    "monogram": Difference(Kind.LITERAL, "full", "the initials fit"),
+    "surname only": Difference(Kind.LITERAL, "named", "the surname fits"),
+    "given name only": Difference(Kind.LITERAL, "full", "the given name fits"),
+    "ruler": Difference(Kind.LITERAL, "rank", "the given name fits, with its title or number"),
+    "middle initial": Difference(Kind.LITERAL, "middle", "a middle name is shortened"),
+    "middle dropped": Difference(Kind.LITERAL, "middle", "a middle name is left out"),
+    "inner initial": Difference(Kind.LITERAL, "full", "the initials fit the syllables of the given name"),
+    "other part": Difference(Kind.LITERAL, "named", "a given name read as a surname, or the reverse"),
+    "joined": Difference(Kind.LITERAL, "named", "two words are written as one"),
+    "number": Difference(Kind.LITERAL, "generation", "only one has a generation or number"),
+    "other address": Difference(Kind.LITERAL, "address", "another address"),
+    "middle added": Difference(Kind.VARIANT, "named", "the shorter name has a further initial or middle name"),
+    "first initial dropped": Difference(Kind.VARIANT, "middle", "a first initial is left out"),
+    "second surname": Difference(Kind.VARIANT, "surnames", "a second surname is left out"),
+    "first surname": Difference(Kind.VARIANT, "surnames", "the first of two surnames is left out"),
+    "particle": Difference(Kind.VARIANT, "particle", "the particle differs"),
+    "order": Difference(Kind.VARIANT, "named", "the same words in another order"),
+    "spelling": Difference(Kind.VARIANT, "any", "spelt differently, spoken alike"),
+    "nickname": Difference(Kind.VARIANT, "full", "a nickname or a short form of the given name"),
+    "ending": Difference(Kind.VARIANT, "any", "a word has another ending"),
+    "case ending": Difference(Kind.VARIANT, "any", "the same name in another grammatical case"),
+    "beginning": Difference(Kind.VARIANT, "any", "one word is the beginning of the other"),
+    "typo": Difference(Kind.VARIANT, "any", "one letter apart"),
+    "handle": Difference(Kind.VARIANT, "full", "the handle or address is made of the name"),
+    "one title": Difference(Kind.VARIANT, "rank", "only one has a title"),
+    "titles": Difference(Kind.VARIANT, "rank", "the titles differ"),
+    "respelling": Difference(Kind.UNUSUAL, "any", "a few letters apart"),
+    "two given names": Difference(Kind.UNUSUAL, "full", "the given names are alike, but each is a name of its own"),
+    "two surnames": Difference(Kind.UNUSUAL, "any", "the surnames are alike, but each is a name of its own"),
+    "translation": Difference(Kind.DOUBT, "full", "two forms of one given name"),
+    "cut short": Difference(Kind.UNUSUAL, "middle", "one name is a part of the other"),
+    "first dropped": Difference(Kind.DOUBT, "middle", "one lacks the first name: a middle name in use, or a parent"),
+    "renamed": Difference(Kind.DOUBT, "full", "the same given names, so the surname may have changed"),
+    "junior": Difference(Kind.DOUBT, "generation", "only one has a generation"),
+    "title alone": Difference(Kind.DOUBT, "rank", "only a title or number tells them apart"),
+    "other names": Difference(Kind.DOUBT, "address", "different names with the same address or handle"),
+    "other surname": Difference(Kind.DOUBT, "surnames", "one of two surnames differs"),
+    "other words": Difference(Kind.DOUBT, "middle", "each name has a word that the other lacks"),
+    "other syllable": Difference(Kind.DOUBT, "full", "the given names differ in a syllable"),
+    "near dates": Difference(Kind.DOUBT, "dated", "the life dates differ by a few years"),
+    "other first name": Difference(Kind.CLASH, "middle", "the first name differs"),
+    "other middle name": Difference(Kind.CLASH, "middle", "a middle name differs"),
+    "swapped": Difference(Kind.CLASH, "middle", "the given names are in another order"),
+    "sex ending": Difference(Kind.CLASH, "any", "the endings differ, as a sister's and a brother's do"),
+    "other sex": Difference(Kind.CLASH, "full", "a man's name and a woman's"),
+    "wife": Difference(Kind.CLASH, "named", "a married woman may be written under her husband's name"),
+    "contradiction": Difference(Kind.CLASH, "any", "their generations, titles or life dates contradict each other"),
+}
+_BITS = {name: 1 << at for at, name in enumerate(DIFFERENCES)}
 
 
-def _difference(rate: float, reason: str, open_to: Callable[[Form], object] | float = 1, ceiling: float = inf) -> int:
-    bit = 1 << len(DIFFERENCES)
-    DIFFERENCES[bit] = Difference(rate, reason, open_to, ceiling)
-    return bit
+def bits(*names: str) -> int:
+    return sum(_BITS[name] for name in names)
 
 
-INITIAL = _difference(0.2, "the initial fits")
-SURNAME_ONLY = _difference(0.15, "the surname fits")
-GIVEN_ONLY = _difference(0.03, "the given name fits")
-RULER = _difference(0.5, "the given name fits, with its title or number", lambda form: form.marks.ranks)
-LAST_INITIAL = _difference(0.03, "the surname's initial fits")
-MIDDLE = _difference(0.2, "a middle name is left out or shortened", lambda form: form.given[1:])
-GENERATION = _difference(0.2, "only one has a generation or number", lambda form: form.marks.generation)
-OTHER_ADDRESS = _difference(0.15, "another address")
-OTHER_PART = _difference(0.3, "a given name read as a surname, or the reverse", 0.02)
-CALL_NAME = _difference(0.03, "goes by a middle name", lambda form: form.given[1:])
-SECOND_SURNAME = _difference(0.3, "a second surname is left out", lambda form: form.last[1:])
-FIRST_SURNAME = _difference(0.08, "the first of two surnames is left out", lambda form: form.last[1:])
-PARTICLE = _difference(0.3, "the particle differs", lambda form: form.particles)
-ORDER = _difference(0.1, "the same words in another order", 0.2)
-SPELLING = _difference(0.1, "spelt differently, spoken alike", 0.15)
-NICKNAME = _difference(0.2, "a nickname or a short form of the given name", 0.2)
-SLIP = _difference(0.03, "one slip of the keyboard apart")
-HANDLE = _difference(0.05, "the handle or address is made of the name")
-NO_TITLE = _difference(0.1, "only one has a title", lambda form: form.marks.ranks)
-TITLE = _difference(0.1, "the titles differ", lambda form: form.marks.ranks)
-# A Jr. is so called because someone else has the name, however rare it is.
-JUNIOR = _difference(0.2, "only one has a generation", lambda form: form.marks.generation, ceiling=0.6)
-SENIOR = _difference(0.2, "only one is called the elder", lambda form: form.marks.generation, ceiling=2.5)
-TITLE_ALONE = _difference(0.1, "only a title or number tells them apart", lambda form: form.marks.ranks, ceiling=1.5)
-SIMILAR = _difference(0.01, "the names are alike, but not the same", ceiling=1.0)
-TRANSLATION = _difference(0.05, "two forms of one given name", 0.2, ceiling=1.5)
-ENDING = _difference(0.003, "the endings differ, as a sister's and a brother's do", ceiling=0.25)
-OTHER_SURNAME = _difference(0.03, "one of two surnames differs", lambda form: form.last[1:], ceiling=1.0)
-CONFLICT = _difference(0.003, "a middle name differs", lambda form: form.given[1:], ceiling=0.6)
-CUT_SHORT = _difference(0.5, "one name is a part of the other", 0.02, ceiling=1.0)
-SHARED_ADDRESS = _difference(0.02, "different names at the same address", ceiling=1.0)
-
-SHORTENED = INITIAL | SURNAME_ONLY | GIVEN_ONLY | LAST_INITIAL
-# A name that differs in no other way fits to the letter.
-LITERAL = SHORTENED | RULER | MIDDLE | GENERATION | JUNIOR | SENIOR | OTHER_ADDRESS | OTHER_PART
-# These are for the expert to judge, however likely.
-ALIKE = SIMILAR | TRANSLATION | ENDING
-DOUBTFUL = TITLE_ALONE | ALIKE | OTHER_SURNAME | CONFLICT | CUT_SHORT | SHARED_ADDRESS
+def _of_kind(*kinds: Kind) -> int:
+    return bits(*(name for name, difference in DIFFERENCES.items() if difference.kind in kinds))
 
 
-@cache
-def ceiling(differences: int) -> float:
-    return min((difference.ceiling for bit, difference in DIFFERENCES.items() if differences & bit), default=inf)
+LITERAL = _of_kind(Kind.LITERAL)
+UNUSUAL = _of_kind(Kind.UNUSUAL)
+DOUBTS = _of_kind(Kind.DOUBT, Kind.CLASH)
+CLASHES = _of_kind(Kind.CLASH)
+CONTRADICTION = bits("contradiction")
+SHORTENED = bits("initial", "surname initial", "monogram", "surname only", "given name only")
+RESPELT = bits("spelling", "ending", "beginning", "typo", "respelling")
+JUNIOR = bits("junior")
+# Parents, children, couples and siblings differ so. They share their rows too, so no context can tell either.
+RELATIVES = bits("first dropped", "junior", "sex ending", "other sex", "wife")
+RELATIVES |= bits("two given names", "translation", "other syllable")
 
 
 @cache
 def reasons(differences: int) -> tuple[str, ...]:
-    found = tuple(difference.reason for bit, difference in DIFFERENCES.items() if differences & bit)
-    return found or ("the same name",)
-
-
-@cache
-def usual_rate(differences: int) -> float:
-    return prod(difference.rate for bit, difference in DIFFERENCES.items() if differences & bit)
+    return tuple(DIFFERENCES[name].reason for name, bit in _BITS.items() if differences & bit) or ("the same name",)

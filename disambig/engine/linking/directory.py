@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from disambig.engine.constraints import KnownPerson
-from disambig.engine.linking.answers import known_entries
-from disambig.engine.linking.census import Census
-from disambig.engine.linking.entries import Entry
-from disambig.engine.linking.forms import FormReader, Shape
-from disambig.engine.linking.habits import Habits
-from disambig.engine.linking.index import Index
-from disambig.engine.linking.offers import CERTAIN_ODDS, Offer, Offers, candidates, is_enough, ranked
-from disambig.engine.names import Name, Spelling
-from disambig.engine.proposal import Candidate
+import numpy as np
 
-# One name shows no habits, so expect a query to mean someone unlisted as often as someone listed.
-STRANGERS = {Shape.FULL: 1.0, Shape.GIVEN: 0.3, Shape.INITIALS: 0.3, Shape.LONE: 0.5}
+from disambig.engine.constraints import KnownPerson
+from disambig.engine.linking.answers import known_forms
+from disambig.engine.linking.arrays import Forms
+from disambig.engine.linking.block import BlockingIndex
+from disambig.engine.linking.cluster import Offer, Offers, candidates, is_enough, ranked
+from disambig.engine.linking.compare import compare
+from disambig.engine.linking.normalise import Entry, Normaliser, fullest_first
+from disambig.engine.linking.score import Evidence, Model, TermFrequencies, score
+from disambig.engine.names import Name, Spelling
+from disambig.engine.numbering import paired
+from disambig.engine.proposal import Candidate
+from disambig.engine.weights.by_hand import UNLISTED_QUERIES
 
 
 class Lookup(NamedTuple):
@@ -23,28 +24,49 @@ class Lookup(NamedTuple):
     sure: bool  # the first would be linked without a question
 
 
+class _AnyWord:
+    """A query may join any two words of a name."""
+
+    def __contains__(self, word: object) -> bool:
+        return True
+
+
 class Directory:
-    """Built once, asked often."""
+    """Built once, asked often. A look-up changes nothing, so threads may share it."""
 
     def __init__(self, persons: Sequence[KnownPerson]) -> None:
-        self._reader = FormReader([person.name for person in persons])
-        entries = known_entries(persons, self._reader)
-        self._index = Index(Census((form, 1) for entry in entries for form in entry.forms))
-        for entry in entries:
-            self._index.add(entry)
-        self._index.handles.catch_up()  # so that a look-up changes nothing, and threads may share the directory
-        self._habits = {shape: Habits(share * (len(persons) + 10)) for shape, share in STRANGERS.items()}
+        self._normaliser = Normaliser(person.name for person in persons)
+        self._forms = _forms([Entry(fullest_first(known_forms(person, self._normaliser))) for person in persons], 0)
+        self._index = BlockingIndex(self._forms, np.arange(len(persons)))
+        self._frequencies = TermFrequencies(self._forms)
+        self._new_persons = np.array(UNLISTED_QUERIES) * (len(persons) + 10)
 
     def look_up(self, name: Name) -> Lookup:
-        entry = Entry(self._reader.forms(Spelling("", name)))
-        habits = self._habits[entry.shape]
-        offers: Offers = {
-            other.known: Offer(habits.odds(match), match[0])
-            for other, match in self._index.fits(entry).items()
-            if other.known is not None
+        return self.look_up_all([name])[0]
+
+    def look_up_all(self, names: Sequence[Name]) -> list[Lookup]:
+        """As `look_up` for each, and many times faster."""
+        asked = _forms([Entry(self._normaliser.forms(Spelling("", name))) for name in names], 1)
+        pairs = np.unique(paired(*self._index.pairs(asked)))
+        found = compare(asked, self._forms, pairs >> 32, pairs & 0xFFFFFFFF, np.zeros(len(pairs), bool))
+        evidence, model = Evidence(asked, self._forms, found, self._frequencies), Model.load()
+        scored = score(evidence, model, evidence.usual_habits(model, self._new_persons))
+        offers: list[Offers] = [{} for _ in names]
+        for name, person, odds, differences, ask, _ in zip(*(each.tolist() for each in scored), strict=True):
+            if odds:
+                offers[name][person] = Offer(odds, differences, ask)
+        return [_lookup(own, shape) for own, shape in zip(offers, asked.shape.tolist(), strict=False)]
+
+
+def _forms(entries: list[Entry], mentions: int) -> Forms:
+    return Forms(entries, np.full(len(entries), mentions), _AnyWord())
+
+
+def _lookup(offers: Offers, shape: int) -> Lookup:
+    if any(not offer.differences for offer in offers.values()):
+        offers = {
+            person: offer._replace(odds=min(offer.odds, 1)) if offer.differences else offer
+            for person, offer in offers.items()
         }
-        if same := {person: Offer(CERTAIN_ODDS, 0) for person, offer in offers.items() if not offer.differences}:
-            offers = {person: Offer(min(odds, 1), kind) for person, (odds, kind, _) in offers.items()} | same
-        best = candidates(same if same and entry.shape is Shape.FULL else offers, entry.shape)
-        found = ranked(offers)
-        return Lookup(found, is_enough(best) and best[0].person == found[0].person)
+    best, found = candidates(offers, shape), ranked(offers)
+    return Lookup(found, is_enough(best) and best[0].person == found[0].person)

@@ -1,99 +1,157 @@
-"""From mentions and constraints to a proposal."""
+"""The five steps in order: from mentions and constraints to a proposal."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from disambig.engine.constraints import Constraints, KnownPerson
-from disambig.engine.linking.answers import constancy, known_entries, lend, taught, vouch
-from disambig.engine.linking.entries import Entry, gather
-from disambig.engine.linking.forms import FormReader
-from disambig.engine.linking.grouping import Grouping
+from disambig.engine.linking.answers import Answers, EntryFinder
+from disambig.engine.linking.arrays import Forms
+from disambig.engine.linking.block import Blocks, Keyed
+from disambig.engine.linking.cluster import Clustering
+from disambig.engine.linking.differences import LITERAL, bits, reasons
 from disambig.engine.linking.naming import Namer, display
-from disambig.engine.linking.renamed import renamed
-from disambig.engine.linking.spans import Locator
-from disambig.engine.linking.words import words
+from disambig.engine.linking.normalise import Entry, Shape, normalise
+from disambig.engine.linking.score import Model, Scored, gather_evidence, learn, score
 from disambig.engine.names import Mentions
-from disambig.engine.proposal import AMBIGUOUS, Candidate, Person, Proposal
+from disambig.engine.numbering import Index, paired
+from disambig.engine.proposal import AMBIGUOUS, Candidate, Duplicate, Person, Proposal
+from disambig.engine.spans import NOWHERE
+from disambig.engine.weights.by_hand import OWN_NAME, SETTLED
 from disambig.table import Table
 
 
-def link(tables: Sequence[Table], mentions: Mentions, constraints: Constraints) -> Proposal:
+@dataclass(frozen=True)
+class Compared:
+    forms: Forms
+    turn: Index
+    scored: Scored
+    namer: Namer
+
+
+class Names:
+    """The dear part of linking. Of the constraints, it depends only on the known names that the file lacks."""
+
+    def __init__(self, mentions: Mentions, model: Model) -> None:
+        self.spellings, self.counts, self._model = mentions.spellings, _counts(mentions), model
+        self.entries = normalise(self.spellings)
+        self.finder = EntryFinder(self.spellings, self.entries)
+        self._last: tuple[list[Entry], Compared] | None = None
+
+    def forms(self, further: list[Entry]) -> Forms:
+        entries = self.entries.entries + further
+        return Forms(entries, np.bincount(self.entries.of_spelling, self.counts, len(entries)).astype(int))
+
+    def compared(self, further: list[Entry]) -> Compared:
+        if self._last is None or self._last[0] != further:
+            forms = self.forms(further)
+            evidence, turn = gather_evidence(forms)
+            scored = score(evidence, self._model, learn(evidence, self._model))
+            inflects = bool((scored.differences & bits("case ending")).any())
+            self._last = (
+                further,
+                Compared(forms, turn, scored, Namer(self.spellings, self.counts.tolist(), self.entries, inflects)),
+            )
+        return self._last[1]
+
+
+class Kept:
+    """Holds the dear part from one call of `link` to the next, for as long as the mentions are written alike."""
+
+    def __init__(self, model: Model | None = None) -> None:
+        self._model = model or Model.load()
+        self._names: Names | None = None
+
+    def names(self, mentions: Mentions) -> Names:
+        names = self._names
+        if not (names and names.spellings == mentions.spellings and np.array_equal(names.counts, _counts(mentions))):
+            names = self._names = Names(mentions, self._model)
+        return names
+
+
+def _counts(mentions: Mentions) -> Index:
+    return np.bincount(mentions.spelling, minlength=len(mentions.spellings))
+
+
+def link(tables: Sequence[Table], mentions: Mentions, constraints: Constraints, kept: Kept | None = None) -> Proposal:
     """Who is who by names alone. The known persons come first, in their order."""
-    known, locator = constraints.persons, Locator(mentions)
-    answered = {at: person for person, one in enumerate(known) for at in locator.locate(one.mentions)}
-    linked = {at: person for person, one in enumerate(known) for at in locator.locate(one.members)}
-    unknowable = [at for at in locator.locate(constraints.unknowable) if at not in answered]
-    counts = np.bincount(np.delete(mentions.spelling, [*answered, *unknowable]), minlength=len(mentions.spellings))
+    names, known = (kept or Kept()).names(mentions), constraints.persons
+    answers = Answers(constraints, mentions, names.finder)
+    compared = names.compared(list(answers.further))
+    written = names.entries.of_spelling[mentions.spelling]
+    entry = _spelt_out_in_their_rows(mentions, written, compared)
+    free = np.bincount(entry[(answers.held == NOWHERE) & ~answers.unknowable], minlength=len(compared.turn))
+    listed = [one.listed or not (one.mentions or one.members) for one in known]
+    clustering = Clustering(compared.forms, compared.turn, compared.scored, free.tolist(), answers.claims, listed)
+    persons = [*map(_as_known, known), *map(compared.namer.person, map(tuple, clustering.members[len(known) :]))]
 
-    reader = FormReader([spelling.name for spelling in mentions.spellings] + [one.name for one in known])
-    entries = gather(mentions.spellings, counts.tolist(), reader)
-    listed = known_entries(known, reader)
-    if known:
-        held = _by_spelling(linked | answered, mentions)
-        vouch(entries, known, mentions.spellings, _by_spelling(answered, mentions), held)
-        lend(entries, listed)
-    grouping = Grouping([*listed, *entries])
-    namer = Namer(mentions.spellings, counts.tolist(), reader, grouping.index.comparer)
-    persons = [*map(_as_known, known), *(namer.person(group.entries) for group in grouping.groups[len(known) :])]
+    person, confidence, why = (each[entry] for each in _links(clustering, len(compared.turn)))
+    confidence *= np.array([spelling.certainty for spelling in mentions.spellings])[mentions.spelling]
+    confidence[entry != written] = confidence[entry != written].clip(max=0.99)
+    why[entry != written] = "the full name stands in the same row"
+    moved, answered = (answers.held != NOWHERE) & (answers.held != person), answers.answered != NOWHERE
+    person[moved], confidence[moved], why[moved] = answers.held[moved], SETTLED, "an expert's decision on this person"
+    confidence[answered], why[answered] = 1.0, "an expert's answer"
 
-    duplicates = [*grouping.duplicates, *renamed(grouping)]
-
-    links = Links(mentions, entries, grouping)
-    _keep_from_namesakes(links, known, linked)
-    for at in unknowable:
-        links.unsettle(at)
-    for at, person in answered.items():
-        links.settle(at, person, 1.0, "an expert's answer")
-    return Proposal(mentions, persons, links.person, links.confidence, links.reasons, links.candidates, duplicates)
-
-
-def _by_spelling(answered: dict[int, int], mentions: Mentions) -> dict[int, Counter[int]]:
-    answers: dict[int, Counter[int]] = defaultdict(Counter)
-    for at, person in answered.items():
-        answers[int(mentions.spelling[at])][person] += 1
-    return answers
+    ambiguous = np.flatnonzero(person == AMBIGUOUS)
+    offered = [clustering.candidates.get(at, ()) for at in entry[ambiguous].tolist()]
+    candidates = dict(zip(ambiguous.tolist(), offered, strict=True))
+    for at in np.flatnonzero(answers.unknowable & (person != AMBIGUOUS)).tolist():
+        candidates[at], person[at] = (Candidate(int(person[at]), float(confidence[at]), (why[at],)),), AMBIGUOUS
+    return Proposal(mentions, persons, person, confidence, why.tolist(), candidates, _distinct(clustering.duplicates))
 
 
 def _as_known(known: KnownPerson) -> Person:
     return Person(known.name, display(known.name), tuple(map(display, known.other_names)), known.id)
 
 
-class Links:
-    """Each mention's link or candidates: at first those of its entry."""
-
-    def __init__(self, mentions: Mentions, entries: list[Entry], grouping: Grouping) -> None:
-        placed, constant = grouping.placements, constancy(entries)
-        placements = [taught(placed[e], e.answers, constant) if e.answers else placed[e] for e in entries]
-        entry_of = [0] * len(mentions.spellings)
-        for number, entry in enumerate(entries):
-            for at in entry.spellings:
-                entry_of[at] = number
-        which = np.array(entry_of, np.int32)[mentions.spelling]
-        best = [found[0] if found else Candidate(AMBIGUOUS, 0.0) for found, _ in placements]
-        certainty = np.array([spelling.certainty for spelling in mentions.spellings])[mentions.spelling]
-        self.person = np.array([c[0].person if linked else AMBIGUOUS for c, linked in placements], np.int32)[which]
-        self.confidence = np.array([candidate.probability for candidate in best])[which] * certainty
-        self.reasons = np.array(["; ".join(candidate.reasons) for candidate in best], object)[which].tolist()
-        ambiguous = np.flatnonzero(self.person == AMBIGUOUS)
-        offered = [placements[number].candidates for number in which[ambiguous].tolist()]
-        self.candidates = dict(zip(ambiguous.tolist(), offered, strict=True))
-
-    def settle(self, at: int, person: int, confidence: float, reason: str) -> None:
-        self.person[at], self.confidence[at], self.reasons[at] = person, confidence, reason
-        self.candidates.pop(at, None)
-
-    def unsettle(self, at: int) -> None:
-        if (person := int(self.person[at])) != AMBIGUOUS:
-            self.candidates[at] = (Candidate(person, float(self.confidence[at]), (self.reasons[at],)),)
-            self.person[at] = AMBIGUOUS
+def _links(clustering: Clustering, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each entry: its person, and the confidence and the reasons of its link or its best candidate."""
+    person = np.full(count, AMBIGUOUS, np.int32)
+    members = clustering.members
+    person[[entry for own in members for entry in own]] = np.repeat(np.arange(len(members)), list(map(len, members)))
+    confidence, why = (
+        np.where(person == AMBIGUOUS, 0, OWN_NAME),
+        np.where(person == AMBIGUOUS, "", reasons(0)[0]).astype(object),
+    )
+    best = clustering.links | {entry: found[0] for entry, found in clustering.candidates.items()}
+    confidence[list(best)] = [candidate.probability for candidate in best.values()]
+    why[list(best)] = ["; ".join(candidate.reasons) for candidate in best.values()]
+    return person, confidence, why
 
 
-def _keep_from_namesakes(links: Links, known: Sequence[KnownPerson], linked: dict[int, int]) -> None:
-    """Names cannot tell known namesakes apart, but where each was linked before can."""
-    names = [(words(one.name.first), words(one.name.last)) for one in known]
-    bearers = Counter(names)
-    for at, person in linked.items():
-        if bearers[names[person]] > 1 and any(found.person == person for found in links.candidates.get(at, ())):
-            links.settle(at, person, 0.95, "kept apart from a namesake")
+def _distinct(duplicates: list[Duplicate]) -> list[Duplicate]:
+    """Several names of one person may each have suggested the pair."""
+    best: dict[frozenset[int], Duplicate] = {}
+    for pair in duplicates:
+        if pair.probability > best.setdefault(frozenset(pair[:2]), pair).probability:
+            best[frozenset(pair[:2])] = pair
+    return list(best.values())
+
+
+def _spelt_out_in_their_rows(mentions: Mentions, entry: Index, compared: Compared) -> Index:
+    """Each mention's entry, or that of the full name which its row gives for its initials.
+
+    That holds for a column whose initials are mostly spelt out in another, as Scopus has "Authors" and "Author full
+    names". Elsewhere a fitting name in the row is as likely a relative's.
+    """
+    forms, scored = compared.forms, compared.scored
+    shape, column = forms.shape[entry], paired(mentions.table, mentions.column)
+    short, full = np.flatnonzero(shape == Shape.INITIALS), np.flatnonzero(shape == Shape.FULL)
+    if not (len(short) and len(full)) or column.min() == column.max():
+        return entry
+    row = paired(mentions.table, mentions.row)
+    key = forms.vocabulary.sound_key[forms.final_word][entry] + row * 31 + forms.vocabulary.letter[forms.word[0]][entry]
+    ours, theirs = Blocks(Keyed(full, key[full]), np.arange(len(entry))).meet(Keyed(short, key[short]))
+    is_literal = scored.differences & ~(LITERAL | bits("middle added")) == 0
+    fits = np.isin(paired(entry[ours], entry[theirs]), paired(scored.a, scored.b)[is_literal])
+    fits &= (column[ours] != column[theirs]) & (row[ours] == row[theirs])
+    ours, theirs = ours[fits], theirs[fits]
+    fitting, entry = np.bincount(ours, minlength=len(entry)), entry.copy()
+    for one in np.unique(column[ours]):
+        beside_full_names = short[(column[short] == one) & np.isin(row[short], row[full[column[full] != one]])]
+        if np.mean(fitting[beside_full_names] > 0) > 0.5:
+            alone = (column[ours] == one) & (fitting[ours] == 1)
+            entry[ours[alone]] = entry[theirs[alone]]
+    return entry

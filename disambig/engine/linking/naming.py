@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from math import prod
 from typing import TypeVar
 
+import numpy as np
+
 from disambig.engine.lexicon import given_name_share, surname_share
-from disambig.engine.linking import differences as d
-from disambig.engine.linking.compare import Comparer
-from disambig.engine.linking.entries import Entry
-from disambig.engine.linking.forms import PARTICLES, Form, FormReader
-from disambig.engine.linking.marks import is_wife
+from disambig.engine.lexicon.affixes import particles
+from disambig.engine.lexicon.given_names import sex_of
+from disambig.engine.linking.normalise import Entries, Form, may_shorten
 from disambig.engine.linking.words import words
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Name, Spelling
@@ -27,56 +28,51 @@ _JOINED = re.compile(r"\w[-'’]\w")
 _AFTER_PREFIX = re.compile(r"(?:(?<=\bMc)|(?<=\bO['’]))[a-z]")
 _ROMAN = re.compile(r"\b[ivx]{2,}\b", re.IGNORECASE)
 _JUNIOR = re.compile(r"\b(?:[js]n?r|junior|senior)\b", re.IGNORECASE)
-ONLY_SHORTER = d.LITERAL | d.CALL_NAME | d.PARTICLE | d.SECOND_SURNAME | d.NICKNAME
 
 
 class Namer:
-    def __init__(self, spellings: Sequence[Spelling], counts: Sequence[int], reader: FormReader, comparer: Comparer):
-        self._spellings = spellings
-        self._aliased = {at: one for at, one in enumerate(spellings) if one.other_names}
-        self._counts = counts
-        self._reader = reader
-        self._comparer = comparer
+    """Names the person of some entries. `counts` has each spelling's mentions."""
 
-    def person(self, entries: Sequence[Entry]) -> Person:
-        best = min([entry.shape for entry in entries])
-        fullest = [entry for entry in entries if entry.shape is best]
-        written = self._best_written(self._fullest(self._by_form(fullest)))
+    def __init__(self, spellings: Sequence[Spelling], counts: Sequence[int], entries: Entries, inflects: bool) -> None:
+        self._spellings, self._counts, self._entries, self._inflects = spellings, counts, entries, inflects
+        order = np.argsort(entries.of_spelling, kind="stable")
+        self._order = order.tolist()
+        self._starts = entries.of_spelling[order].searchsorted(np.arange(len(entries.entries) + 1)).tolist()
+        self.person = cache(self._person)
+
+    def _person(self, entries: tuple[int, ...]) -> Person:
+        own = [at for entry in entries for at in self._order[self._starts[entry] : self._starts[entry + 1]]]
+        spellings = own if len(own) == 1 else self._fullest(own)
+        written = self._best_written(spellings)
         name = proper(written)
-        if is_wife(fullest[0].forms[0]):
+        if written.title and _needs_title(self._form(spellings[0])):
             name = name._replace(title=_cased(written.title))
         shown = display(name)
-        aliased = [self._aliased[at] for entry in entries for at in entry.spellings if at in self._aliased]
+        aliased = [self._spellings[at] for at in own if self._spellings[at].other_names]
+        if not aliased:
+            return Person(name, shown)
         others = [other for one in aliased for other in one.other_names]
         others += [one.name for one in aliased if words(one.name.last) != words(name.last)]
         other_names = dict.fromkeys(display(proper(other)) for other in others)
         return Person(name, shown, tuple(other for other in other_names if other != shown))
 
-    def _by_form(self, entries: Sequence[Entry]) -> dict[Form, list[int]]:
-        by_form: dict[Form, list[int]] = {}
-        for entry in entries:
-            if entry.address or len(entry.forms) > 1:
-                for at in entry.spellings:
-                    by_form.setdefault(self._reader.forms(self._spellings[at])[0], []).append(at)
-            else:
-                by_form.setdefault(entry.forms[0], []).extend(entry.spellings)
-        return by_form
+    def _form(self, at: int) -> Form:
+        forms, address = self._entries.entries[self._entries.of_spelling[at]]
+        spelling = self._spellings[at]
+        return self._entries.normaliser.forms(spelling)[0] if address or spelling.other_names else forms[0]
 
-    def _fullest(self, by_form: dict[Form, list[int]]) -> list[int]:
+    def _fullest(self, spellings: list[int]) -> list[int]:
         """The spellings of the commonest form, or of one that only adds to it."""
-        if len(by_form) == 1:
-            return next(iter(by_form.values()))
-        votes = {form: sum([self._weight(at) for at in found]) for form, found in by_form.items()}
-        standing = {form: (-form.shape, count) for form, count in votes.items()}
-        usual = _best(standing, _familiarity)
-
-        def adds(form: Form) -> bool:
-            if _extent(form) <= _extent(usual) or not (match := self._comparer.match(usual, form)):
-                return False
-            attested = 3 * votes[form] >= votes[usual]
-            return not match[0] & ~ONLY_SHORTER and (attested or not match[0] & (d.SECOND_SURNAME | d.PARTICLE))
-
-        return by_form[max((usual, *filter(adds, by_form)), key=lambda form: (_extent(form), votes[form]))]
+        by_form: dict[Form, list[int]] = {}
+        for at in spellings:
+            by_form.setdefault(self._form(at), []).append(at)
+        shape = min([form.shape for form in by_form])
+        votes = {form: sum(map(self._weight, found)) for form, found in by_form.items() if form.shape is shape}
+        if self._inflects:  # a case ending makes a name longer, or less familiar
+            return by_form[max(votes, key=lambda form: (_familiarity(form), -_extent(form)[0], votes[form]))]
+        usual = _best({form: (count,) for form, count in votes.items()}, _familiarity)
+        fuller = [form for form in votes if _only_adds(usual, form, attested=3 * votes[form] >= votes[usual])]
+        return by_form[max((usual, *fuller), key=lambda form: (_extent(form), votes[form]))]
 
     def _weight(self, at: int) -> float:
         """A comma proves the order of the parts."""
@@ -85,6 +81,8 @@ class Namer:
 
     def _best_written(self, spellings: list[int]) -> Name:
         """Accents get lost and case gets flattened, but hardly the other way round."""
+        if len(spellings) == 1:
+            return self._spellings[spellings[0]].name
         votes: dict[Name, int] = {}
         for at in spellings:
             name = self._spellings[at].name
@@ -106,7 +104,26 @@ def _familiarity(form: Form) -> float:
 
 
 def _extent(form: Form) -> tuple[int, ...]:
-    return -form.shape, len("".join(form.given + form.particles + form.last)), sum(map(bool, form.marks))
+    return len("".join(form.given + form.particles + form.last)), sum(map(bool, form.qualifiers))
+
+
+def _only_adds(usual: Form, form: Form, attested: bool) -> bool:
+    """A particle or a second surname is added only where it is well attested."""
+    if _extent(form) <= _extent(usual):
+        return False
+    given = iter(form.given)
+    has_given = all(any(_shortens(short, long) for long in given) for short in usual.given)
+    same_surname = (form.last, form.particles) == (usual.last, usual.particles)
+    return has_given and (same_surname or (attested and form.last[: len(usual.last)] == usual.last))
+
+
+def _shortens(short: str, long: str) -> bool:
+    return short == long or (len(long) > len(short) + (len(short) > 3) and may_shorten(short, long))
+
+
+def _needs_title(form: Form) -> bool:
+    """Mrs John Smith and Mrs J. Smith are not John Smith."""
+    return form.qualifiers.married and bool(form.given) and (len(form.given[0]) == 1 or sex_of(form.given[0]) == "m")
 
 
 def _care(name: Name) -> tuple[bool, bool]:
@@ -136,12 +153,12 @@ def proper(name: Name) -> Name:
     if not (first and last):  # a lone word may be a handle, whose case is its own
         if any(map(str.isdigit, first + last)):
             return name
-        return Name(_cased(first), _cased(middle), _surname(last), suffix, _cased(title, PARTICLES))
+        return Name(_cased(first), _cased(middle), _surname(last), suffix, _cased(title, particles()))
     return Name(_cased(first), _cased(middle), _surname(last), suffix)
 
 
 def _surname(last: str) -> str:
-    return _AFTER_PREFIX.sub(lambda letter: letter[0].upper(), _cased(last, PARTICLES))
+    return _AFTER_PREFIX.sub(lambda letter: letter[0].upper(), _cased(last, particles()))
 
 
 def _cased(part: str, small: frozenset[str] = frozenset()) -> str:

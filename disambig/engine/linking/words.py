@@ -2,12 +2,9 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, lru_cache
-from itertools import chain
-from pathlib import Path
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -15,16 +12,17 @@ from disambig.engine.mentions.tokens import is_garbled
 
 remembered = lru_cache(maxsize=1 << 18)
 
-_MARKS = re.compile(r"['’‘`´ʼʻ\[\]()?]")
+_MARKS = re.compile(r"['’‘`´ʼʻʾʿ\[\]()?\u200e\u200f]")
 _BREAKS = re.compile(r"[\s\d!-/:-@\[-`{-~\u2010-\u2015·・“”„«»]+")
 # Other scripts lose too much in ASCII: 张伟 and 章伟 are both Zhang Wei.
 _ALPHABETIC = re.compile(r"[\0-\u052f\u1e00-\u1fff]*")
 _NO_LETTER = re.compile(r"[^a-z]+")
 _TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"})
-_SOUNDS = {"ae": "a", "oe": "o", "ue": "u", "ph": "f", "th": "t", "dt": "t", "tz": "z", "ai": "ei", "ay": "ei"}
-_SOUNDS |= {"mac": "mk", "c": "k", "y": "i", "j": "i", "w": "v", "x": "ks", "d": "t", "h": ""}
+_SOUNDS = {"ae": "a", "oe": "o", "ue": "u", "ee": "i", "oo": "u", "ph": "f", "dt": "t", "tz": "s", "z": "s", "ai": "ei"}
+_SOUNDS |= {"ay": "ei", "mac": "mk", "c": "k", "y": "i", "j": "i", "w": "v", "x": "ks", "d": "t", "h": ""}
 _SOUND = re.compile(
-    r"^mac(?=[^ehi]...)|[aou]e|[pt]h|dt|tz|a[iy](?=.)|c(?![heiy])|[ywx]|(?<=.)j|(?<=[lnr])d$|(?<=[aeiou])h(?![aeiouy])"
+    r"^mac(?=[^ehi]...)|[aou]e|(?<=.)(?:ee|oo)(?=..)|ph|dt|tz|a[iy](?=.)|c(?![heiy])|[ywx]|z(?!h)|(?<=.)j|(?<=[lnr])d$"
+    r"|(?<=[aeiou])h(?![aeiouy])|(?<=[bdgkt])h"
 )
 _DOUBLE = re.compile(r"(.)(?=\1)")
 
@@ -61,40 +59,11 @@ def transcriptions(texts: Iterable[str]) -> dict[str, str]:
 
 @remembered
 def sound(word: str) -> str:
-    """Equal for spellings that are spoken alike: Carl and Karl, Meyer and Maier, Schulze and Schultze."""
+    """A phonetic key: equal for Carl and Karl, Meyer and Maier, Deepak and Dipak."""
     if len(word) < 3:
         return word
-    return _DOUBLE.sub("", _SOUND.sub(lambda match: _SOUNDS[match[0]], word))
+    return undoubled(_SOUND.sub(lambda match: _SOUNDS[match[0]], word))
 
 
-@cache
-def listed(file: str) -> list[list[str]]:
-    """The words on each line of one of this package's lists."""
-    lines = (Path(__file__).parent / "lists" / file).read_text(encoding="utf-8").splitlines()
-    return [line.split() for line in lines if not line.startswith("#")]
-
-
-class Neighbours:
-    """Finds the words about one slip from a word: two such words are equal once each has lost at most one letter."""
-
-    def __init__(self, vocabulary: Iterable[str]) -> None:
-        self._by_rest: dict[str, list[str]] = defaultdict(list)
-        self._circles: dict[str, list[list[str]]] = {}  # for each word and each of its rests: the sounds that have it
-        for word in vocabulary:
-            spoken = sound(word)
-            circles = self._circles[word] = [self._by_rest[rest] for rest in _rests(word)]
-            for circle in circles:
-                circle.append(spoken)
-
-    def sounds(self, word: str) -> list[str]:
-        """Of the words near `word`, other than its own."""
-        circles = self._circles.get(word) or filter(None, map(self._by_rest.get, _rests(word)))
-        near = set(chain.from_iterable(circles))
-        near.discard(sound(word))
-        return sorted(near)
-
-
-def _rests(word: str) -> set[str]:
-    if not (4 <= len(word) <= 30 and word.isascii()):
-        return set()
-    return {way[:at] + way[at + 1 :] for way in {word, sound(word)} for at in range(len(way) + 1)}
+def undoubled(word: str) -> str:
+    return _DOUBLE.sub("", word)

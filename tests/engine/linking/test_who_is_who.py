@@ -49,6 +49,14 @@ STRANGERS = [f"{first} {last}" for first, last in zip(GIVEN, LAST, strict=True)]
         ("William Foss", "Willaim Foss", "Wiliam Foss"),
         ("Ryan Ott", "Ms. Ryan Ott"),
         ("Thomas Mannheim", "Th. Mannheim"),
+        ("Deepak Sharma", "Dipak Sharma"),
+        ("K. Vijaya Kumar", "K. Vijayakumar"),
+        ("Joannes Groen", "Johannes Groen"),
+        ("John Suttone", "John Sutton"),
+        ("Игорь Сечин", "Игоря Сечина"),
+        ("Goh Bey Hing", "Goh B.-H."),
+        ("Wang, Weijing", "Wang, W.J."),
+        ("Mrs. Helen Seager", "Helen Seager"),
     ],
     ids=lambda texts: texts[-1],
 )
@@ -104,6 +112,10 @@ def test_these_are_different_persons(linked, texts):
         ("Kg. Ferdinand", "Ehz. Ferdinand"),
         ("Darnell Whitlock Jr.", "Darnell Whitlock"),
         ("Judith G. Pendry", "Judith K. Pendry"),
+        ("Aaron Kessler", "Erin Kessler"),
+        ("Seager, Mrs H A", "Seager, H A"),
+        ("Pankaj Chhagan Bhujbal", "Chhagan Bhujbal"),
+        ("Александр Иванов", "Александра Иванова"),
         ("Edwin Tarrant <desk4@example.org>", "Lucia Garside <desk4@example.org>"),
     ],
     ids=lambda texts: texts[-1],
@@ -177,15 +189,16 @@ def test_a_changed_surname_is_asked_only_where_names_are_spelt_freely(linked):
     assert set(wives) in linked(*wives, "Carl Zechner", "Karl Zechner", "Johann Eckstein", "Hans Eckstein").duplicates
 
 
-def test_a_rare_name_is_linked_more_surely_than_a_common_one(linked):
-    rare, common, *_ = linked("Ottoline Quarrendon", "John Smith", *STRANGERS).proposal.confidence
-    assert 0.98 <= common < rare < 1
+def test_a_variant_of_a_rare_name_is_linked_more_surely_than_one_of_a_common_name(linked):
+    names = "Ottoline Quarrendon", "John Smith", "Ottoline May Quarrendon", "John May Smith"
+    confidence = linked(*names, *map(" ".join, product(GIVEN, LAST))).proposal.confidence
+    assert 0.5 < confidence[1] < confidence[0] < confidence[2] < 1
 
 
-def test_a_name_is_linked_more_surely_in_a_tidy_file(linked):
-    untidy = linked("Ottoline Quarrendon", "Carl Zechner", "Karl Zechner").proposal.confidence
-    tidy = linked("Ottoline Quarrendon", "Carl Zechner", "Carl Zechner").proposal.confidence
-    assert untidy[0] < tidy[0]
+def test_a_variant_is_linked_more_surely_in_a_file_that_spells_freely(linked):
+    texts = "Harriet Maybury", "Harriet Maybury", "Harriet Maybery", *STRANGERS
+    free = linked(*texts, *(name.replace("r", "rr") for name in STRANGERS)).proposal.confidence
+    assert linked(*texts).proposal.confidence[2] < free[2]
 
 
 def test_a_mark_of_doubt_lowers_the_confidence(linked):

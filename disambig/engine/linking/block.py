@@ -1,0 +1,220 @@
+"""Step 2: which forms are worth comparing. Forms meet only in blocks that share a key, and every block is bounded."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from disambig.engine.lexicon import is_given_name, is_surname
+from disambig.engine.linking.arrays import Forms, Keys, Mask, Vocabulary, keys_of, ranges
+from disambig.engine.linking.normalise import Entry, Form, Shape
+from disambig.engine.linking.variants import equivalents
+from disambig.engine.linking.words import words
+from disambig.engine.numbering import Index, paired
+from disambig.engine.weights.by_hand import BLOCK, LOOSE_BLOCK, LOOSE_PAIRS, SHORTEST_HANDLE
+
+Pairs = tuple[Index, Index]
+_MIX = 0x5851F42D4C957F2D  # spreads a letter over the range of the keys, so that sums of keys stay distinct
+_VOWELS = str.maketrans("", "", "aeiouh")
+
+
+class Keyed(NamedTuple):
+    """Forms or words, each under a key."""
+
+    owner: Index
+    key: Keys
+
+    @staticmethod
+    def of(parts: Sequence["Keyed"]) -> "Keyed":
+        return Keyed(*(np.concatenate(side) for side in zip(*parts, (np.zeros(0, np.int64),) * 2, strict=True)))
+
+    def where(self, wanted: Mask) -> "Keyed":
+        return Keyed(self.owner[wanted], self.key[wanted])
+
+
+class Blocks:
+    """The owners under each key, the first in `rank` first."""
+
+    def __init__(self, members: Keyed, rank: Index) -> None:
+        order = np.lexsort((rank[members.owner], members.key))
+        self._members = members.owner[order]
+        self._keys, self._starts, self._sizes = np.unique(members.key[order], return_index=True, return_counts=True)
+
+    def meet(self, queries: Keyed, largest: int | None = None, most: int | None = None) -> Pairs:
+        """Each query with the members of its block.
+
+        A block of m members and q queries gives at most BLOCK × (m + q) pairs, so the work is linear. Blocks over
+        `largest` give none, and that limit falls until there are at most `most` pairs.
+        """
+        if not len(self._keys):
+            return queries.owner[:0], self._members
+        order = np.argsort(queries.key)  # a search for sorted keys stays in the processor's cache
+        block = np.minimum(self._keys.searchsorted(queries.key[order]), len(self._keys) - 1)
+        found = self._keys[block] == queries.key[order]
+        owner, block = queries.owner[order][found], block[found]
+        size = self._sizes[block]
+        taken = np.minimum(size, BLOCK + BLOCK * size // np.bincount(block)[block])
+        if largest:
+            totals = np.cumsum(np.bincount(np.minimum(size, largest + 1), taken - 1, largest + 1))[: largest + 1]
+            taken[size > (totals.searchsorted(most, "right") - 1 if most else largest)] = 0
+        query, place = ranges(taken)
+        return owner[query], self._members[self._starts[block][query] + place]
+
+
+class BlockingIndex:
+    """Finds the forms that others may fit. A key is made of one to three words, in any order."""
+
+    def __init__(self, forms: Forms, rank: Index) -> None:
+        self._forms, self._keys = forms, _FormKeys(forms)
+        own, rank = self._keys, rank[forms.entry]
+        self._words = Blocks(own.words, rank)
+        self._initials = Blocks(Keyed.of([own.word_and_initial, own.monograms]), rank)
+        self._names = Blocks(Keyed.of([own.two_words, own.three_words]), rank)
+        self._loose = [Blocks(keyed, rank) for keyed in own.loose]
+        self._typos = Blocks(_deletions(forms.vocabulary), np.arange(len(forms.vocabulary.texts)))
+
+    def pairs(self, forms: Forms) -> Pairs:
+        """Columns of `forms` and of the indexed forms. A pair may come several times."""
+        keys = self._keys if forms is self._forms else _FormKeys(forms)
+        near = self._near(forms.vocabulary)
+        is_lone, is_short = forms.size == 1, (forms.spelt == 1) & (forms.size > 1)
+        is_long = (forms.size > 2)[keys.two_words.owner]
+        found = [
+            self._words.meet(keys.words.where(is_lone[keys.words.owner])),
+            self._words.meet(keys.respelt(near, is_lone)),
+            self._initials.meet(
+                Keyed.of([keys.short_forms, keys.monograms.where(forms.spelt[keys.monograms.owner] == 0)])
+            ),
+            self._initials.meet(keys.respelt(near, is_short), BLOCK),
+            self._names.meet(Keyed.of([keys.two_words.where(~is_long), keys.three_words])),
+            self._names.meet(keys.two_words.where(is_long), BLOCK, LOOSE_PAIRS),
+            self._names.meet(keys.respelt(near, forms.spelt > 1), BLOCK),
+            self._words.meet(keys.words, LOOSE_BLOCK, LOOSE_PAIRS),
+            self._initials.meet(keys.word_and_initial, LOOSE_BLOCK, LOOSE_PAIRS),
+            *(blocks.meet(own, LOOSE_BLOCK, LOOSE_PAIRS) for blocks, own in zip(self._loose, keys.loose, strict=True)),
+        ]
+        return np.concatenate([ours for ours, _ in found]), np.concatenate([theirs for _, theirs in found])
+
+    def _near(self, vocabulary: Vocabulary) -> Keyed:
+        """For each word, the sounds of the indexed words that are a typo away or its nicknames. Sorted by word."""
+        indexed = self._forms.vocabulary
+        word, other = self._typos.meet(_deletions(vocabulary))
+        listed = [(at, name) for at, text in enumerate(vocabulary.texts) for name in equivalents(text)]
+        nicknames = Keyed(np.array([at for at, _ in listed], np.int64), keys_of(name for _, name in listed))
+        near = Keyed.of(
+            [Keyed(word, indexed.sound_key[other]), nicknames.where(np.isin(nicknames.key, indexed.sound_key))]
+        )
+        near = near.where(near.key != vocabulary.sound_key[near.owner])
+        keys, number = np.unique(near.key, return_inverse=True)
+        distinct = np.unique(paired(near.owner, number))
+        return Keyed(distinct >> 32, keys[distinct & 0xFFFFFFFF])
+
+
+class _FormKeys:
+    def __init__(self, forms: Forms) -> None:
+        vocabulary, self._forms = forms.vocabulary, forms
+        self._word = word = forms.word[: forms.size.max(initial=1)]
+        self._spelt = vocabulary.is_spelt[word]
+        self._sound, self._letter = vocabulary.sound_key[word], vocabulary.letter[word] * _MIX
+        sound, letter, places = self._sound, self._letter, range(len(word))
+        self.words = self._keyed([(self._spelt[i], sound[i]) for i in places])
+        self.two_words = self._both(sound)
+        self.word_and_initial = self._keyed(
+            [(self._spelt[i] & (word[j] > 0), sound[i] + letter[j]) for i, j in permutations(places, 2)]
+        )
+        self.three_words = self._keyed(
+            [
+                (self._spelt[i] & self._spelt[j] & (word[k] > 0), sound[i] + sound[j] + letter[k])
+                for i, j in combinations(places[:4], 2)
+                for k in places[:4]
+                if k not in (i, j)
+            ]
+        )
+        self.monograms = self._keyed(
+            [(forms.size > 1, letter[0] * 3 + vocabulary.letter[forms.final_word] * _MIX * 1009)]
+        )
+        beginnings = keys_of(text[:3] for text in vocabulary.sounds)
+        consonants = keys_of(text[:1] + text[1:].translate(_VOWELS)[:3] for text in vocabulary.sounds)
+        self.loose = [self._both(beginnings[word]), self._both(consonants[word])]
+
+    @property
+    def short_forms(self) -> Keyed:
+        """The one word of A. B. Lee or Ann L., with the first initial."""
+        forms = self._forms
+        at = np.flatnonzero((forms.spelt == 1) & (forms.size > 1))
+        return Keyed(at, self._sound[self._spelt[:, at].argmax(axis=0), at] + self._first_initial(at))
+
+    def respelt(self, near: Keyed, wanted: Mask) -> Keyed:
+        """The keys of the wanted forms with one word replaced by a near one, beside the last word or the first."""
+        place, at = np.nonzero(self._spelt & wanted)
+        spelt = self._spelt[:, at]
+        first, last = spelt.argmax(axis=0), len(spelt) - 1 - spelt[::-1].argmax(axis=0)
+        beside = np.where(first < last, self._sound[np.where(place == last, first, last), at], self._first_initial(at))
+        counts = np.bincount(near.owner, minlength=len(self._forms.vocabulary.texts))
+        word = self._word[place, at]
+        query, nth = ranges(counts[word])
+        return Keyed(at[query], near.key[(np.cumsum(counts) - counts)[word][query] + nth] + beside[query])
+
+    def _first_initial(self, at: Index) -> Keys:
+        initial = self._forms.vocabulary.is_initial[self._word[:, at]]
+        return np.asarray(self._letter[initial.argmax(axis=0), at] * initial.any(axis=0))
+
+    def _both(self, key: Keys) -> Keyed:
+        places = combinations(range(len(key)), 2)
+        return self._keyed([(self._spelt[i] & self._spelt[j], key[i] + key[j]) for i, j in places])
+
+    @staticmethod
+    def _keyed(parts: list[tuple[Mask, Keys]]) -> Keyed:
+        return Keyed.of([Keyed(np.flatnonzero(wanted), key[wanted]) for wanted, key in parts])
+
+
+def _deletions(vocabulary: Vocabulary) -> Keyed:
+    """Two words that are a typo or an ending apart are equal once each has lost at most a letter, or its last two."""
+    rests = [
+        {way[:at] + way[at + 1 :] for way in {text, sound} for at in range(len(way) + 1)}
+        | {text[: max(len(text) - 2, 3)]}
+        if 3 < len(text) <= 30 and text.isascii()
+        else {text}
+        for text, sound in zip(vocabulary.texts, vocabulary.sounds, strict=True)
+    ]
+    return Keyed(ranges(np.array(list(map(len, rests))))[0], keys_of(rest for each in rests for rest in each))
+
+
+def handle_pairs(forms: Forms) -> Pairs:
+    """The entries that share an address, or where `alee` or `ann.lee@example.org` is made of the other's name."""
+    entries = forms.entries
+    users = defaultdict(list)
+    for at in np.flatnonzero(((forms.address != 0) | (forms.size == 1))[: len(entries)]).tolist():
+        for handle in _own_handles(entries[at]):
+            users[handle].append(at)
+    found = [(at, other) for alike in users.values() for at in alike for other in alike[:BLOCK]]
+    for at, entry in enumerate(entries if users else ()):
+        made = {handle for form in entry.forms if form.shape is Shape.FULL for handle in _handles_made_of(form)}
+        found += [(at, other) for handle in made & users.keys() for other in users[handle][:BLOCK]]
+    one, other = np.array(found, np.int64).reshape(-1, 2).T
+    return one, other
+
+
+def _own_handles(entry: Entry) -> Iterator[str]:
+    """Its address, its mailbox and its name as one word, unless that is just a name."""
+    mailbox = "".join(words(entry.address.lstrip("@").partition("@")[0]))
+    for handle in {mailbox, *("".join(form.given + form.last) for form in entry.forms)}:
+        if len(handle) >= SHORTEST_HANDLE and not (is_given_name(handle) or is_surname(handle)):
+            yield handle
+    if entry.address:
+        yield f"<{entry.address}>"
+
+
+def _handles_made_of(form: Form) -> tuple[str, ...]:
+    first, last, surname = form.given[0], form.last[-1], "".join(form.particles + form.last)
+    initials = "".join([word[0] for word in form.given])
+    return (
+        first[0] + last,
+        initials + surname,
+        first + last,
+        last + first,
+        first + surname,
+        "".join(form.given) + surname,
+    )

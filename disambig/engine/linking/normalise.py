@@ -1,0 +1,234 @@
+"""Step 1: each spelling becomes a form, and the spellings that surely mean the same become one entry."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from disambig.engine.lexicon import is_given_name, is_surname
+from disambig.engine.lexicon.affixes import generation_of, particles, titles_in
+from disambig.engine.linking.variants import equivalents
+from disambig.engine.linking.words import is_initial, remembered, sound, transcriptions, words
+from disambig.engine.names import Ints, Name, Spelling
+from disambig.engine.weights.by_hand import MOST_NAMES_AT_AN_ADDRESS
+
+Words = tuple[str, ...]
+
+_YEAR = re.compile(r"\d{3,4}")
+_OTHER_YEAR = re.compile(r"[\d\s-]*(?:AH)?/(?=\d{4})|(?:\s+or\s+|/)\d{1,4}")  # 937/1530, 1533 or 1534
+_DIED = re.compile(r"\W*(d\b|died|gest|ob\b|†|\+)|[^\w-]*[-–]", re.IGNORECASE)
+_ACTIVE = re.compile(r"\b(fl|active|tätig)\b", re.IGNORECASE)
+_PREFIXES = {"mac": "mac", "mc": "mc", "o": "o", "st": "st", "ste": "st", "saint": "st", "sainte": "st"}
+
+
+class Shape(IntEnum):
+    """From the fullest to the shortest, which is the order in which names are placed."""
+
+    FULL = 0  # Ann Lee
+    GIVEN = 1  # Ann Mary, Ann L., Queen Anne
+    INITIALS = 2  # A. Lee
+    LONE = 3  # Lee, Ann, AML
+
+
+class Qualifiers(NamedTuple):
+    """What tells people of one name apart."""
+
+    generation: str = ""
+    ranks: frozenset[str] = frozenset()
+    sex: str = ""
+    born: int = 0
+    died: int = 0
+    kin: str = ""  # of someone named through a relative: 王質女 is the daughter of 王質
+    married: bool = False  # a Mrs may go by her husband's given name, and a Miss or a Ms never does
+
+
+UNQUALIFIED = Qualifiers()
+
+
+class Form(NamedTuple):
+    """All that a written name tells about who is meant, and nothing else."""
+
+    shape: Shape
+    given: Words
+    last: Words  # without particles
+    particles: Words = ()
+    qualifiers: Qualifiers = UNQUALIFIED
+
+
+def form_of(given: Words, last: Words, small: Words = (), qualifiers: Qualifiers = UNQUALIFIED) -> Form:
+    if not given:
+        shape = Shape.LONE
+    elif len(given[0]) == 1 and all(map(is_initial, given)):
+        shape = Shape.INITIALS if last and not is_initial(last[0]) else Shape.LONE
+    elif last:
+        shape = Shape.GIVEN if len(last) == 1 and is_initial(last[0]) else Shape.FULL
+    else:
+        shape = Shape.GIVEN if len(given) > 1 or qualifiers.ranks or qualifiers.generation else Shape.LONE
+    return Form(shape, given, last, small, qualifiers)
+
+
+class Normaliser:
+    """Makes forms, in the light of the transcriptions that `names` attest."""
+
+    def __init__(self, names: Iterable[Name]) -> None:
+        self._plain = transcriptions(sorted({part for name in names for part in name[:3] if not part.isascii()}))
+        self._first, self._middle, self._last = cache(self._words), cache(self._middle_names), cache(self._surname)
+
+    def form(self, name: Name, life_dates: str = "") -> Form:
+        first, middle, surname, suffix, title = name
+        given = self._first(first) + self._middle(middle) if middle else self._first(first)
+        last, small = self._last(surname)
+        if not (given and last) and _is_monogram(first + middle + surname):
+            *letters, final = (first + middle + surname).lower()
+            given, last = tuple(letters), (final,)
+        qualifiers = _qualifiers(suffix, title, life_dates) if suffix or title or life_dates else UNQUALIFIED
+        return form_of(given, last, small, qualifiers)
+
+    def forms(self, spelling: Spelling) -> tuple[Form, ...]:
+        """The name's form, then those of its other names."""
+        form = self.form(spelling.name, spelling.life_dates)
+        if not (form.given or form.last):  # no letters: it is only itself
+            form = form._replace(last=(spelling.text or "?",))
+        if not spelling.other_names:
+            return (form,)
+        others = (self.form(_completed(other, spelling.name), spelling.life_dates) for other in spelling.other_names)
+        return form, *(other for other in others if other.given or other.last)
+
+    def _words(self, text: str) -> Words:
+        return tuple([self._plain.get(word, word) for word in words(text)])
+
+    def _middle_names(self, text: str) -> Words:
+        """Without the particles of "ibn Ali" and "de la Cruz", but with the An of "Van An"."""
+        small = {word for word in text.replace("-", " ").split() if word.islower() and len(word) > 1} & particles()
+        return tuple([word for word in self._words(text) if word not in small])
+
+    def _surname(self, text: str) -> tuple[Words, Words]:
+        every = self._words(text)
+        if len(every) < 2:
+            return every, ()
+        if every[0] in _PREFIXES:
+            every = _PREFIXES[every[0]] + every[1], *every[2:]
+        proper = tuple([word for word in every[:-1] if word not in particles()]) + every[-1:]
+        return proper, every[: every.index(proper[0])]
+
+
+def _is_monogram(text: str) -> bool:
+    """RKG, but not LEE."""
+    if not (1 < len(text) < 5 and text.isascii() and text.isalpha() and text.isupper()):
+        return False
+    return set(text).isdisjoint("AEIOUY") or not (is_given_name(text) or is_surname(text))
+
+
+def _completed(other: Name, name: Name) -> Name:
+    """A nickname keeps the rest of the name, and a name at birth keeps the given names."""
+    if other.last in ("", name.last) and other.first:
+        return name._replace(first=other.first, middle=other.middle or name.middle)
+    return other if other.first else other._replace(first=name.first, middle=name.middle)
+
+
+@remembered
+def _qualifiers(suffix: str, title: str, life_dates: str) -> Qualifiers:
+    titles = titles_in(title)
+    ranks = frozenset(title.rank for title in titles) - {"", "noble"}
+    sexes = {title.sex for title in titles} - {""}
+    sex = sexes.pop() if len(sexes) == 1 else ""
+    kin = "".join(word for word in words(suffix) if not word.isascii())
+    married = sex == "f" and not ranks and not any(title.own_name for title in titles)
+    return Qualifiers(generation_of(suffix), ranks, sex, *_years(life_dates), kin, married)
+
+
+def _years(life_dates: str) -> tuple[int, int]:
+    years = [] if _ACTIVE.search(life_dates) else list(map(int, _YEAR.findall(_OTHER_YEAR.sub("", life_dates))))
+    if len(years) == 1:
+        return (0, years[0]) if _DIED.match(life_dates) else (years[0], 0)
+    return (years[0], years[-1]) if years else (0, 0)
+
+
+class Entry(NamedTuple):
+    """The spellings of one form, or all those of one personal address."""
+
+    forms: tuple[Form, ...]  # of one shape, the fullest first
+    address: str = ""
+
+
+@dataclass(frozen=True)
+class Entries:
+    entries: list[Entry]
+    of_spelling: Ints
+    normaliser: Normaliser
+
+
+def normalise(spellings: Sequence[Spelling]) -> Entries:
+    normaliser = Normaliser(spelling.name for spelling in spellings)
+    written = [normaliser.forms(spelling) for spelling in spellings]
+    entries = [Entry(fullest_first(forms) if len(forms) > 1 else forms) for forms in written]
+    by_address = defaultdict(list)
+    for at, spelling in enumerate(spellings):
+        if spelling.address:
+            by_address[spelling.address.casefold()].append(at)
+    for address, users in by_address.items():
+        for at, entry in zip(users, _entries_at(address, [written[at] for at in users]), strict=True):
+            entries[at] = entry
+    numbers: dict[Entry, int] = {}
+    of_spelling = np.array([numbers.setdefault(entry, len(numbers)) for entry in entries], np.int32)
+    return Entries(list(numbers), of_spelling, normaliser)
+
+
+def fullest_first(forms: Iterable[Form]) -> tuple[Form, ...]:
+    """Without the short forms of someone whose name is known: they would only fit strangers."""
+    ordered = sorted(dict.fromkeys(forms), key=_shortness)
+    return tuple(form for form in ordered if form.shape is ordered[0].shape)
+
+
+def _shortness(form: Form) -> tuple[int, ...]:
+    parts = form.given + form.last
+    return form.shape, -len(parts), sum(map(is_initial, parts)), -sum(map(bool, form.qualifiers))
+
+
+def _entries_at(address: str, written: list[tuple[Form, ...]]) -> list[Entry]:
+    """The entry of each spelling at an address, which may be one person's, a family's or an office's."""
+    own_names = list(dict.fromkeys(forms[0] for forms in written))
+    unrelated = _unrelated(own_names)
+    if len(unrelated) > MOST_NAMES_AT_AN_ADDRESS:
+        return [Entry(fullest_first(forms)) for forms in written]
+    if _are_several(own_names, unrelated):
+        return [Entry(fullest_first(forms), address) for forms in written]
+    return [Entry(fullest_first(form for forms in written for form in forms), address)] * len(written)
+
+
+def _unrelated(forms: list[Form]) -> list[Form]:
+    """The forms that share no word with a fuller one, as many as it takes to tell an office."""
+    found: dict[str, Form] = {}
+    for form in sorted(forms, key=_shortness):
+        parts = form.given + form.last
+        is_related = any(word[:4] in other for word in parts if len(word) > 2 for other in found)
+        if len(found) <= MOST_NAMES_AT_AN_ADDRESS and not is_related:
+            found["".join(parts)] = form
+    return list(found.values())
+
+
+def _are_several(forms: list[Form], unrelated: list[Form]) -> bool:
+    """A couple, or a father and a son, may share a mailbox."""
+    if sum(form.shape is Shape.FULL and is_given_name(form.given[0]) for form in unrelated) > 1:
+        return True
+    named = [form for form in forms if form.shape in (Shape.FULL, Shape.INITIALS)]
+    return any(a.last == b.last and _are_relatives(a, b) for a, b in combinations(named, 2))
+
+
+def _are_relatives(a: Form, b: Form) -> bool:
+    ours, theirs = a.qualifiers, b.qualifiers
+    if any(x and y and x != y for x, y in ((ours.generation, theirs.generation), (ours.sex, theirs.sex))):
+        return True
+    if not (is_given_name(a.given[0]) and is_given_name(b.given[0])):
+        return False
+    return not any(may_shorten(x, y) or may_shorten(y, x) for x in a.given for y in b.given)
+
+
+def may_shorten(short: str, long: str) -> bool:
+    return long.startswith(short) or sound(long).startswith(sound(short)) or sound(long) in equivalents(short)
