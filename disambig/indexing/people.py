@@ -18,7 +18,7 @@ from disambig.sheets import read_path
 from disambig.table import Role, Table
 
 BETWEEN_VALUES = re.compile(r"[;|\n]")
-LONGEST_ID = 500  # characters: PostgreSQL cannot index a much longer one
+LONGEST_ID = 200  # characters: a stored index takes no longer one
 EARLY_YEAR = re.compile(r"-?\d{1,3}")
 ROUNDED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+")
 

@@ -47,7 +47,8 @@ def find_columns(table: Table, id_header: str | None = None) -> ListColumns:
 
 def without_counts(tables: Sequence[Table]) -> list[Table]:
     """Leave out the counts of our own workbook, whose headers are the user's and may be "Name" or "VIAF"."""
-    return [_without_counts(table) for table in tables if not (_is_export(table) and table.sheet == "By year")]
+    ours = {table.file for table in tables if _is_export(table)}
+    return [_without_counts(table) for table in tables if not (table.file in ours and table.sheet == "By year")]
 
 
 def _is_export(table: Table) -> bool:

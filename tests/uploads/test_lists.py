@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from disambig import store
 from disambig.exports.csv_files import persons_csv
+from disambig.models.index import LONGEST_KEY
 from disambig.sheets import read_file
 from tests.uploading import as_csv, file, workbook
 
@@ -201,9 +202,16 @@ def test_a_list_that_was_taken_in_without_its_ids_doubles_nobody_when_it_comes_w
     assert sorted(names(sheet).values()) == ["Ann Lee", "Henry Moss", "Mary Jones", "Peter Brown"]
 
 
-def test_a_text_pasted_into_an_id_fails_nothing(uploader, sheet):
-    text = f"id,name\n{Random(1).randbytes(5000).hex()},Ann Lee\n2,Peter Brown\n"
+@pytest.mark.parametrize("length", [LONGEST_KEY, LONGEST_KEY + 2, 10_000])
+def test_a_text_pasted_into_an_id_fails_nothing(uploader, sheet, length):
+    text = f"id,name\n{Random(1).randbytes(length // 2).hex()},Ann Lee\n2,Peter Brown\n"
     bring(uploader, text)
     uploader.add()
     assert sorted(names(sheet).values()) == ["Ann Lee", "Peter Brown"]
     assert "already says all" in bring(uploader, text)
+
+
+def test_a_workbook_of_counts_over_many_years_comes_back(uploader, sheet):
+    uploader.take([[f"{1850 + at}-01-02", ["Mary Jones", "Ann Lee"][at % 2]] for at in range(60)], ["Date", "Author"])
+    data = b"".join(uploader.client.get(reverse("download", args=[sheet.project.pk, "persons.xlsx"])))
+    assert "already says all" in uploader.send(file(data, "persons.xlsx"), content="people").text
