@@ -1,11 +1,14 @@
 """Every click that an expert can make on an index, for clicks.py to time and for a test to count the queries of."""
 
+import html
+import re
 from collections import Counter
 from contextlib import suppress
 from urllib.parse import urlencode
 
 from benchmarks.serving import answer_to
-from disambig.models import Column, Question
+from disambig import store
+from disambig.models import Column, Person, Question
 from disambig.views.persons import SHOWN
 
 FREQUENT = ("Rosalind Thackeray", "Thackeray, Rosalind")  # the spellings of the person with the most mentions
@@ -21,15 +24,23 @@ class Expert:
     def __init__(self, browser, project, rng, measured):
         self.browser, self.rng, self.measured = browser, rng, measured
         self.root, self.refused = f"/projects/{project.pk}/", Counter()
+        self.project = project
         self.columns = dict(Column.objects.filter(table__project=project).values_list("header", "key"))
 
     def prepare(self):
         """Leave an audit and a scoring for a worker to carry out before the rounds begin."""
         self.gather()
+        self.bring_in_a_list()
         page = self.browser.get(f"{self.root}questions/?queue=ambiguous")
         self.browser.post(*answer_to(page, self.rng))
         self.browser.post(f"{self.root}audits/", {"size": 100, "token": page.form()["token"]})
         self.browser.post(f"{self.root}evaluation/", {"method": "default"})
+
+    def bring_in_a_list(self):
+        """Every fifth person comes from a list of people."""
+        persons = Person.objects.filter(generation=self.project.generation).listed().order_by("key")[::5]
+        origin = store.Origin(self.project, self.project.members.first().user, seen=store.last_decision(self.project))
+        store.seed(origin, {one.key: {"note": "staff"} for one in persons if one.name not in FREQUENT}, "staff.csv")
 
     def gather(self):
         """Merge the frequent person, whom the engine may have taken for several."""
@@ -46,6 +57,8 @@ class Expert:
             self.answer(queue)
         self.curate()
         self.split()
+        self.read_the_table()
+        self.check_the_list()
         self.evaluate()
 
     def look_around(self):
@@ -57,6 +70,7 @@ class Expert:
             self.get(f"persons {show}".strip(), f"{self.root}persons/?show={show}")
         self.get("persons, last page by mentions", f"{self.root}persons/?order=-mentions&page=1000000")
         self.get("search", f"{self.root}persons/?q={self.letters()}", htmx=True)
+        self.get("places and organisations", f"{self.root}set-aside/")
         self.get("search in a question", f"{self.root}questions/search/?q={self.letters()}", htmx=True)
         self.get("queue", f"{self.root}questions/")
         self.get("queue by name", f"{self.root}questions/?name={self.letters()}", htmx=True)
@@ -101,6 +115,25 @@ class Expert:
             page = self.get(f"frequent person by {name}", f"{path}?{urlencode(narrowing)}")
             self.decide(f"split by {name}", page, {"action": "split", "digest": page.values("digest")[0]})
 
+    def read_the_table(self):
+        path = f"{self.root}rows/"
+        self.get("table, all columns", f"{path}?all&from={self.rng.randrange(200)}")
+        self.get("table, search", f"{path}?q={self.letters()}", htmx=True)
+        self.get("table, search for what is not there", f"{path}?q=qqq", htmx=True)
+        self.get("table", path)
+        page = self.get("table, cells that gave nobody", f"{path}?nobody")
+        for row, column, text in re.findall(r'nobody"><button [^>]*id="add-(\d+)-(\d+)".*?cell">([^<]+)', page.text)[
+            :1
+        ]:
+            self.decide("add a name", page, {"row": row, "column": column, "text": html.unescape(text)})
+
+    def check_the_list(self):
+        self.get("list of people", f"{self.root}listed/")
+        page = self.get("list of people, proposals", f"{self.root}listed/?show=proposed")
+        names, values = page.all(r'name="(for:[^"]*)"'), page.all(r'name="for:[^"]*" value="([^"]*)"')
+        if names:
+            self.decide("accept a proposal", page, {names[0]: values[0]})
+
     def evaluate(self):
         page = self.get("evaluation", f"{self.root}evaluation/")
         self.get("disagreements", f"{self.root}evaluation/disagreements/")
@@ -113,8 +146,7 @@ class Expert:
     def decide(self, name, page, fields):
         after = self.post(name, page.path, page.form() | fields)
         for undo in after.all(r'hx-post="([^"]*/history/\d+/)"'):
-            if name == "merge":
-                self.get("decision", undo)
+            self.get(f"decision: {name}", undo)
             self.post(f"undo {name}", undo, {}, htmx=True, on=after.path)
 
     def get(self, name, path, htmx=False):

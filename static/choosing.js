@@ -20,6 +20,12 @@ document.addEventListener("change", ({ target }) => {
   showChosen();
 });
 
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-all-likely]")) return;
+  for (const box of target.form.querySelectorAll("[data-likely]")) box.checked = true;
+  showChosen();
+});
+
 // Sorting, paging and the tabs take the ticks along.
 document.addEventListener("click", ({ target }) => {
   const link = target.closest("[data-keeps-ticks] a");

@@ -11,7 +11,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("input")) return event.preventDefault(); // it would choose the first person
   const key = event.key.toLowerCase();
   const target = all("[data-key]", document).find((one) => one.dataset.key.split(" ").includes(key));
-  const act = { w: widen, q: nextQueue }[key] ?? (target && (() => (target.type === "search" ? target.focus() : target.click())));
+  const act = target ? () => (target.type === "search" ? target.focus() : target.click()) : { w: () => turn("scope"), n: () => turn("keep"), q: nextQueue }[key];
   if (["ArrowDown", "ArrowUp"].includes(event.key) && event.target.closest(".options")) return step(event);
   if (!act) return;
   event.preventDefault();
@@ -39,8 +39,9 @@ function nextQueue() {
   after(all("[data-queue]"), (tab) => tab.ariaCurrent).click();
 }
 
-function widen() {
-  after(all("[name=scope]"), (radio) => radio.checked)?.click();
+// The next radio button of a name: a wider scope, or the other person's name.
+function turn(name) {
+  after(all(`[name=${name}]`), (radio) => radio.checked)?.click();
 }
 
 desk.addEventListener("change", ({ target }) => {

@@ -32,6 +32,8 @@ ACCESS = {
     "overview": VIEWER,
     "persons": (VIEWER, REVIEWER),
     "person": (VIEWER, REVIEWER),
+    "listed": (VIEWER, REVIEWER),
+    "set_aside": (VIEWER, REVIEWER),
     "merge": REVIEWER,
     "rows": (VIEWER, REVIEWER),
     "exports": VIEWER,

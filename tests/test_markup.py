@@ -17,7 +17,7 @@ HOSTILE = """="'><x-y x-y>{{"qzx"|upper}}"""  # short, so that no screen cuts it
 SCREENS = {
     *("projects", "overview", "files", "table", "preview", "persons", "person", "exports", "queue", "history"),
     *("undo", "evaluation", "disagreements", "audit", "settings", "delete_project", "password", "reconcile_preview"),
-    "rows",
+    *("rows", "listed"),
 }
 DOWNLOADS = ("download", "decisions_csv", "labels_zip")
 TELLING = ("show", "queue", "question", "outcome")  # other parameters lead to the same screen whatever their value

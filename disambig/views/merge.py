@@ -25,8 +25,9 @@ def merge(request: Request, project: Project) -> HttpResponse:
     keys = request.GET.getlist("key")[:MOST_CHOSEN]
     known = store.standing(project.generation, keys) if project.generation else {}
     keys.sort(key=lambda key: known[key].precedence if key in known else ())
-    keys.sort(key=lambda key: key != request.POST.get("keep"))
-    if request.method == "POST" and decide(request, store.merge, origin(request, "persons"), keys):
+    if request.method == "POST" and decide(
+        request, store.merge, origin(request, "persons"), keys, request.POST.get("keep", "")
+    ):
         return redirect("person", project.pk, keys[0])
     persons = list(dict.fromkeys(known[key] for key in keys if key in known))
     if len(persons) < 2:

@@ -11,9 +11,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from disambig import store
 from disambig.models import Generation, Group, Member, Person, Project, Question, Status
 from disambig.views.access import Request, project_view
-from disambig.views.persons import Listing, unanswered
+from disambig.views.persons import Listing
 from disambig.views.queue.selection import DEFERRED, Selection
 
 Queue = Question.Queue
@@ -67,7 +68,7 @@ class Errors:
 
 
 def errors_left(generation: Generation) -> Errors:
-    asked = unanswered(generation).filter(queue__in=[Queue.DUPLICATES, Queue.NAMESAKES])
+    asked = store.waiting(generation).filter(queue__in=[Queue.DUPLICATES, Queue.NAMESAKES])
     odds = Counter(dict(asked.values_list("queue").annotate(odds=Sum(Cast(KT("data__probability"), FloatField())))))
     return Errors(round(generation.doubt), round(odds[Queue.DUPLICATES]), round(odds[Queue.NAMESAKES]))
 

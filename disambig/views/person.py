@@ -206,7 +206,7 @@ def _decide(request: Request, generation: Generation, person: Person, key: str) 
     elif _digest(_places(mentions)) != shown and not is_repeated(by):
         messages.warning(request, STALE)
     elif action == "not a person":
-        decide(request, store.not_a_person, by, mentions.refs())
+        decide(request, store.remove, by, [key])
     elif narrowing and narrowing == Narrowing(narrowing.spelling, by=narrowing.by):
         decide(request, store.split, by, key, spellings=[narrowing.spelling])
     else:

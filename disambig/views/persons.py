@@ -15,7 +15,7 @@ from django.urls import reverse
 
 from disambig import store
 from disambig.engine.names import Name, whole
-from disambig.models import Generation, Group, Member, Mention, Person, Project, Question
+from disambig.models import Generation, Group, Member, Person, Project, Question
 from disambig.models.search import starting_words
 from disambig.store.lookups import by_key
 from disambig.views import summaries
@@ -61,7 +61,7 @@ class Listing:
 
     def _in_question(self) -> QuerySet[Question, tuple[int | None]]:
         """The ids of the persons whom an unanswered question is about, or who are among its two likeliest answers."""
-        asked = unanswered(self.generation)
+        asked = store.waiting(self.generation)
         one, other = (asked.exclude(**{field: None}).values_list(field) for field in ("person", "other"))
         return one.union(other, all=True)
 
@@ -91,7 +91,7 @@ def persons(request: Request, project: Project) -> HttpResponse:
     rows = _lines(project, generation, [found[key] for key in shown if key in found and found[key].listed])
     context = {
         "listing": listing,
-        "tabs": SHOWN,
+        "tabs": tabs(generation),
         "page": page,
         "rows": rows,
         "dated": any(row.summary.by_year for row in rows),
@@ -102,8 +102,8 @@ def persons(request: Request, project: Project) -> HttpResponse:
     return render(request, "index/persons.html#list" if request.htmx else "index/persons.html", context)
 
 
-def unanswered(generation: Generation) -> QuerySet[Question]:
-    return Question.objects.filter(generation=generation, state__in=[Question.State.OPEN, Question.State.DEFERRED])
+def tabs(generation: Generation) -> dict[str, object]:
+    return {"shown": SHOWN, "has_list": Person.objects.filter(generation=generation, seeded=True).exists()}
 
 
 def spellings_of(persons: Sequence[Person]) -> dict[int, Counter[str]]:
@@ -121,12 +121,7 @@ def _decide(request: Request, project: Project, listing: Listing) -> HttpRespons
         case "merge":
             return redirect(f"{reverse('merge', args=[project.pk])}?{urlencode({'key': keys}, doseq=True)}")
         case "not a person":
-            decide(
-                request,
-                store.not_a_person,
-                by,
-                Mention.objects.filter(group__person__in=store.standing(listing.generation, keys).values()).refs(),
-            )
+            decide(request, store.remove, by, keys)
         case "confirm ready":
             ready = list(listing.persons().values_list("key", flat=True))
             if digest(ready) == request.POST.get("digest") or is_repeated(by):

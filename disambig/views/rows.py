@@ -17,13 +17,13 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 
+from disambig import store
 from disambig.models import HIDDEN, Column, Generation, Member, Mention, Project, Row, Table, bulk, ref
 from disambig.models.queries import among, cell_at
 from disambig.models.search import MOST_WORDS
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import decide, number, origin
 from disambig.views.evidence import Layout, Layouts, exactly
-from disambig.views.queue.answers import Answer, Choice, answer
 
 PAGE = 50
 SCANNED = 20_000  # rows that one request searches
@@ -78,8 +78,7 @@ def _pin(project: Project, table: Table, headers: list[str]) -> None:
 def _add(request: Request) -> str:
     """The cell that the name was added in, or nothing if that was refused."""
     row, column, near = (number(request.POST.get(name)) or 0 for name in ("row", "column", "near"))
-    shown = {"queue": "table", "span": [row, column, near, near]}
-    added = decide(request, answer, origin(request, shown=shown), Answer(Choice.ADD, text=request.POST.get("text", "")))
+    added = decide(request, store.add_text, origin(request, "table"), row, column, request.POST.get("text", ""), near)
     return f"{row}-{column}" if added else ""
 
 

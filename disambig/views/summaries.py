@@ -18,7 +18,7 @@ COLUMNS = 3  # of each table, whose values are counted
 LONGEST = 200  # characters of a cell that counts as one value
 LETTERS = 13  # allowed for each value that is listed, so that long ones come in smaller numbers
 COMPANY = "with"
-PLACE = ("row", "column", "row__year")  # the fields of a mention that a summary needs
+PLACE = ("row", "column", "year")  # the fields of a mention that a summary needs
 Place = Sequence[Any]  # their values; more may follow
 WIDTH, HEIGHT = 1000, 20  # of a strip of years, in its own units
 FEWEST_YEARS = 10  # on an axis
@@ -80,7 +80,7 @@ def in_brief(generation: Generation, persons: Iterable[Person]) -> dict[int, Sum
     summaries = {person.pk: Summary() for person in persons}
     headers = _headers(generation)
     mentions = Mention.objects.filter(among("group__person", summaries)).values_list("group__person", "column")
-    first, last = Min("row__year", filter=Q(row__year__gt=0)), Max("row__year")
+    first, last = Min("year", filter=Q(year__gt=0)), Max("year")
     for person, column, count, *years in mentions.annotate(count=Count("*"), first=first, last=last):
         summaries[person].by_role[headers[column]] += count
         summaries[person].by_year.update(filter(None, years))

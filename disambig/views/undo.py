@@ -12,12 +12,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from disambig import store
-from disambig.decisions.anchors import anchors_of
 from disambig.models import Decision, Member, Project
 from disambig.views.access import Request, project_view, require_role
+from disambig.views.changes import described
 from disambig.views.deciding import number, report
-
-SHOWN = 20
 
 
 @project_view(Member.Role.VIEWER)
@@ -60,8 +58,7 @@ def _page(request: Request, project: Project, decision: Decision) -> HttpRespons
     context = {
         "decision": decision,
         "later": project.decisions.filter(id__in=[one.pk for one in later]).select_related("user").reverse(),
-        "anchors": anchors_of(decision.anchors[:SHOWN]),
-        "more": len(decision.anchors[SHOWN:]),
+        **described(project, decision),
         "next": _back(request),
     }
     return render(request, "history/decision.html", context)

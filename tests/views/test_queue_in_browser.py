@@ -117,3 +117,19 @@ def test_axe_finds_nothing_serious(page, visit, asked, scheme):
     check()
     page.locator(".log a").click()
     check()
+
+
+def test_a_merge_keeps_the_name_that_was_chosen(page, asked):
+    page.goto(reverse("queue", args=[asked.project.pk]) + "?queue=duplicates")
+    expect(page.locator("#answer .primary")).to_have_count(0)  # at 40%, neither answer is the default
+    page.keyboard.press("n")
+    page.keyboard.press("s")
+    expect(page.locator("#last")).to_be_visible()
+    assert asked.who("Helen Ward")[0] == "Ellen Wood"
+
+
+def test_a_question_about_persons_can_be_answered_with_not_a_person(page, asked):
+    for queue, name in (("duplicates", "Ellen Wood"), ("namesakes", "Peter Marsh")):
+        page.goto(reverse("queue", args=[asked.project.pk]) + f"?queue={queue}")
+        page.keyboard.press("x")
+        expect(page.locator("#last")).to_have_text(f"{name} is not a person")
