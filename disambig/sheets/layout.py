@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from disambig.engine.dates import year
 from disambig.sheets.cells import has_name, is_label, is_like_name, is_plain, is_prose, is_unlisted_word, is_value
 from disambig.sheets.reading import NO_HEADER, Grid, Row, filled
 
@@ -125,8 +126,17 @@ def _likeliest(rows: list[Cells], numbers: Sequence[int], body: Body) -> int:
 
 def _is_header(cells: Cells, below: list[Cells], body: Body) -> bool:
     rows = [row for row in below if row != cells][:COMPARED_ROWS]
+    if (periods := _periods(cells)) and not any(periods & _periods(row) for row in rows):
+        cells = {at: cell for at, cell in cells.items() if at not in periods}  # they head the columns of a cross table
     columns = {at: [row[at] for row in rows if at in row] for at in cells}
     return sum(_vote(cell, columns[at], at in body.valued, len(cells) == 1) for at, cell in cells.items()) > 0
+
+
+def _periods(cells: Cells) -> set[int]:
+    """The positions of three or more years or dates that run in order."""
+    dated = {at: year(cell) for at, cell in cells.items() if is_value(cell) and year(cell)}
+    years = list(dated.values())
+    return set(dated) if len(years) >= 3 and sorted(years) in (years, years[::-1]) else set()
 
 
 def _vote(cell: str, column: list[str], valued: bool, alone: bool) -> float:
@@ -138,7 +148,7 @@ def _vote(cell: str, column: list[str], valued: bool, alone: bool) -> float:
     if is_label(cell):
         return 2 if alone or not (cell in column or mostly(is_label)) else 0
     if is_value(cell):
-        # "Q12" heads the answers of a survey, and years head the columns of a cross table.
+        # "Q12" heads the answers of a survey.
         shape, shapes = _shape(cell), list(map(_shape, column))
         if cell[0].isalpha() and not any(other.startswith("a") and "0" in other.replace("9", "0") for other in shapes):
             return 0.25 * bool(column)

@@ -176,3 +176,10 @@ def test_units_under_the_header_and_a_rule_under_the_table_are_no_data(text):
     found, layout = read(text)
     assert found.columns == read(DATED)[0].columns
     assert layout.unit_rows + layout.note_rows == 1
+
+
+@pytest.mark.parametrize("count", ["3", "", "5200"])
+def test_years_head_the_columns_of_a_cross_table(count):
+    header = ["Name", *map(str, range(1900, 1940))]
+    rows = [[name, "1", *[count] * 39] for name in ("Ann Lee", "Bob Ray", "Eva Ott")]
+    assert headers("\n".join(map(",".join, [header, *rows]))) == header
