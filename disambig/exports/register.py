@@ -47,6 +47,7 @@ class Heading(NamedTuple):
 class Entry(NamedTuple):
     heading: Heading
     paragraphs: list[Paragraph]
+    see: Heading | None = None
 
 
 class Citations(NamedTuple):
@@ -68,8 +69,7 @@ def register(source: Source) -> list[Paragraph]:
         references = {role if len(roles) > 1 else "": _cite(found, keys) for role, found in theirs.items()}
         entries += [_entry(person, heading, dates, references), *_see_references(person, heading, dates)]
     paragraphs = [Paragraph("title", [Run(TITLE)]), Paragraph("preface", [Run(_preface(source, persons, keys))])]
-    entries.sort(key=lambda entry: entry.heading)
-    for letter, under in groupby(entries, lambda entry: entry.heading.order[0]):
+    for letter, under in groupby(_in_order(entries), lambda entry: entry.heading.order[0]):
         paragraphs.append(Paragraph("heading", [Run(letter.upper() or "Symbols and numbers")]))
         paragraphs += (paragraph for entry in under for paragraph in entry.paragraphs)
     return [*paragraphs, *_list_of_sources({one: keys[one] for one in keys.keys() & used})]
@@ -79,7 +79,8 @@ def heading_of(text: str, name: Name) -> Heading:
     """A particle in lower case goes behind (Humboldt, Alexander von); one with a capital stays (Van Buren, Martin)."""
     words = name.last.split()
     if not words or " " not in text.replace(",", " "):
-        return _heading(text, "", text)
+        surname = name.last if words and text.startswith(name.last) else text
+        return _heading(surname, text.removeprefix(surname), text)
     cut = next((at for at, word in enumerate(words) if not (word.islower() and fold(word) in particles())), 0)
     given = " ".join(filter(None, (name.first, name.middle)))
     before, found, _ = text.partition(f"{given} {name.last}".strip())
@@ -182,7 +183,16 @@ def _see_references(person: PersonRecord, heading: Heading, dates: str) -> Itera
     for other in dict.fromkeys(heading_of(text, read_name(text)) for text in person.other_names):
         if other.order != heading.order:
             runs = [Run(f"{other.text} "), Run("see", "italic"), Run(f" {target}")]
-            yield Entry(other, [Paragraph("entry", runs)])
+            yield Entry(other, [Paragraph("entry", runs)], heading)
+
+
+def _in_order(entries: list[Entry]) -> Iterator[Entry]:
+    """Without a "see" that would stand right beside its target, under the same surname."""
+    entries.sort(key=lambda entry: entry.heading)
+    for at, entry in enumerate(entries):
+        beside = [one.heading for one in entries[max(0, at - 1) : at + 2]]
+        if not (entry.see and entry.see in beside and entry.see.order[1] == entry.heading.order[1]):
+            yield entry
 
 
 def _preface(source: Source, persons: Sequence[PersonRecord], keys: Mapping[str, str]) -> str:
@@ -199,7 +209,9 @@ def _preface(source: Source, persons: Sequence[PersonRecord], keys: Mapping[str,
 
 def _heading(surname: str, given: str, text: str) -> Heading:
     words = _for_sorting(ARTICLE.sub("", surname) if not surname.islower() else surname)
-    return Heading((words[:1] if words[:1].isalpha() else "", words, _for_sorting(given)), text)
+    letter = words[:1] if words[:1].isalpha() else ""
+    characters = "".join(one for one in surname if unicodedata.east_asian_width(one) == "W")  # many sound alike
+    return Heading((letter, words, characters, _for_sorting(given)), text)
 
 
 def _for_sorting(text: str) -> str:

@@ -16,6 +16,7 @@ from disambig.engine.lexicon.affixes import titles_in
 from disambig.engine.linking import Directory
 from disambig.engine.mentions import read_cells, read_name
 from disambig.engine.names import Name
+from disambig.engine.proposal import Candidate
 from disambig.models import HIDDEN, Generation, Group, Person, Project
 from disambig.models.search import words
 
@@ -54,14 +55,14 @@ class Catalogue:
             for identifier in set(map(identifiers.key, entity.identifiers)):
                 self._by_identifier[identifier].append(entity)
 
-    def look_up(self, text: str) -> list[Hit]:
-        """Best first."""
-        if holders := self._holding(text):
-            return _shared_among(holders)
-        if not any(map(str.isalpha, text)):
-            return []
-        name = read_name(text)
-        candidates, sure = self._directory.look_up(name)
+    def look_up(self, texts: Sequence[str]) -> list[list[Hit]]:
+        """For each text its hits, best first."""
+        names = {text: read_name(text) for text in texts if any(map(str.isalpha, text)) and not self._holding(text)}
+        found = zip(names.items(), self._directory.look_up_all(list(names.values())) if names else (), strict=True)
+        hits = {text: self._hits(text, name, *lookup) for (text, name), lookup in found}
+        return [hits[text] if text in hits else _shared_among(self._holding(text)) for text in texts]
+
+    def _hits(self, text: str, name: Name, candidates: Sequence[Candidate], sure: bool) -> list[Hit]:
         best = sorted((-one.probability, self._places[one.person]) for one in candidates)
         hits = [Hit(self._entities[at], -probability, False) for probability, at in best]
         # An expert may have given a name other parts than it reads as, as with a ruler's.

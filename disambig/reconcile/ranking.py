@@ -32,19 +32,20 @@ class Fit(NamedTuple):
 
 def ranked(person: Sought, records: Iterable[Record]) -> list[tuple[Record, list[Fit]]]:
     """Best first. Among equals, the service's order stands."""
-    directory = Directory([KnownPerson("", person.name)])
-    fitted = [
-        (record, [fit for fit in (_by_name(person.name, directory, record), _by_years(person, record)) if fit])
-        for record in {record.identifier: record for record in records}.values()
-    ]
+    distinct = list({record.identifier: record for record in records}.values())
+    names = [read_name(record.name) for record in distinct]
+    found = Directory([KnownPerson("", person.name)]).look_up_all(names) if names else []
+    fitted = []
+    for record, name, lookup in zip(distinct, names, found, strict=True):
+        fits = (_by_name(person.name, name, record.name, bool(lookup.candidates)), _by_years(person, record))
+        fitted.append((record, [fit for fit in fits if fit]))
     return sorted(fitted, key=lambda pair: -sum(fit.points for fit in pair[1]))
 
 
-def _by_name(ours: Name, directory: Directory, record: Record) -> Fit:
-    theirs = read_name(record.name)
-    if _words(" ".join(ours[:4])) in (_words(" ".join(theirs[:4])), _words(record.name)):
+def _by_name(ours: Name, theirs: Name, written: str, may_be_one: bool) -> Fit:
+    if _words(" ".join(ours[:4])) in (_words(" ".join(theirs[:4])), _words(written)):
         return Fit(3, "the same name")
-    return Fit(2, "a name that fits") if directory.look_up(theirs).candidates else Fit(-1, "another name")
+    return Fit(2, "a name that fits") if may_be_one else Fit(-1, "another name")
 
 
 def _by_years(person: Sought, record: Record) -> Fit | None:

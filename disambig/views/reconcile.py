@@ -57,10 +57,10 @@ def reconcile(request: HttpRequest, project: Project) -> HttpResponse:
 
 
 def _results(project: Project, queries: dict[str, Query]) -> dict[str, Any]:
-    persons = catalogue(project)
+    found = catalogue(project).look_up([query.text for query in queries.values()])
     return {
-        key: {"result": [_candidate(hit) for hit in persons.look_up(query.text)[: query.limit]]}
-        for key, query in queries.items()
+        key: {"result": [_candidate(hit) for hit in hits[: query.limit]]}
+        for (key, query), hits in zip(queries.items(), found, strict=True)
     }
 
 

@@ -75,6 +75,15 @@ def test_names_are_sorted_word_by_word_under_their_letters():
     )
 
 
+def test_chinese_surnames_that_sound_alike_stay_together():
+    persons = [person(first, last, name=last + first) for last, first in ("于安", "于中", "余明", "王伟")]
+    assert lines(persons, *((str(at), at) for at in range(4))) == ["W", "王伟: 3", "Y", "于安: 0", "于中: 1", "余明: 2"]
+
+
+def test_no_see_reference_points_to_the_next_line():
+    assert lines([person("Ann", "Lee", other_names=("Annie Lee",))], ("7", 0)) == ["L", "Lee, Ann, also Annie Lee: 7"]
+
+
 def test_namesakes_whom_nothing_tells_apart_are_numbered():
     persons = [person("Ann", "Lee"), person("Ann", "Lee", person_id="other")]
     assert lines(persons, ("7", 0), ("9", 1)) == ["L", "Lee, Ann [1]: 7", "Lee, Ann [2]: 9"]
