@@ -9,7 +9,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
-from disambig import store
+from disambig import jobs, store
 from disambig.models import Generation, Member, Person, Project, Question, ref
 from disambig.models.queries import among
 from disambig.models.search import starting_words
@@ -88,6 +88,7 @@ def listed(request: Request, project: Project) -> HttpResponse:
         "lists": [(name, label, len(lists[name])) for name, label in SHOWN.items()],
         "chosen": show if show in lists else "",
         "search": search,
+        "updating": project.runs.filter(state__in=jobs.UNDER_WAY).exists(),
         "page": page,
         "lines": _lines(generation, list(page), asked),
     }

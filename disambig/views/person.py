@@ -27,6 +27,7 @@ PAGE = 25
 QUESTIONS = 5
 VALUES = 40  # of a column, to narrow by
 GROUPS, TRAITS = 4, 3  # the context groups that are drawn, and the traits of each
+RARE = 15  # per cent; what fewer of a group's rows hold is no trait of it
 SUMMED_UP = 6  # values of each kind
 STALE = "These mentions have changed since the page was shown. Look again first."
 
@@ -169,7 +170,7 @@ def _picture(generation: Generation, layouts: Layouts, person: Person, places: l
         return None
     summed = summaries.summarise(generation, layouts, [(person, members[id]) for id in largest])
     shares = [summary.shares for summary in summed]
-    commonest = dict.fromkeys(trait for share in shares for trait, _ in share.most_common(TRAITS))
+    commonest = dict.fromkeys(trait for share in shares for trait, held in share.most_common(TRAITS) if held >= RARE)
     traits = {trait: [share[trait] for share in shares] for trait in commonest}
     return {
         "contexts": [

@@ -46,9 +46,14 @@ class Summary:
         return sorted(self.by_role.items(), key=lambda role: (-role[1], role[0]))
 
     def traits(self, most: int, shared: Collection[Trait] = ()) -> dict[str, list[tuple[str, bool]]]:
-        """For each kind the commonest values, and whether each is among the `shared`, which come first."""
+        """For each kind the commonest values, and whether each is among the `shared`.
+
+        Those come next after the commonest, which is never hidden: what differs counts as much as what agrees.
+        """
         kinds: dict[str, list[tuple[str, bool]]] = {trait.kind: [] for trait in self.shares}
-        for trait in sorted(self.shares, key=lambda trait: (trait not in shared, -self.shares[trait], trait)):
+        ranked = sorted(self.shares, key=lambda trait: (-self.shares[trait], trait not in shared, trait))
+        commonest = {trait.kind: trait for trait in reversed(ranked)}
+        for trait in sorted(ranked, key=lambda trait: trait != commonest[trait.kind] and trait not in shared):
             listed = kinds[trait.kind]
             if len(listed) < most and sum(min(len(value), 3 * LETTERS) for value, _ in listed) < most * LETTERS:
                 listed.append((trait.value, trait in shared))
