@@ -54,8 +54,9 @@ class Sheet:
         return sorted(records.persons), records.mentions
 
     def files(self):
-        """The bytes of persons.csv, mentions.csv and questions.csv."""
-        return {name: b"".join(write()) for name, write in files(store.read_records(self.generation)).items()}
+        """The lines of persons.csv, mentions.csv and questions.csv."""
+        writers = files(store.read_records(self.generation)).values()
+        return [line for write in writers for line in b"".join(write()).decode().splitlines()]
 
     def who(self, text, nth=0):
         """The name of a mention's person and its status, as exported."""

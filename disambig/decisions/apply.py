@@ -14,6 +14,7 @@ from disambig.decisions.renumbering import with_mentions, with_persons
 from disambig.decisions.resolve import NAME, Decided, Known, overlaid
 from disambig.engine import identifiers
 from disambig.engine.names import DOUBTFUL, Mentions, Name, Span, Spelling
+from disambig.engine.numbering import first_of
 from disambig.engine.proposal import AMBIGUOUS, Person, Proposal
 from disambig.engine.spans import NOWHERE, matching, with_spans
 from disambig.index import Curation, Index, Mask
@@ -26,11 +27,12 @@ def apply(proposal: Proposal, placed: Placed, carry_ids: Callable[[Index], Index
     decided = placed.decided
     proposal = _with_decided_mentions(proposal, placed)
     held = _held(proposal.mentions, placed)
-    proposal = _with_known_persons(proposal, decided, held)
+    proposal = proposed = _with_known_persons(proposal, decided, held)
     proposal = _linked(proposal, decided, held)
     for rules in ([one for one in decided.rules if one.among], [one for one in decided.rules if not one.among]):
         covered = dict(_covered(proposal, placed, held, rules))
         proposal, held = _linked(proposal, decided, covered), held | covered
+    proposal = _without_emptied(proposal, proposed, len(decided.persons)) if held else proposal
     read = zip(matching(proposal.mentions, placed.readings).tolist(), placed.readings.values(), strict=True)
     index = Index(
         placed.places.tables,
@@ -128,6 +130,21 @@ def _linked(proposal: Proposal, decided: Decided, held: Mapping[int, Held]) -> P
     person[which] = [position[one.hold.person] for one in held.values()]
     confidence[which] = list(map(_confidence, held.values()))
     return replace(proposal, person=person, confidence=confidence)
+
+
+def _without_emptied(proposal: Proposal, proposed: Proposal, known: int) -> Proposal:
+    """A proposed person whose mentions the decisions have all given to others is whoever has the first of them."""
+    count = len(proposal.persons)
+    first = first_of(proposed.person, count + 1)[:count]  # AMBIGUOUS is the last
+    emptied = (first < len(proposal.mentions)) & (
+        first_of(proposal.person, count + 1)[:count] == len(proposal.mentions)
+    )
+    emptied[:known] = False
+    if not emptied.any():
+        return proposal
+    target = np.append(np.cumsum(~emptied) - 1, AMBIGUOUS)
+    target[:count][emptied] = target[proposal.person[first[emptied]]]
+    return with_persons(proposal, list(compress(proposal.persons, ~emptied)), target[:count].tolist())
 
 
 def _confidence(held: Held) -> float:

@@ -105,16 +105,16 @@ class Ids:
         for key, heir in heirs.items():  # an id that has lost most of its mentions may still have some
             if keys[heir] != key and (free := Counter(at for at in votes[key] if at not in keys)):
                 keys[free.most_common(1)[0][0]] = key
-        return keys | self._by_name(index, keys), heirs
+        return keys | self._by_name(index, keys, heirs), heirs
 
-    def _by_name(self, index: Index, keys: dict[int, str]) -> dict[int, str]:
-        """An id whose mentions have all gone passes to a new person of the same name."""
+    def _by_name(self, index: Index, keys: dict[int, str], heirs: dict[str, int]) -> dict[int, str]:
+        """An id whose mentions have all gone passes to a new person of the same name, if both or neither had any."""
         waiting = defaultdict(list)
         for key, one in reversed(self.earlier.items()):
-            if key not in self._found and key not in index.curated and not one.successor:
-                waiting[one.person.display if one.traces else (key, one.person.display)].append(key)
+            if key not in heirs and key not in index.curated:
+                waiting[one.person.display, bool(one.traces)].append(key)
         passed = {}
-        for at, person in enumerate(index.proposal.persons):
-            if at not in keys and (own := waiting.get(person.display) or waiting.get((person.id, person.display))):
+        for at, (person, size) in enumerate(zip(index.proposal.persons, index.sizes, strict=True)):
+            if at not in keys and (own := waiting.get((person.display, bool(size)))):
                 passed[at] = own.pop()
         return passed

@@ -32,7 +32,10 @@ def with_mentions(proposal: Proposal, mentions: Mentions, origin: Positions) -> 
 
 
 def with_persons(proposal: Proposal, persons: list[Person], target: Sequence[int]) -> Proposal:
-    """`target` is each proposed person's position in `persons`. Candidates who become one add up their odds."""
+    """`target` is each proposed person's position in `persons`, or AMBIGUOUS if it has none.
+
+    Candidates who become one add up their odds.
+    """
 
     @cache
     def pooled(candidates: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
@@ -40,6 +43,7 @@ def with_persons(proposal: Proposal, persons: list[Person], target: Sequence[int
         for person, probability, reasons in candidates:
             earlier = found.get(target[person], Candidate(target[person], 0.0, reasons))
             found[target[person]] = Candidate(earlier.person, earlier.probability + probability, earlier.reasons)
+        found.pop(AMBIGUOUS, None)
         return tuple(sorted(found.values(), key=lambda one: -one.probability))
 
     duplicates = [one._replace(person=target[one.person], other=target[one.other]) for one in proposal.duplicates]
@@ -48,8 +52,8 @@ def with_persons(proposal: Proposal, persons: list[Person], target: Sequence[int
         persons=persons,
         person=np.array([*target, AMBIGUOUS], np.int32)[proposal.person],
         candidates={at: pooled(ranked) for at, ranked in proposal.candidates.items()},
-        duplicates=[one for one in duplicates if one.person != one.other],
-        splits=[one._replace(person=target[one.person]) for one in proposal.splits],
+        duplicates=[one for one in duplicates if AMBIGUOUS != one.person != one.other != AMBIGUOUS],
+        splits=[one._replace(person=target[one.person]) for one in proposal.splits if target[one.person] != AMBIGUOUS],
     )
 
 

@@ -91,8 +91,9 @@ class Decided:
                     fields = dict(zip(IDENTITY, subject.proposed, strict=True))
                     known = self.persons[subject.key] = Known(subject.proposed, fields)
                 known.spellings = {*(() if afresh else known.spellings), *subject.spellings}
-            case Covers():
+            case Covers(scope, hold):
                 self.rules.append(statement)
+                self.persons[hold.person].spellings |= {str(scope)} if scope.column is None else set()
             case Joins(keys, name_of):
                 self._join(keys, name_of)
             case Parts():

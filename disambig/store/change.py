@@ -1,7 +1,7 @@
 """Writes to a generation that remember what they overwrote, by keys, so that they can be put back after any run."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -99,7 +99,9 @@ class Change:
         """As far as the mentions and questions are still there. The run that follows does the rest."""
         persons = by_key(self.generation, before["persons"])
         self.set((person, before["persons"][key]) for key, person in persons.items())
-        self.rewrite(list(self._earlier(before["mentions"])))
+        mentions = list(self._earlier(before["mentions"]))
+        self._revive({old.origin for _, _, old in mentions if old.origin})
+        self.rewrite(mentions)
         for model in (Group, SetAside):
             model.objects.filter(generation=self.generation, decision=undone).update(decision=None)
         states = {key: state for key, *state in reversed(before["questions"])}
@@ -136,6 +138,15 @@ class Change:
                         now,
                         old._replace(id=now.id, vouched_by=old.vouched_by if old.vouched_by in in_force else None),
                     )
+
+    def _revive(self, keys: Collection[str]) -> None:
+        """Those whom the engine has merged away, perhaps because of the decision that is being undone."""
+        merged = {key: one for key, one in by_key(self.generation, keys).items() if one.successor}
+        log = Decision.objects.in_force().filter(project=self.generation.project_id)
+        named = (
+            set(log.filter(among("subjects__key", merged)).values_list("subjects__key", flat=True)) if merged else ()
+        )
+        self.set((one, {"successor": ""}) for key, one in merged.items() if key not in named)
 
     def _groups_of(self, mention_ids: Iterable[int]) -> Iterable[int]:
         return Mention.objects.filter(among("id", mention_ids)).values_list("group", flat=True).distinct()

@@ -2,7 +2,7 @@
 
 import os
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
@@ -120,6 +120,8 @@ def test_the_log_keeps_its_promises(owner, django_user_model):
         max_examples=int(os.environ.get("EXAMPLES", 8)),
         stateful_step_count=20,
         derandomize="EXAMPLES" not in os.environ,
+        phases=[Phase.generate],  # shrinking takes minutes, and the steps are printed anyway
+        report_multiple_bugs=False,
         deadline=None,
         database=None,
         suppress_health_check=list(HealthCheck),
