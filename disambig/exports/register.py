@@ -89,6 +89,11 @@ def heading_of(text: str, name: Name) -> Heading:
     return _heading(surname, f"{given} {name.suffix}", ", ".join(filter(None, (surname, rest, name.suffix))))
 
 
+def life_dates(birth: int | None, death: int | None) -> str:
+    born, died = (year and (str(year) if year > 0 else f"{-year} BC") for year in (birth, death))
+    return f"{born}–{died}" if born and died else f"b.\u00a0{born}" if born else f"d.\u00a0{died}" if died else ""
+
+
 def shortened(references: Iterable[str]) -> str:
     """In natural order, and with runs as ranges: "MS 9–12, MS 20"."""
     runs: list[list[str]] = []
@@ -154,9 +159,8 @@ def _headed(persons: Sequence[PersonRecord]) -> Iterator[tuple[PersonRecord, Hea
 
 
 def _dates(person: PersonRecord) -> str:
-    born, died = (year and (str(year) if year > 0 else f"{-year} BC") for year in (person.born, person.died))
-    if born or died:
-        return f" ({born}–{died})" if born and died else f" (b.\u00a0{born})" if born else f" (d.\u00a0{died})"
+    if lived := life_dates(person.born, person.died):
+        return f" ({lived})"
     years = dict.fromkeys(str(year) for year in (person.first_year, person.last_year) if year)
     return f" (mentioned {'–'.join(years)})" if years else ""
 

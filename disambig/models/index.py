@@ -13,11 +13,12 @@ from django.db import models
 
 from disambig.decisions.anchors import ref
 from disambig.engine.names import Name, whole
+from disambig.exports.register import heading_of
 from disambig.index import IDENTITY, Status
 from disambig.models.bulk import block
 from disambig.models.log import Decision
 from disambig.models.projects import Project
-from disambig.models.search import searchable, sortable
+from disambig.models.search import searchable
 from disambig.models.tables import Column, Row
 
 # These rows are stored and deleted by the hundred thousand, a generation at a time: the database checks no keys.
@@ -115,6 +116,11 @@ class Person(Stored):
         return list(attrgetter(*self.IDENTITY)(self))
 
     @property
+    def heading(self) -> str:
+        """The name as it is sorted, surname first."""
+        return heading_of(self.name, Name(self.first, self.middle, self.last, self.suffix)).text
+
+    @property
     def listed(self) -> bool:
         """As `PersonQuerySet.listed` has it."""
         return bool(self.mentions or self.confirmed or self.seeded) and not self.successor
@@ -126,14 +132,14 @@ class Person(Stored):
 
 
 def described(key: str, identity: Sequence[Any], identifiers: Iterable[str], texts: Iterable[str]) -> tuple[str, str]:
-    """A person's `search` and `sort`."""
-    name, first, middle, last, _, other_names = identity
-    return _described((key, name, *other_names, *identifiers, *sorted(texts)), first, middle, last)
+    """A person's `search` and `sort`. The list is in the order of the register."""
+    name, *parts, other_names = identity
+    return _described((key, name, *other_names, *identifiers, *sorted(texts)), name, Name(*parts))
 
 
 @lru_cache(maxsize=200_000)  # run after run asks for the same ones
-def _described(texts: tuple[str, ...], first: str, middle: str, last: str) -> tuple[str, str]:
-    return searchable(texts), sortable(first, middle, last)[:LONGEST_KEY]
+def _described(texts: tuple[str, ...], name: str, parts: Name) -> tuple[str, str]:
+    return searchable(texts), "\t".join(heading_of(name, parts).order)[:LONGEST_KEY]
 
 
 class Group(Stored):

@@ -1,4 +1,4 @@
-"""The plain forms in which names are searched and sorted, the same on every database."""
+"""The plain forms in which names are searched, the same on every database."""
 
 import re
 import unicodedata
@@ -32,10 +32,6 @@ def searchable(texts: Iterable[str]) -> str:
 def starting_words(text: str) -> Q:
     """For a model with a `search` field: each word of the text starts one of its words."""
     return Q(*(reduce(or_, map(_starts, _ways_to_type(word))) for word in text.split()[:MOST_WORDS]))
-
-
-def sortable(first: str, middle: str, last: str) -> str:
-    return " ".join(words(re.sub(r"['’ʼ`]", "", f"{last} {first} {middle}")))
 
 
 def _ways_to_type(text: str) -> list[str]:

@@ -38,11 +38,13 @@ def resting_on(decision: Decision) -> list[Decision]:
     return sorted(found.values(), key=lambda one: -one.pk)
 
 
-def changes(decision: Decision) -> Changes:
-    """What a decision found, and changed."""
+def changes(decision: Decision, most: int | None = None) -> Changes:
+    """What a decision found, and changed. Of its mentions, only the first `most`."""
     before = Effect.objects.filter(decision=decision).values_list("before", flat=True).first() or {}
-    found = {(row, column, start): Found(0, *old) for row, column, start, _, *old in before.get("mentions", ())}
-    olds = ((anchor, found.get((anchor.row, anchor.column, anchor.start))) for anchor in anchors_of(decision.anchors))
+    anchors = anchors_of(decision.anchors[:most])
+    rows = {anchor.row for anchor in anchors}
+    found = {(*old[:3],): Found(0, *old[4:]) for old in before.get("mentions", ()) if old[0] in rows}
+    olds = ((anchor, found.get((anchor.row, anchor.column, anchor.start))) for anchor in anchors)
     mentions = [(anchor, (old.origin or "") if old else "", old.status if old else "") for anchor, old in olds]
     return Changes(mentions, before.get("persons", {}))
 

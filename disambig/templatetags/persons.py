@@ -7,13 +7,13 @@ from django import template
 from django.utils.html import format_html
 
 from disambig.engine import identifiers
+from disambig.exports.register import life_dates
 from disambig.models import Person
 from disambig.templatetags.cells import Placed, layouts_of
 from disambig.views import summaries
 from disambig.views.summaries import Strip, Summary, Trait
 
 register = template.Library()
-register.filter(summaries.surname_first)
 
 
 class Compared(NamedTuple):
@@ -34,7 +34,7 @@ def compared(context: template.Context, items: Sequence[Any]) -> list[Compared]:
 def candidates(context: template.Context, items: Sequence[Any], placed: Placed | None) -> list[Compared]:
     """The same for those whom a mention may mean. What is marked is its row's year, and what that row holds too."""
     summed = _summed(context, items)
-    if not placed:
+    if not placed or not placed.row:
         return _compared(items, summed, 2, ())
     held = summaries.of_row(context["project"].generation, layouts_of(context), placed.row.pk)
     return _compared(items, summed, 2, held, placed.row.year)
@@ -66,9 +66,7 @@ def _compared(
 
 @register.filter
 def lived(person: Person) -> str:
-    if person.born and person.died:
-        return f"{person.born}–{person.died}"
-    return f"b. {person.born}" if person.born else f"d. {person.died}" if person.died else ""
+    return life_dates(person.born, person.died)
 
 
 @register.filter

@@ -56,8 +56,8 @@ class MentionLine(NamedTuple):
 
 
 def described(project: Project, decision: Decision) -> dict[str, Any]:
-    changes, subjects = store.changes(decision), list(decision.subjects.defer("members", "proposed")[:SHOWN])
-    mentions = changes.mentions[:SHOWN]
+    changes, subjects = store.changes(decision, SHOWN), list(decision.subjects.defer("members", "proposed")[:SHOWN])
+    mentions = changes.mentions
     owners = [_owner(decision, subjects, at) for at in range(len(mentions))]
     keys = {*(one.key for one in subjects), *(key for _, key, _ in mentions), *owners} - {""}
     now = by_key(project.generation, keys) if project.generation else {}
@@ -82,7 +82,7 @@ def described(project: Project, decision: Decision) -> dict[str, Any]:
         ],
         "more_persons": decision.subjects.count() - len(subjects),
         "mentions": _corrected(*lines) if decision.kind == Kind.CORRECT else lines,
-        "more_mentions": len(changes.mentions) - len(mentions),
+        "more_mentions": len(decision.anchors) - len(mentions),
     }
 
 

@@ -142,7 +142,7 @@ def _lines(project: Project, generation: Generation, persons: Sequence[Person]) 
 
 
 def _others(person: Person, spellings: Counter[str]) -> list[str]:
-    return [text for text, _ in spellings.most_common() if text not in (person.name, summaries.surname_first(person))]
+    return [text for text, _ in spellings.most_common() if text not in (person.name, person.heading)]
 
 
 def _telling(project: Project, generation: Generation, persons: Sequence[Person]) -> dict[int, list[summaries.Trait]]:

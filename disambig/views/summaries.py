@@ -69,17 +69,6 @@ class Strip(NamedTuple):
     last: int
 
 
-def surname_first(person: Person) -> str:
-    """The name as an index has it, beginning with the part that it is sorted by."""
-    lead = person.last or person.first
-    if not lead or (person.name.startswith(lead) and not (person.last and person.first.startswith(lead))):
-        return person.name
-    before, found, after = person.name.rpartition(lead)
-    if not found:
-        before, after = f"{person.first} {person.middle}" if person.last else "", person.suffix
-    return ", ".join(filter(None, [lead, before.strip(" ,"), after.strip(" ,")]))
-
-
 def in_brief(generation: Generation, persons: Iterable[Person]) -> dict[int, Summary]:
     """By person id, the roles and the first and last years only: cheap enough for a list."""
     summaries = {person.pk: Summary() for person in persons}

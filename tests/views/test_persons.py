@@ -3,10 +3,8 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from disambig import store
-from disambig.models import Person
 from disambig.table import Column, Role
 from disambig.views import persons
-from disambig.views.summaries import surname_first
 
 CELLS = ["Arthur Sullivan", "Logan Sullivan", "Sullivan", "Zoé Thibault", "Helen Ward", "Ward, Helen", "Peter Novak"]
 
@@ -91,22 +89,11 @@ def test_it_finds_an_id_that_was_merged_away(names, sheet):
     assert names(q=gone) == ["Helen Ward"]
 
 
-@pytest.mark.parametrize(
-    ("name", "parts", "heading"),
-    [
-        ("Helen M. Ward", ("Helen", "M.", "Ward", ""), "Ward, Helen M."),
-        ("John Smith Jr.", ("John", "", "Smith", "Jr."), "Smith, John, Jr."),
-        ("Thomas Thomas", ("Thomas", "", "Thomas", ""), "Thomas, Thomas"),
-        ("Queen Agnes", ("Agnes", "", "", ""), "Agnes, Queen"),
-        ("王小明", ("小明", "", "王", ""), "王小明"),
-        ("Molière", ("Jean", "", "Poquelin", ""), "Poquelin, Jean"),
-    ],
-)
-def test_a_name_reads_as_it_is_sorted(name, parts, heading):
-    assert (
-        surname_first(Person(name=name, **dict(zip(("first", "middle", "last", "suffix"), parts, strict=True))))
-        == heading
-    )
+def test_names_read_as_they_are_sorted(client, sheet):
+    sheet.upload(["Ann O'Connell", "John Oakes Jr.", "Pieter van der Meer", "Helen Oakes Ward", "Ida Lang"])
+    rows = client.get(reverse("persons", args=[sheet.project.pk])).context["rows"]
+    headings = ["Lang, Ida", "Meer, Pieter van der", "Oakes, John, Jr.", "O'Connell, Ann", "Ward, Helen Oakes"]
+    assert [row.person.heading for row in rows] == headings
 
 
 def test_ticks_survive_sorting_and_paging(page, address, monkeypatch):

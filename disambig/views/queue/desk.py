@@ -39,11 +39,11 @@ def queue(request: Request, project: Project) -> HttpResponse:
 @require_safe
 @project_view(Member.Role.VIEWER)
 def search(request: Request, project: Project) -> HttpResponse:
-    text, found = request.GET.get("q", ""), []
+    text, found, asked = request.GET.get("q", ""), [], None
     if generation := project.generation:
         asked = Question.objects.filter(generation=generation, key=request.GET.get("question", "")).first()
         found = options.search(generation, text, asked.data.get("candidates", ()) if asked else ())
-    return render(request, "queue/options.html", {"options": found, "searched": text.strip()})
+    return render(request, "queue/options.html", {"options": found, "searched": text.strip(), "place": asked})
 
 
 def _answer(request: Request, project: Project) -> HttpResponse:
