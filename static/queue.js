@@ -82,6 +82,26 @@ desk.addEventListener("click", ({ target }) => {
   }
 });
 
+// A dialog whose answer was refused comes back with what was typed, as long as its question is still the one shown.
+const questionShown = () => desk.querySelector("[data-question]")?.dataset.question;
+let sent = null;
+desk.addEventListener("htmx:beforeRequest", ({ target }) => {
+  if (target.closest("dialog")) sent = { dialog: target.closest("dialog").id, question: questionShown(), fields: new FormData(target) };
+  else if (target.matches("form")) sent = null;
+});
+desk.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target !== desk || !sent) return;
+  const refusal = document.querySelector("#messages .warning");
+  const form = sent.question === questionShown() && document.getElementById(sent.dialog)?.querySelector("form");
+  if (refusal && form) {
+    for (const [name, value] of sent.fields) form.elements[name].value = value;
+    refusal.role = "alert";
+    form.querySelector("h2").after(refusal);
+    form.closest("dialog").showModal();
+  }
+  sent = null;
+});
+
 // A context or a single mention changes sides. The names of its hidden fields say where it is.
 function move(button) {
   const item = button.closest("[data-movable]");

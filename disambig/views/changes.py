@@ -89,7 +89,7 @@ def described(project: Project, decision: Decision) -> dict[str, Any]:
 def _owner(decision: Decision, subjects: list[Subject], position: int) -> str:
     """The key of the person whom the decision gave its anchor at that position to, if any."""
     if decision.kind == Kind.ACCEPT:
-        return next(key for key, (start, end) in decision.details["answered"].items() if start <= position < end)
+        return next(str(key) for key, (start, end) in decision.details["answered"].items() if start <= position < end)
     return subjects[0].key if subjects and decision.kind not in OUTCOMES else ""
 
 

@@ -15,6 +15,7 @@ from disambig.views.evidence import Layouts
 
 ROWS = 30  # read of each person, for their places and company
 COLUMNS = 3  # of each table, whose values are counted
+CROWD = 40  # mentions in one row; among more than that, nobody is company
 LONGEST = 200  # characters of a cell that counts as one value
 LETTERS = 13  # allowed for each value that is listed, so that long ones come in smaller numbers
 COMPANY = "with"
@@ -170,7 +171,10 @@ def _values(layouts: Layouts, rows: Collection[int]) -> dict[int, list[Trait]]:
 def _company(generation: Generation, rows: Collection[int]) -> Mapping[int, dict[int, str]]:
     """For each row, the names of its persons by their ids."""
     company: dict[int, dict[int, str]] = defaultdict(dict)
-    mentions = Mention.objects.filter(among("row", rows), generation=generation)
+    sizes = Mention.objects.filter(among("row", rows), generation=generation).values_list("row").annotate(Count("id"))
+    mentions = Mention.objects.filter(
+        among("row", (row for row, size in sizes if size <= CROWD)), generation=generation
+    )
     for row, person, name in mentions.values_list("row", "group__person", "group__person__name"):
         if person:
             company[row][person] = name

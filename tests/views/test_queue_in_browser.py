@@ -133,3 +133,14 @@ def test_a_question_about_persons_can_be_answered_with_not_a_person(page, asked)
         page.goto(reverse("queue", args=[asked.project.pk]) + f"?queue={queue}")
         page.keyboard.press("x")
         expect(page.locator("#last")).to_have_text(f"{name} is not a person")
+
+
+def test_a_refused_dialog_comes_back_with_what_was_typed(page, asked):
+    page.goto(reverse("queue", args=[asked.project.pk]) + "?queue=ambiguous")
+    page.keyboard.press("e")
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("The name as it stands").fill("Sulivan")
+    dialog.get_by_label("First").fill("Arthur")
+    page.keyboard.press("Enter")
+    expect(dialog).to_contain_text("does not hold “Sulivan”")
+    expect(dialog.get_by_label("First")).to_have_value("Arthur")
