@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -80,7 +81,10 @@ def samples(data: Path) -> dict[str, list["Sample"]]:
         for shape, rows in SHAPES.items():
             shapes.chance.seed(SEED)
             shapes.write(shapes.SHAPES[shape](rows), Path(scratch, shape))
-        return found | {name: [Sample(_read(Path(scratch, name)))] for name in ("office", *SHAPES)}
+        made = {name: _read(Path(scratch, name)) for name in ("office", *SHAPES)}
+    found |= {name: [Sample(mentions)] for name, mentions in made.items()}
+    found["donors"] += entered_twice(made["donors"])
+    return found
 
 
 def _read(folder: Path) -> Labelled:
@@ -135,6 +139,27 @@ def samples_of(name: str, mentions: Labelled) -> Iterator["Sample"]:
         in_full = {person: one for one, person in mentions if len(one.name.first) > 2}
         staff = [(in_full[person], person) for person in random.sample(sorted(in_full), 150)]
         yield Sample([(_by_initials(one), person) for one, person in mentions], staff)
+
+
+def entered_twice(register: Labelled) -> Iterator["Sample"]:
+    """Tidy registers, each with a few people who were entered again in another way."""
+    random = Random(SEED)
+    for size in (100, 300, 1000, 3000, 10_000):
+        for share in (0.003, 0.02):
+            some = random.sample(register, size)
+            yield Sample(some + [(_mistyped(one, random), person) for one, person in some[: round(share * size)]])
+
+
+def _mistyped(spelling: Spelling, random: Random) -> Spelling:
+    name = spelling.name
+    if name.middle and random.random() < 0.5:
+        return spelling._replace(name=name._replace(middle=name.middle[: random.randrange(2)]))
+    part = random.choice(["first", "last", "last"])
+    word = getattr(name, part)
+    at = random.randrange(1, max(len(word) - 1, 2))
+    one, other = word[at : at + 1], word[at + 1 : at + 2]
+    typed = random.choice([other + one, other, one + one + other, random.choice(ascii_lowercase) + other])
+    return spelling._replace(name=name._replace(**{part: word[:at] + typed + word[at + 2 :]}))
 
 
 def _by_initials(spelling: Spelling) -> Spelling:

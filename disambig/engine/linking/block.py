@@ -16,7 +16,6 @@ from disambig.engine.numbering import Index, paired
 from disambig.engine.weights.by_hand import BLOCK, LOOSE_BLOCK, LOOSE_PAIRS, SHORTEST_HANDLE
 
 Pairs = tuple[Index, Index]
-_MIX = 0x5851F42D4C957F2D  # spreads a letter over the range of the keys, so that sums of keys stay distinct
 _VOWELS = str.maketrans("", "", "aeiouh")
 
 
@@ -35,12 +34,17 @@ class Keyed(NamedTuple):
 
 
 class Blocks:
-    """The owners under each key, the first in `rank` first."""
+    """The owners under each key. `order` lists all owners, those first that a bounded block should keep."""
 
-    def __init__(self, members: Keyed, rank: Index) -> None:
-        order = np.lexsort((rank[members.owner], members.key))
-        self._members = members.owner[order]
-        self._keys, self._starts, self._sizes = np.unique(members.key[order], return_index=True, return_counts=True)
+    def __init__(self, members: Keyed, order: Index) -> None:
+        # A member's rank takes the place of its key's lowest bits, since plain numbers sort several times faster.
+        self._shift = len(order).bit_length()
+        rank = np.empty_like(order)
+        rank[order] = np.arange(len(order))
+        ranked = np.sort(members.key >> self._shift << self._shift | rank[members.owner])
+        self._members, keys = order[ranked & (1 << self._shift) - 1], ranked >> self._shift
+        self._starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
+        self._keys, self._sizes = keys[self._starts], np.diff(self._starts, append=len(keys))
 
     def meet(self, queries: Keyed, largest: int | None = None, most: int | None = None) -> Pairs:
         """Each query with the members of its block.
@@ -51,8 +55,9 @@ class Blocks:
         if not len(self._keys):
             return queries.owner[:0], self._members
         order = np.argsort(queries.key)  # a search for sorted keys stays in the processor's cache
-        block = np.minimum(self._keys.searchsorted(queries.key[order]), len(self._keys) - 1)
-        found = self._keys[block] == queries.key[order]
+        keys = queries.key[order] >> self._shift
+        block = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
+        found = self._keys[block] == keys
         owner, block = queries.owner[order][found], block[found]
         size = self._sizes[block]
         taken = np.minimum(size, BLOCK + BLOCK * size // np.bincount(block)[block])
@@ -66,13 +71,13 @@ class Blocks:
 class BlockingIndex:
     """Finds the forms that others may fit. A key is made of one to three words, in any order."""
 
-    def __init__(self, forms: Forms, rank: Index) -> None:
+    def __init__(self, forms: Forms, turn: Index) -> None:
         self._forms, self._keys = forms, _FormKeys(forms)
-        own, rank = self._keys, rank[forms.entry]
-        self._words = Blocks(own.words, rank)
-        self._initials = Blocks(Keyed.of([own.word_and_initial, own.monograms]), rank)
-        self._names = Blocks(Keyed.of([own.two_words, own.three_words]), rank)
-        self._loose = [Blocks(keyed, rank) for keyed in own.loose]
+        own, order = self._keys, np.argsort(turn[forms.entry], kind="stable")
+        self._words = Blocks(own.words, order)
+        self._initials = Blocks(Keyed.of([own.word_and_initial, own.monograms]), order)
+        self._names = Blocks(Keyed.of([own.two_words, own.three_words]), order)
+        self._loose = [Blocks(keyed, order) for keyed in own.loose]
         self._typos = Blocks(_deletions(forms.vocabulary), np.arange(len(forms.vocabulary.texts)))
 
     def pairs(self, forms: Forms) -> Pairs:
@@ -117,7 +122,7 @@ class _FormKeys:
         vocabulary, self._forms = forms.vocabulary, forms
         self._word = word = forms.word[: forms.size.max(initial=1)]
         self._spelt = vocabulary.is_spelt[word]
-        self._sound, self._letter = vocabulary.sound_key[word], vocabulary.letter[word] * _MIX
+        self._sound, self._letter = vocabulary.sound_key[word], mixed(vocabulary.letter)[word]
         sound, letter, places = self._sound, self._letter, range(len(word))
         self.words = self._keyed([(self._spelt[i], sound[i]) for i in places])
         self.two_words = self._both(sound)
@@ -132,9 +137,7 @@ class _FormKeys:
                 if k not in (i, j)
             ]
         )
-        self.monograms = self._keyed(
-            [(forms.size > 1, letter[0] * 3 + vocabulary.letter[forms.final_word] * _MIX * 1009)]
-        )
+        self.monograms = self._keyed([(forms.size > 1, letter[0] + mixed(vocabulary.letter << 21)[forms.final_word])])
         beginnings = keys_of(text[:3] for text in vocabulary.sounds)
         consonants = keys_of(text[:1] + text[1:].translate(_VOWELS)[:3] for text in vocabulary.sounds)
         self.loose = [self._both(beginnings[word]), self._both(consonants[word])]
@@ -168,6 +171,11 @@ class _FormKeys:
     @staticmethod
     def _keyed(parts: list[tuple[Mask, Keys]]) -> Keyed:
         return Keyed.of([Keyed(np.flatnonzero(wanted), key[wanted]) for wanted, key in parts])
+
+
+def mixed(numbers: Index) -> Keys:
+    """Spread over the whole range of keys, so that sums of them stay distinct."""
+    return numbers * 0x5851F42D4C957F2D
 
 
 def _deletions(vocabulary: Vocabulary) -> Keyed:

@@ -8,7 +8,7 @@ import numpy as np
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.linking.answers import Answers, EntryFinder
 from disambig.engine.linking.arrays import Forms
-from disambig.engine.linking.block import Blocks, Keyed
+from disambig.engine.linking.block import Blocks, Keyed, mixed
 from disambig.engine.linking.cluster import Clustering
 from disambig.engine.linking.differences import LITERAL, bits, reasons
 from disambig.engine.linking.naming import Namer, display
@@ -142,7 +142,8 @@ def _spelt_out_in_their_rows(mentions: Mentions, entry: Index, compared: Compare
     if not (len(short) and len(full)) or column.min() == column.max():
         return entry
     row = paired(mentions.table, mentions.row)
-    key = forms.vocabulary.sound_key[forms.final_word][entry] + row * 31 + forms.vocabulary.letter[forms.word[0]][entry]
+    key = (forms.vocabulary.sound_key[forms.final_word] + mixed(forms.vocabulary.letter[forms.word[0]] << 42))[entry]
+    key += mixed(row)
     ours, theirs = Blocks(Keyed(full, key[full]), np.arange(len(entry))).meet(Keyed(short, key[short]))
     is_literal = scored.differences & ~(LITERAL | bits("middle added")) == 0
     fits = np.isin(paired(entry[ours], entry[theirs]), paired(scored.a, scored.b)[is_literal])

@@ -12,7 +12,7 @@ from disambig.engine.lexicon import given_name_share, surname_share
 from disambig.engine.lexicon.affixes import particles
 from disambig.engine.lexicon.given_names import sex_of
 from disambig.engine.linking.normalise import Entries, Form, may_shorten
-from disambig.engine.linking.words import words
+from disambig.engine.linking.words import remembered, words
 from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Name, Spelling
 from disambig.engine.proposal import Person
@@ -41,7 +41,9 @@ class Namer:
         self.person = cache(self._person)
 
     def _person(self, entries: tuple[int, ...]) -> Person:
-        own = [at for entry in entries for at in self._order[self._starts[entry] : self._starts[entry + 1]]]
+        own = []
+        for entry in entries:
+            own += self._order[self._starts[entry] : self._starts[entry + 1]]
         spellings = own if len(own) == 1 else self._fullest(own)
         written = self._best_written(spellings)
         name = proper(written)
@@ -157,10 +159,12 @@ def proper(name: Name) -> Name:
     return Name(_cased(first), _cased(middle), _surname(last), suffix)
 
 
+@remembered
 def _surname(last: str) -> str:
     return _AFTER_PREFIX.sub(lambda letter: letter[0].upper(), _cased(last, particles()))
 
 
+@remembered
 def _cased(part: str, small: frozenset[str] = frozenset()) -> str:
     if not _is_flat(part) or is_garbled(part):
         return part

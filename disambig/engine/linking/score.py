@@ -85,6 +85,11 @@ class TermFrequencies:
         expected = others + by_hand.LEXICON_WEIGHT * listed[as_given.astype(np.int8), word]
         return np.asarray(np.log((self.names + by_hand.LEXICON_WEIGHT) / expected) * (word > 0))
 
+    def is_unheard_of(self, forms: Forms, word: Index) -> Mask:
+        """Whether no list and no other name has the word, as is usual for a typo."""
+        is_listed = np.array([is_surname(text) or is_given_name(text) for text in forms.vocabulary.texts])
+        return np.asarray((~is_listed & (self.bearers(forms) < 2))[word])
+
     def commonness(self, forms: Forms) -> Floats:
         word = forms.word[:3]
         return np.asarray(-self.information(forms, word, forms.is_given[:3], np.ones(1, int)).sum(axis=0))
@@ -174,6 +179,7 @@ class Evidence:
         information[pair, place] = np.where(is_initial, np.log(by_hand.INITIALS), np.minimum(*both))
         information.sort(axis=1)
         is_variant = ~is_initial & (ours.vocabulary.key[x] != theirs.vocabulary.key[y])
+        is_odd = frequencies.is_unheard_of(ours, x), frequencies.is_unheard_of(theirs, y)
         self._number_edits(pair[is_variant], x[is_variant], y[is_variant])
 
         def total(values: Floats | Mask) -> Floats:
@@ -185,6 +191,7 @@ class Evidence:
             "further agreement": information[:, :-2].sum(axis=1)
             + np.log(by_hand.INITIALS) * found.showing(bits("inner initial")),
             "a rarer variant": total(abs(both[0] - both[1]) * is_variant),
+            "a variant that nobody else has": total(is_variant & (is_odd[0] != is_odd[1])),
             "a short variant": total(is_variant / np.minimum(ours.vocabulary.length[x], theirs.vocabulary.length[y])),
             "variants": total(is_variant),
             "words left over": np.log1p(found.unmatched) * ~by_handle,
@@ -209,6 +216,7 @@ class Evidence:
             "a frequent person, for a short form": weight * ~is_full,
             "a frequent variant": np.log(np.maximum(ours, 1)) * self.found.showing(~LITERAL),
             "a short form at another address": ~is_full & self.found.showing(bits("other address")),
+            "on a list of people": is_listed,
             "another fits to the letter": ~is_literal & (np.bincount(self.a, is_literal)[self.a] > 0),
             _OUTNUMBERS: np.log(np.maximum(ours / (8 + 4 * fitting), 1)) * ~is_listed,
         }

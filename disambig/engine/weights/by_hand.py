@@ -30,6 +30,7 @@ FREE_SPELLING = 0.01  # the share of names with a second spelling that marks a f
 # What counts besides the two rarest words while a file's habits are estimated, and where the fitting starts.
 PLAIN_WEIGHTS = {
     "further agreement": 0.7,  # names come in customary pairs
+    "a variant that nobody else has": 1.0,
     "words in conflict": -1.0,
     "same life dates": 3.0,  # each year is shared by about one in twenty
     "same title": 2.0,
