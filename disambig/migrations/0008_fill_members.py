@@ -44,8 +44,10 @@ class Upgrade:
         rows = self.model("Row").filter(table__in=generation.tables).values_list("id", "key", "cells")
         self.rows = {id: (key, cells) for id, key, cells in rows}
         self.in_group, self.of_person, self.bearers = defaultdict(list), defaultdict(list), defaultdict(set)
+        self.by_place = {}
         for mention in self.mentions.values():
             self.in_group[mention.group_id].append(mention)
+            self.by_place[self.rows[mention.row_id][0], self.columns[mention.column_id].key, mention.start] = mention
         self.decided = {}  # for a mention, the last decisions that moved it and that read it
         self.spelt = defaultdict(list)  # for a split, the mentions that left by their spelling
         self.grounds = defaultdict(set)
@@ -155,7 +157,7 @@ class Upgrade:
         decision.grounds.set(self.grounds[decision.pk] - {None, decision.pk})
 
     def members(self, decision, at, person):
-        groups = self.of_person[person.pk]
+        groups = [*self.of_person[person.pk], *self.strayed(decision, at)]
         if decision.kind == "split" and not at:
             return self.spelt[decision.pk]
         if decision.kind not in VOUCHING:
@@ -172,6 +174,18 @@ class Upgrade:
                     group.decision_id = decision.pk
                     members += own
         return members
+
+    def strayed(self, decision, at):
+        """A run of the first release could part what a merge had joined. The merge's witness shows where it went."""
+        witnesses = decision.details.get("witnesses", ()) if decision.kind == "merge" else ()
+        if not witnesses or len(witnesses) != decision.subjects.count():
+            return []
+        row, column, cell, start, *_ = witnesses[at]
+        mention = self.by_place.get((row, column, start))
+        unchanged = mention and self.rows[mention.row_id][1][self.columns[mention.column_id].position] == cell
+        owner = unchanged and self.persons.get(self.groups[mention.group_id].person_id)
+        named = owner and self.model("Subject").filter(decision__project=decision.project_id, key=owner.key).exists()
+        return [self.groups[mention.group_id]] if owner and not named else []
 
     def packed(self, mentions):
         numbers = defaultdict(list)

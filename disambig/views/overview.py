@@ -65,12 +65,14 @@ class Errors:
     links: int
     duplicates: int
     namesakes: int
+    false_persons: int
 
 
 def errors_left(generation: Generation) -> Errors:
     asked = store.waiting(generation).filter(queue__in=[Queue.DUPLICATES, Queue.NAMESAKES])
     odds = Counter(dict(asked.values_list("queue").annotate(odds=Sum(Cast(KT("data__probability"), FloatField())))))
-    return Errors(round(generation.doubt), round(odds[Queue.DUPLICATES]), round(odds[Queue.NAMESAKES]))
+    duplicates = odds[Queue.DUPLICATES] + generation.unasked
+    return Errors(*map(round, (generation.doubt, duplicates, odds[Queue.NAMESAKES], generation.false_persons)))
 
 
 @require_safe

@@ -60,10 +60,14 @@ class Listing:
         return starting_words(self.search) | Q(*(Q(pk=person.pk) for person in holders.values()))
 
     def _in_question(self) -> QuerySet[Question, tuple[int | None]]:
-        """The ids of the persons whom an unanswered question is about, or who are among its two likeliest answers."""
+        """The ids of the persons whom an unanswered question is about, or who are among its two likeliest answers.
+
+        One question stands for all the doubtful finds that are alike.
+        """
+        doubted = Group.objects.filter(generation=self.generation, doubtful=True, decision=None, size__gt=0)
         asked = store.waiting(self.generation)
         one, other = (asked.exclude(**{field: None}).values_list(field) for field in ("person", "other"))
-        return one.union(other, all=True)
+        return one.union(other, doubted.exclude(person=None).values_list("person"), all=True)
 
 
 class Line(NamedTuple):

@@ -1,0 +1,138 @@
+"""How quickly does a project that has been worked on learn from one more answer?
+
+    python benchmarks/learning.py [--rows 100000] [--decisions 10000] [--answers 10] [--data DIR]
+
+It generates an office tracker, and makes decisions on it as a review would: answers to its questions, confirmations
+and edits. Then it times further answers, each with the run that learns from it, in one process as the worker has it.
+The index that those runs leave must be the one that a full run gives. Times are CPU seconds; the worker's pause before
+a learning run comes on top. With --data, the project is kept there and used again.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from statistics import median
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from personindex_site.startup import start_django
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--rows", type=int, default=100_000)
+    parser.add_argument("--decisions", type=int, default=10_000)
+    parser.add_argument("--answers", type=int, default=10)
+    parser.add_argument("--data", type=Path)
+    ARGUMENTS, TEMPORARY = parser.parse_args(), tempfile.TemporaryDirectory(prefix="personindex-learning-")
+    DATA = ARGUMENTS.data or Path(TEMPORARY.name)
+    os.environ.pop("DATABASE_URL", None)  # never a real database
+    start_django(str(DATA))
+
+from django.contrib.auth.models import User
+
+from benchmarks.effort import run, upload
+from disambig import store
+from disambig.evaluation.folders import read_truth
+from disambig.exports.files import files
+from disambig.models import Member, Mention, Person, Project, Question
+from disambig.store import generations
+from personindex_site.collector import without_cycle_collection
+
+RUN_EVERY = 2000  # decisions
+
+
+def seconds(action):
+    start = time.process_time()
+    with without_cycle_collection():  # as in the worker
+        action()
+    return round(time.process_time() - start, 3)
+
+
+def full_run(project):
+    """As a worker that has kept nothing does it."""
+    generations._kept = generations._Kept()
+    store.request_run(project)
+    return seconds(lambda: run(project))
+
+
+def answer(origin, question, random):
+    keys = [person.key for person in (question.person, question.other) if person]
+    if question.queue == "duplicates":
+        same = random.random() < question.data["probability"]
+        return store.merge(origin, keys) if same else store.keep_apart(origin, *keys)
+    if question.queue == "namesakes" and keys:
+        return store.keep_whole(origin, *keys)
+    if question.mention and keys:
+        return store.assign(origin, [question.mention.ref], keys[0])
+    return store.defer(origin, question.key)
+
+
+def decisions(project, user, random):
+    """Each step makes one. Seven in ten answer the top question, or confirm a link once no question is left."""
+    while True:
+        origin, generation, draw = store.Origin(project, user), project.generation, random.random()
+        asked = Question.objects.filter(generation=generation, state="open").order_by("-gain", "id").first()
+        everyone = Mention.objects.of(generation.pk).order_by("id")
+        mention = everyone.filter(id__gte=everyone.first().pk + random.randrange(generation.cells)).first()
+        if not mention or not (person := mention.group.person):
+            continue
+        with suppress(store.Refused):
+            if draw < 0.7:
+                yield answer(origin, asked, random) if asked else store.assign(origin, [mention.ref], person.key)
+            elif draw < 0.9:
+                yield store.confirm(origin, [person.key])
+            else:
+                yield store.edit(origin, {person.key: {"note": f"checked {draw:.6f}"}})
+
+
+def worked_on(folder, rows, count):
+    if not (project := Project.objects.first()):
+        office = [sys.executable, Path(__file__).with_name("office.py"), folder / "office", "--rows", str(rows)]
+        subprocess.run(office, check=True, capture_output=True)
+        project = upload(folder / "office", read_truth(folder / "office").columns)
+        Member.objects.create(project=project, user=User.objects.create_user("expert"), role=Member.Role.OWNER)
+        (folder / "undecided.json").write_text(json.dumps(full_run(project)))
+        for made, _ in zip(range(1, count + 1), decisions(project, User.objects.get(), Random(1)), strict=False):
+            if made % RUN_EVERY == 0:
+                run(project)
+    return project, json.loads((folder / "undecided.json").read_text())
+
+
+def exported(project):
+    return [b"".join(write()) for write in files(store.read_records(project.generation)).values()]
+
+
+def main():
+    project, undecided = worked_on(DATA, ARGUMENTS.rows, ARGUMENTS.decisions)
+    full, steps = full_run(project), decisions(project, User.objects.get(), Random(project.decisions.count()))
+    clicks, learning, first = [], [], project.generation.pk
+    for _ in range(ARGUMENTS.answers):
+        clicks.append(seconds(lambda: next(steps)))
+        learning.append(seconds(lambda: run(project)))
+    learnt, in_place = exported(project), ARGUMENTS.answers - (project.generation.pk - first)
+    full_run(project)
+    result = {
+        "mentions": Mention.objects.of(project.generation.pk).count(),
+        "persons": Person.objects.filter(generation=project.generation).listed().count(),
+        "decisions": project.decisions.count(),
+        "full_run_without_decisions_s": undecided,
+        "full_run_s": full,
+        "decision_median_s": median(clicks),
+        "learning_median_s": median(learning),
+        "learning_slowest_s": max(learning),
+        "amended_in_place": in_place,
+        "same_as_a_full_run": exported(project) == learnt,
+    }
+    print(json.dumps(result, indent=1))
+    sys.exit(not result["same_as_a_full_run"])
+
+
+if __name__ == "__main__":
+    main()
