@@ -1,15 +1,13 @@
 """A span highlighted in its cell, and the row that it stands in. They take a `Mention` or a `Question`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any, Protocol
 
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from disambig.engine.name_parts import spread_columns
 from disambig.models import Column, Row
-from disambig.table import PART_ROLES
 from disambig.views.evidence import Layouts, exactly
 
 register = template.Library()
@@ -57,10 +55,10 @@ def dated(context: template.Context, row: Row) -> str:
 @register.inclusion_tag("evidence/rest_of_row.html", takes_context=True)
 def rest_of_row(context: template.Context, placed: Placed, most: int = 4) -> dict[str, Any]:
     """The most telling cells of its row on one line, without those that `cited` and `dated` give."""
-    layout = layouts_of(context)[placed.row.table_id]
-    parts = _name_columns(placed.column, layout.columns)
+    layout, own = layouts_of(context)[placed.row.table_id], placed.row.cells[placed.column.position]
+    parts = next((name for name in layout.spread_names if placed.column in name), [placed.column])
     others = _filled(placed.row, layout.ranked, [*parts, layout.reference, layout.date_column(placed.row)])
-    cells = [(column.header, text) for column, text in others if text != placed.row.cells[placed.column.position]]
+    cells = [(column.header, text) for column, text in others if text != own]
     if len(name := [text for _, text in _filled(placed.row, parts)]) > 1:
         cells.insert(0, ("Name", " ".join(name)))
     most = max(most, len(layout.pinned) + 1)
@@ -86,16 +84,9 @@ def layouts_of(context: template.Context) -> Layouts:
     return layouts
 
 
-def _name_columns(column: Column, columns: list[Column]) -> list[Column]:
-    """The column, or all those of the name that is spread over it and others."""
-    for name in spread_columns(columns):
-        if column in (parts := [columns[name[role]] for role in PART_ROLES if role in name]):
-            return parts
-    return [column]
-
-
-def _filled(row: Row, columns: Iterable[Column], without: Collection[Column | None] = ()) -> list[tuple[Column, str]]:
-    return [(one, row.cells[one.position]) for one in columns if row.cells[one.position] and one not in without]
+def _filled(row: Row, columns: Iterable[Column], without: Iterable[Column | None] = ()) -> list[tuple[Column, str]]:
+    left_out = {column.position for column in without if column}
+    return [(one, text) for one in columns if (text := row.cells[one.position]) and one.position not in left_out]
 
 
 def _cut(cell: str, at: int, towards: int) -> int:

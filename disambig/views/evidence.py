@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from math import log
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from disambig.engine.name_parts import home, spread_columns
 from disambig.models import Column, Generation, Project, Row, Table, bulk
 from disambig.models.queries import among
 from disambig.store.lookups import spread
-from disambig.table import NAME_ROLES, Role
+from disambig.table import NAME_ROLES, PART_ROLES, Role
 
 SAMPLE = 400  # rows that a table's columns are ranked on
 PRIOR = 10  # pairs of rows that agree by chance only, so that a few real ones do not decide
@@ -57,25 +57,32 @@ class Layout:
     pinned: list[Column]
     telling: list[Column]  # context that goes with the people: places, and then the best first
 
-    @property
+    @cached_property
     def named(self) -> list[Column]:
         return [column for column in self.columns if column.role in NAME_ROLES]
 
-    @property
+    @cached_property
     def identifiers(self) -> list[Column]:
         return [column for column in self.columns if column.role == Role.IDENTIFIER]
 
-    @property
+    @cached_property
     def traits(self) -> list[Column]:
         """The columns whose values sum a person up."""
         return list(dict.fromkeys(column for column in self.pinned + self.telling if column.role == Role.CONTEXT))
 
-    @property
+    @cached_property
     def ranked(self) -> list[Column]:
         """Every column but the ignored ones, the most useful first."""
         rest = [column for column in self.columns if column.role != Role.IGNORED]
         leading = [*self.pinned, *self.telling[:1], *self.identifiers, *self.named]
         return list(dict.fromkeys(filter(None, [self.reference, *self.dates[:1], *leading, *self.telling, *rest])))
+
+    @cached_property
+    def spread_names(self) -> list[list[Column]]:
+        """The columns of each name that is spread over several, in the order of its parts."""
+        return [
+            [self.columns[name[role]] for role in PART_ROLES if role in name] for name in spread_columns(self.columns)
+        ]
 
     def reference_of(self, row: Row) -> str:
         return str(row.cells[self.reference.position]) if self.reference else ""
