@@ -9,7 +9,6 @@ import argparse
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
@@ -24,16 +23,15 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from benchmarks import office
 from benchmarks.papers import dataset, print_table
 from disambig.engine.constraints import Constraints, Namesakes, Settings
-from disambig.engine.context import use_context
 from disambig.engine.ids import with_ids
 from disambig.engine.linking import link
 from disambig.engine.mentions import find_mentions
+from disambig.engine.namesakes import use_context
 from disambig.engine.namesakes.art1 import art1
-from disambig.engine.namesakes.grouping import VIGILANCE, context_groups
-from disambig.engine.namesakes.merging import FREE, Contexts
 from disambig.engine.proposal import AMBIGUOUS
 from disambig.engine.published.features import document, features
 from disambig.engine.published.stages import single_link, two_stages
+from disambig.engine.weights.by_hand import VIGILANCE
 from disambig.evaluation.scores import score
 from disambig.evaluation.truth import Label, Truth
 from disambig.indexing.index import index_of
@@ -55,7 +53,7 @@ def by_names(table):
 
 
 def in_context(table, proposal, vigilance=VIGILANCE, namesakes=Namesakes.AUTO):
-    return use_context([table], proposal, Constraints(), Settings(namesakes=namesakes), vigilance)
+    return use_context([table], proposal, Constraints(), Settings(namesakes=namesakes), vigilance=vigilance)
 
 
 def scored(table, truth, proposal):
@@ -157,20 +155,6 @@ def dense_art1(rows, vigilance):
     return labels
 
 
-def one_name(random, repeats, contexts=20_000, persons=200, words=30_000):
-    """Each context has 5 of its person's 40 own words and 10 common ones; or it repeats one of 2,000 such."""
-    distinct = contexts // 10 if repeats else contexts
-    person = random.integers(persons, size=distinct)
-    own = words + person[:, None] * 40 + random.integers(40, size=(distinct, 5))
-    columns = np.hstack([own, (words ** random.random((distinct, 10))).astype(int)])
-    columns = columns[random.integers(distinct, size=contexts)] if repeats else columns
-    places = np.repeat(np.arange(contexts), 15).astype(np.int32), columns.ravel().astype(np.int32)
-    seen = (sparse.csr_array((np.ones(columns.size), places)) > 0).astype(np.float32)
-    weights = np.log(contexts / np.maximum(seen.sum(axis=0), 1)) ** 1.5
-    average = seen.sum(axis=0) * weights
-    return Contexts(seen, np.zeros(contexts, dtype=np.int64), weights, average / np.linalg.norm(average))
-
-
 def speed(data, seed):
     random = np.random.default_rng(seed)
     rows = random.random((2_000, 5_000)) < 0.01
@@ -178,21 +162,6 @@ def speed(data, seed):
     plain, slow = timed(dense_art1, rows, 0.75)
     assert ours.tolist() == plain
     print_table("ART1 on 2,000 × 5,000", ("sparse, CPU s", "dense NumPy, CPU s"), [(fast, slow)])
-
-    def row(repeats, vigilance):
-        contexts = one_name(np.random.default_rng(seed), repeats)
-        known = np.full(len(contexts.name), FREE)
-        cluster = partial(context_groups, contexts, known, known != FREE, np.array([0.02]), vigilance)
-        (groups, _), seconds = timed(cluster)
-        tracemalloc.start()
-        cluster()
-        peak = tracemalloc.get_traced_memory()[1] >> 20
-        tracemalloc.stop()
-        kind = "each repeated about ten times" if repeats else "all different"
-        return kind, "with" if vigilance else "without", groups.max() + 1, f"{seconds:.1f}", peak
-
-    rows = (row(repeats, vigilance) for repeats in (False, True) for vigilance in (VIGILANCE, None))
-    print_table("One name, 200 persons, 20,000 contexts", ("contexts", "ART1", "groups", "CPU s", "peak MB"), rows)
 
 
 def main():

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 
+from disambig.engine.columns import detect_roles
 from disambig.engine.constraints import Constraints, KnownPerson, Namesakes, Settings
 from disambig.engine.names import Name, Span
 from disambig.engine.proposal import AMBIGUOUS, Proposal
@@ -67,6 +68,12 @@ def table(rows, headers=("Owner", "With", "Unit"), people=2):
 def run(rows, *known, namesakes=Namesakes.AUTO, unknowable=(), **layout):
     constraints = Constraints(known, unknowable=spans(unknowable))
     return Result(propose([table(rows, **layout)], constraints, Settings(namesakes=namesakes)))
+
+
+def indexed(headers, rows, *known, people=(0,), namesakes=Namesakes.AUTO, **constraints):
+    """With the roles of the other columns detected, as they are for a user."""
+    detected = detect_roles(table(rows, headers, 0), people)
+    return Result(propose([detected], Constraints(known, **constraints), Settings(namesakes=namesakes)))
 
 
 def spans(rows):

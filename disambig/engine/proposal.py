@@ -49,6 +49,16 @@ class Split(NamedTuple):
     probability: float  # that they are several people; a low one is shown on the person's page but not asked
 
 
+class ColumnQuestion(NamedTuple):
+    """A column that may identify the people of another, or may only number the rows."""
+
+    table: int
+    column: int
+    identifies: int  # the column of people
+    persons: tuple[int, ...]  # those whom it would split
+    probability: float  # that it identifies them
+
+
 @dataclass(frozen=True)
 class Proposal:
     mentions: Mentions
@@ -59,3 +69,4 @@ class Proposal:
     candidates: Mapping[int, tuple[Candidate, ...]]  # for each ambiguous mention, best first
     duplicates: Sequence[Duplicate] = ()
     splits: Sequence[Split] = ()
+    columns: Sequence[ColumnQuestion] = ()

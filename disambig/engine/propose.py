@@ -7,10 +7,10 @@ import numpy as np
 
 from disambig.engine import linking
 from disambig.engine.constraints import Constraints, KnownPerson, Method, Settings
-from disambig.engine.context import use_context
 from disambig.engine.ids import with_ids
 from disambig.engine.mentions import find_mentions
 from disambig.engine.names import LIKELY, Mentions
+from disambig.engine.namesakes import RowContext, use_context
 from disambig.engine.proposal import Proposal
 from disambig.engine.spans import NOWHERE, matching, selected, spans_of
 from disambig.table import Table
@@ -24,6 +24,7 @@ class Kept:
 
     mentions: tuple[Constraints, Mentions] | None = None
     names: linking.Kept = field(default_factory=linking.Kept)
+    context: RowContext | None = None
 
 
 def propose(
@@ -49,7 +50,8 @@ def propose(
     progress(LINKING)
     proposal = linking.link(tables, mentions, constraints, kept.names)
     progress(WEIGHING)
-    return with_ids(use_context(tables, proposal, constraints, settings), known)
+    kept.context = kept.context or RowContext(tables)
+    return with_ids(use_context(tables, proposal, constraints, settings, kept.context), known)
 
 
 def _found(tables: Sequence[Table], constraints: Constraints, kept: Kept) -> Mentions:

@@ -22,8 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--namesakes",
         choices=["auto", "split"],
-        default="auto",
-        help="split: the default method splits even on weak evidence",
+        default="split",
+        help="auto: the default method splits only where the rows make it nearly sure, as index does",
     )
     parser.add_argument("--encoding", metavar="NAME", help="of a text file, where it is not found rightly")
     parser.add_argument(

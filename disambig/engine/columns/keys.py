@@ -13,6 +13,7 @@ from disambig.engine.lexicon.headers import bearer, means
 _AUTHORITY = re.compile(r"(\S*/)?000\d-\d{4}-\d{4}-\d{3}[\dxX]\b.*|\S*(viaf\.org|d-nb\.info/gnd|isni\.org)/.*")
 _DOI = re.compile(r"10\.\d{4,}/")
 _MEASURE = re.compile(r"[-+$€£]\S*|\d+[.,]\d+|\d\d?:\d\d(:\d\d)?|\d\d?|\S*%")
+_NUMBERS = re.compile(r"[A-Za-z-]*\d+(\s*[;|,]\s*[A-Za-z-]*\d+)*;?")  # one for each name of a list
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -96,7 +97,8 @@ def _is_personal(column: Profile) -> bool:
 
 
 def _is_personal_number(column: Profile) -> bool:
-    return column.subject == "code" and means(column.header, "person", "kin") and column.numbered >= 0.7
+    are_numbers = column.numbered >= 0.7 or column.share(_NUMBERS.fullmatch) >= 0.7
+    return column.subject == "code" and means(column.header, "person", "kin") and are_numbers
 
 
 def _may_be_code(column: Profile) -> bool:

@@ -1,6 +1,5 @@
 """Step 1: each spelling becomes a form, and the spellings that surely mean the same become one entry."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from disambig.engine.dates import life_years
 from disambig.engine.lexicon import is_given_name, is_surname
 from disambig.engine.lexicon.affixes import generation_of, particles, titles_in
 from disambig.engine.linking.variants import equivalents
@@ -20,10 +20,6 @@ from disambig.engine.weights.by_hand import MOST_NAMES_AT_AN_ADDRESS
 
 Words = tuple[str, ...]
 
-_YEAR = re.compile(r"\d{3,4}")
-_OTHER_YEAR = re.compile(r"[\d\s-]*(?:AH)?/(?=\d{4})|(?:\s+or\s+|/)\d{1,4}")  # 937/1530, 1533 or 1534
-_DIED = re.compile(r"\W*(d\b|died|gest|ob\b|†|\+)|[^\w-]*[-–]", re.IGNORECASE)
-_ACTIVE = re.compile(r"\b(fl|active|tätig)\b", re.IGNORECASE)
 _PREFIXES = {"mac": "mac", "mc": "mc", "o": "o", "st": "st", "ste": "st", "saint": "st", "sainte": "st"}
 
 
@@ -140,14 +136,7 @@ def _qualifiers(suffix: str, title: str, life_dates: str) -> Qualifiers:
     sex = sexes.pop() if len(sexes) == 1 else ""
     kin = "".join(word for word in words(suffix) if not word.isascii())
     married = sex == "f" and not ranks and not any(title.own_name for title in titles)
-    return Qualifiers(generation_of(suffix), ranks, sex, *_years(life_dates), kin, married)
-
-
-def _years(life_dates: str) -> tuple[int, int]:
-    years = [] if _ACTIVE.search(life_dates) else list(map(int, _YEAR.findall(_OTHER_YEAR.sub("", life_dates))))
-    if len(years) == 1:
-        return (0, years[0]) if _DIED.match(life_dates) else (years[0], 0)
-    return (years[0], years[-1]) if years else (0, 0)
+    return Qualifiers(generation_of(suffix), ranks, sex, *life_years(life_dates), kin, married)
 
 
 class Entry(NamedTuple):

@@ -1,1 +1,6 @@
-"""Tell apart different persons with the same name, by the contexts of their mentions."""
+"""The last stage: what identifiers, dates and the rest of each row say about persons who were linked by name."""
+
+from disambig.engine.namesakes.context import RowContext
+from disambig.engine.namesakes.stage import use_context
+
+__all__ = ["RowContext", "use_context"]

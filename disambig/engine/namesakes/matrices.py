@@ -9,7 +9,7 @@ from scipy import sparse
 
 from disambig.engine.names import Floats
 from disambig.engine.numbering import Index as Index
-from disambig.engine.numbering import order_of
+from disambig.engine.numbering import order_of, paired
 
 Matrix: TypeAlias = sparse.csr_array
 Mask = NDArray[np.bool_]
@@ -89,3 +89,27 @@ def batches(costs: NDArray[Any], budget: int) -> list[slice]:
     """Consecutive slices that cost about the budget each, to bound memory."""
     starts = np.flatnonzero(np.diff((np.cumsum(costs) - costs) // budget, prepend=-1)).tolist()
     return [slice(start, end) for start, end in zip(starts, [*starts[1:], len(costs)], strict=False)]
+
+
+def places_in_runs(lengths: Index) -> Index:
+    """0, 1, 2… within each of consecutive runs of these lengths."""
+    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+
+
+def ranks(labels: Index) -> Index:
+    """For sorted labels, how many equal ones stand before each."""
+    return places_in_runs(np.bincount(labels))
+
+
+def own_columns(matrix: Matrix, labels: Index) -> tuple[Matrix, Index]:
+    """The rows of each label get columns of their own, so that no product pairs two labels.
+
+    With it comes each new column's label and old column, as `paired` gives them.
+    """
+    keys, column = np.unique(paired(by_row(matrix, labels), matrix.indices), return_inverse=True)
+    return Matrix((matrix.data, column.astype(np.int32), matrix.indptr), (matrix.shape[0], len(keys))), keys
+
+
+def distinct_counts(labels: Index, values: Index, count: int = 0) -> Index:
+    """For each label, how many different values go with it."""
+    return np.bincount(np.unique(paired(labels, values)) >> 32, minlength=count)

@@ -1,189 +1,263 @@
-"""The agglomerative stage: join the groups of each name, in rounds of falling similarity.
+"""Namesake clustering: ART1 collapses each name's bursts, and agglomeration joins them into groups.
 
-A group is the vector of its features' weights, each times 1 + log(count). Two groups of sizes a <= b score
+A burst is observations that nearly repeat one another, as those of one trip or one folder do. It counts as one.
 
-    (their cosine, less what the file's average context explains) · b^PULL / a^PROOF
-
-so that a stray row joins a large group on little, while two large groups need much. In each round a group joins its
-best partner if that is no smaller and scores above the round's level (Monath et al., "Scalable Hierarchical
-Agglomerative Clustering", 2021). All names go through a round together, and only pairs that share a feature are formed.
+A group is the unit vector of its features' weights, each times log(1 + count). In each round every group finds the
+larger one of its block with the highest cosine, and a fitted model gives the probability that the two are one person.
+The likeliest joins are made first (Monath et al., "Scalable Hierarchical Agglomerative Clustering", 2021). All blocks
+go through a round together, and a feature pairs a group only with its few largest holders, so a round is linear.
 """
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from disambig.engine.names import Floats
+from disambig.engine.namesakes.art1 import Categories, feature_lists
+from disambig.engine.namesakes.blocks import Blocks
+from disambig.engine.namesakes.context import Family
+from disambig.engine.namesakes.draft import FREE
 from disambig.engine.namesakes.matrices import (
     Index,
+    Mask,
     Matrix,
     batches,
     best_of,
+    by_row,
+    distinct_counts,
+    places_in_runs,
     renumbered,
     row_of,
-    summed,
     totals,
     unit,
     values_at,
     with_values,
 )
+from disambig.engine.namesakes.models import Models
 from disambig.engine.numbering import paired
+from disambig.engine.weights import Features, by_hand, logistic
 
-FREE = -1
-PULL, PROOF = 0.1, 0.18
-FIRST_LEVEL, STEP = 0.5, 0.8
-USUAL = 0.5
+HOLDERS = 32  # the largest groups that a feature offers as partners
 PAIRS = 2_000_000  # about the most that are held at once
+ROUNDS = 40
+NEAREST = 4  # groups that are offered as each one's possible duplicates
+FARTHEST = -4.0  # the log-odds of a join between groups that share nothing
+FIRST_LEVEL, FALL, STEP = 3.0, 0.85, 0.5  # in log-odds: the level falls each round, and trails a block's best join
 
 
-@dataclass(frozen=True)
-class Contexts:
-    """The contexts of several names, sorted by name."""
+def bursts(blocks: Blocks, vigilance: float) -> Index:
+    """Each observation's burst. ART1 knows no weights, so it sees only the features that are not faint."""
+    weights = blocks.weights[blocks.feature[blocks.seen.indices]]
+    telling = with_values(blocks.seen, weights >= by_hand.BURST_FEATURE * weights.sum() / max(1, len(weights)))
+    at = np.flatnonzero((blocks.sizes[blocks.block] >= by_hand.BURST_ROWS) & (np.diff(telling.indptr) > 0))
+    labels: list[int] = []
+    for _, rows in groupby(zip(blocks.block[at].tolist(), feature_lists(telling[at]), strict=True), lambda row: row[0]):
+        learn = cache(Categories(vigilance).learn)  # a row that is repeated exactly has nothing to teach
+        labels += [learn(tuple(features)) for _, features in rows]
+    burst = len(blocks.block) + np.arange(len(blocks.block))
+    burst[at] = labels
+    return renumbered(paired(blocks.block, burst))
 
-    seen: Matrix  # contexts by features, Boolean
-    name: Index
-    weights: Floats  # for each feature
-    average: Floats  # the direction of the file's average context, of length one at most
 
-    @cached_property
-    def own(self) -> tuple[Matrix, Index]:
-        """Each name gets columns of its own, so that no product pairs two names."""
-        keys, column = np.unique(paired(self.name[row_of(self.seen)], self.seen.indices), return_inverse=True)
-        own = Matrix((self.seen.data, column.astype(np.int32), self.seen.indptr), (len(self.name), len(keys)))
-        return own, keys & 0xFFFFFFFF
+class Pairs(NamedTuple):
+    """Groups, each with a group before it that it might join."""
 
-    def groups(self, group: Index) -> "Groups":
-        own, feature = self.own
-        sizes = np.bincount(group)
-        counts = summed(own, group, len(sizes))
-        vectors = unit(with_values(counts, (1 + np.log(counts.data)) * self.weights[feature[counts.indices]]))
-        name = np.zeros(len(sizes), dtype=np.int64)
-        name[group] = self.name
-        usual = vectors @ self.average[feature]
-        # In a name with very many groups, features that many of them have wait for a later round.
-        holders = np.bincount(vectors.indices, minlength=len(feature))[vectors.indices]
-        most = np.maximum(PAIRS // np.bincount(name)[name], 50)[row_of(vectors)]
-        return Groups(with_values(vectors, vectors.data * ((holders > 1) & (holders <= most))), usual, sizes, name)
+    group: Index
+    other: Index
 
 
 @dataclass(frozen=True)
 class Groups:
-    shared: Matrix  # their vectors, as far as another group has the feature
-    usual: Floats  # each one's cosine with the average context
-    sizes: Index
-    name: Index
+    """A partition of some observations. In each block the pinned groups come first, and then the larger ones."""
 
-    def parts(self) -> list[slice]:
-        costs = totals(row_of(self.shared), np.diff(self._holders.indptr)[self.shared.indices], len(self.sizes))
-        return batches(costs, PAIRS)
+    blocks: Blocks
+    observations: Index
+    group: Index  # for each of `observations`
+    worth: Floats  # for each of `observations`: its share of its burst
+    block: Index  # for each group
+    size: Floats  # in bursts
+    pinned: Index
 
-    def pairs(self, part: slice) -> tuple[Index, Index, Floats]:
-        """These groups, each with every other that shares a feature, and the scores."""
-        cosines = self.shared[part] @ self._holders
-        group, other = row_of(cosines) + part.start, cosines.indices
-        return group, other, np.where(group == other, -1, self._scores(group, other, cosines.data))
+    @classmethod
+    def of(cls, blocks: Blocks, at: Index, label: Index, worth: Floats, pinned: Index) -> "Groups":
+        """The observations `at`, by their labels. The other arrays have an entry for every observation."""
+        _, first, group = np.unique(label[at], return_index=True, return_inverse=True)
+        block, size, owner = blocks.block[at[first]], totals(group, worth[at], 0), np.full(len(first), FREE)
+        np.maximum.at(owner, group, pinned[at])
+        order = np.lexsort((-size, owner == FREE, block))
+        return cls(blocks, at, np.argsort(order)[group], worth[at], block[order], size[order], owner[order])
 
-    def scores_with(self, other: Index) -> Floats:
-        """Each group's score with the one given for it."""
-        row, vectors = row_of(self.shared), self.shared.sorted_indices()
-        products = self.shared.data * values_at(vectors, other[row], self.shared.indices)
-        return self._scores(np.arange(len(other)), other, totals(row, products, len(other)))
+    @cached_property
+    def first(self) -> Index:
+        """For each group, the first of its block."""
+        return np.searchsorted(self.block, self.block)
 
-    def partners(self, known: Index) -> tuple[Index, Floats]:
-        """Each group's best partner among those that it may join, and their score."""
-        partner, best = np.arange(len(self.sizes)), np.zeros(len(self.sizes))
-        for part in self.parts():
-            group, other, scores = self.pairs(part)
-            if known.max() != FREE:
-                scores[(known[group] != FREE) & (known[other] != FREE)] = -1
-            at = best_of(group, scores)
-            partner[group[at]], best[group[at]] = other[at], scores[at]
-        return partner, best
+    @cached_property
+    def is_side(self) -> Mask:
+        return np.asarray(np.arange(len(self.size)) != self.first)
 
-    def _scores(self, group: Index, other: Index, cosines: Floats) -> Floats:
-        pull, proof = self.sizes**PULL, self.sizes**-PROOF
-        scale = np.maximum(pull[group], pull[other]) * np.maximum(proof[group], proof[other])
-        return np.asarray((cosines - self.usual[group] * self.usual[other]) * scale)
+    @cached_property
+    def block_size(self) -> Floats:
+        return totals(self.first, self.size, 0)[self.first]
+
+    @cached_property
+    def counts(self) -> Matrix:
+        places = self.group.astype(np.int32), self.observations.astype(np.int32)
+        return (
+            Matrix((self.worth.astype(np.float32), places), (len(self.size), len(self.blocks.block))) @ self.blocks.seen
+        )
+
+    @cached_property
+    def vectors(self) -> Matrix:
+        return unit(
+            with_values(self.counts, np.log1p(self.counts.data) * self.blocks.weights[self._feature(self.counts)])
+        )
+
+    def nearest(self, most: int = 1) -> Pairs:
+        """For each group, the `most` groups before it that are most like it."""
+        costs = totals(row_of(self.vectors), np.diff(self._holders.indptr)[self.vectors.indices], len(self.size))
+        found = [pairs for part in batches(costs, PAIRS) for pairs in self._nearest(part, most)]
+        return Pairs(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _nearest(self, part: slice, most: int) -> Iterator[Pairs]:
+        cosines = self.vectors[part] @ self._holders
+        group = row_of(cosines) + part.start
+        at = np.flatnonzero(cosines.indices < group)
+        group, other = group[at], cosines.indices[at]
+        score = (cosines.data[at] - self._usual[group] * self._usual[other]) * (self.size**by_hand.PARTNER_PULL)[other]
+        for _ in range(most):
+            best = best_of(group, score)
+            best = best[np.isfinite(score[best])]
+            score[best] = -np.inf
+            yield Pairs(group[best], other[best])
+
+    def compared(self, pairs: Pairs) -> Features:
+        """The comparison vector of each pair."""
+        group, other = pairs
+        ours = self.vectors[group]
+        row, feature, count = row_of(ours), self._feature(ours), len(group)
+        products = ours.data * values_at(self._holders, ours.indices, by_row(ours, other))
+        whole = totals(row, products, count)
+        cosine = (whole - self._usual[group] * self._usual[other]).clip(0)
+        values = totals(row, products * (self.blocks.context.family[feature] == Family.VALUES), count)
+        return {
+            "likeness": np.log(cosine + 0.01),
+            "only values in common": values / (whole + 1e-9),
+            "size": np.log(self.size[group]),
+            "other's size": np.log(self.size[other]),
+            "name's size": np.log(self.block_size[group]),
+            "common name": self.blocks.commonness[self.block[group]],
+            "small file": np.log(max(1000 / self.blocks.context.seen.shape[0], 1)),
+        }
+
+    def _feature(self, matrix: Matrix) -> Index:
+        return self.blocks.feature[matrix.indices]
+
+    @cached_property
+    def _usual(self) -> Floats:
+        """Each group's cosine with the file's average window, which explains some likeness."""
+        parts = self.vectors.data * self.blocks.background[self._feature(self.vectors)]
+        return totals(row_of(self.vectors), parts, len(self.size))
 
     @cached_property
     def _holders(self) -> Matrix:
-        return self.shared.T.tocsr()
+        """Features by the first groups that have them."""
+        holders = self.vectors.T.tocsr()
+        lengths = np.diff(holders.indptr)
+        if lengths.max(initial=0) <= HOLDERS:
+            return holders
+        return with_values(holders, holders.data * (places_in_runs(lengths) < HOLDERS))
 
 
-def merge(contexts: Contexts, group: Index, known: Index, least: Floats) -> Index:
-    """Each context's group after the last round."""
-    return deque(rounds(contexts, group, known, least), maxlen=1)[0][1]
+class Joins(NamedTuple):
+    """For each observation: its group, its firmly joined part of that, and the probability of its joins."""
+
+    label: Index
+    firm: Index
+    sureness: Floats
 
 
-def rounds(contexts: Contexts, group: Index, known: Index, least: Floats) -> Iterator[tuple[float, Index]]:
-    """Each round's level, and each context's group after it.
+@dataclass(frozen=True)
+class Clustering:
+    """The groups of all blocks after the last round."""
 
-    `known` gives a context's known person or FREE: one person's contexts end in one group, and two persons' never do.
-    `least` gives each name the score that a join needs.
-    """
-    group = gathered(group, known)
-    level = FIRST_LEVEL
-    yield np.inf, group
-    while len(group):
-        groups, owner = contexts.groups(group), owners(group, known)
-        partner, score = groups.partners(owner)
-        mutual = partner[partner] == np.arange(len(partner))
-        willing = (score > least[groups.name]) & ((groups.sizes <= groups.sizes[partner]) | mutual)
-        if not willing.any():
+    groups: Groups
+    joins: Joins
+    models: Models
+
+    @classmethod
+    def of(cls, blocks: Blocks, models: Models, vigilance: float | None) -> "Clustering":
+        """Without regard to pins, so that an answer leaves the other groups as they were."""
+        everything = np.arange(len(blocks.block))
+        burst = bursts(blocks, vigilance) if vigilance else everything
+        worth, unpinned = 1 / np.bincount(burst)[burst], np.full(len(burst), FREE)
+        joins = _merged(blocks, Joins(burst, burst, np.ones(len(burst))), everything, worth, unpinned, models)
+        return cls(Groups.of(blocks, everything, joins.label, worth, unpinned), joins, models)
+
+    def with_pins(self) -> "Clustering":
+        """A group goes to the person who is pinned in it. One with several such persons is merged anew between them."""
+        blocks, worth, (label, firm, sureness) = self.groups.blocks, self.groups.worth, self.joins
+        is_pinned, everything = blocks.pinned != FREE, self.groups.observations
+        if not is_pinned.any():
+            return self
+        is_mixed = distinct_counts(label[is_pinned], blocks.pinned[is_pinned], label.max() + 1)[label] > 1
+        owner = np.full(label.max() + 1, FREE)
+        owner[label[is_pinned]] = blocks.pinned[is_pinned]
+        owner = np.where(is_mixed, blocks.pinned, owner[label])
+        label = np.where(is_mixed, len(label) + everything, label)
+        label = np.where(owner == FREE, label, 2 * len(label) + owner)
+        start = Joins(label, np.where(is_mixed, label, firm), np.where(is_mixed | is_pinned, 1, sureness))
+        touched = np.flatnonzero(totals(blocks.block, is_pinned, 0)[blocks.block])
+        joins = _merged(blocks, start, touched, worth, blocks.pinned, self.models)
+        return Clustering(Groups.of(blocks, everything, joins.label, worth, blocks.pinned), joins, self.models)
+
+    @cached_property
+    def partings(self) -> tuple[Pairs, Floats]:
+        """Each group with those that it came nearest to joining, and the log-odds of these joins."""
+        pairs = self.groups.nearest(NEAREST)
+        return pairs, self.models["join"].log_odds(self.groups.compared(pairs))
+
+    @cached_property
+    def nearness(self) -> Floats:
+        """For each group, the log-odds of its likeliest join."""
+        nearness, (pairs, odds) = np.full(len(self.groups.size), FARTHEST), self.partings
+        np.maximum.at(nearness, pairs.group, odds)
+        return nearness
+
+
+def _merged(blocks: Blocks, start: Joins, at: Index, worth: Floats, pinned: Index, models: Models) -> Joins:
+    """Go on joining the groups of the observations `at`. A pinned group joins no other, so two never meet."""
+    label, firm, sureness = (array.copy() for array in start)
+    for level in (FIRST_LEVEL * FALL ** np.arange(ROUNDS)).tolist():
+        if not len(at):
             break
-        level = min(level, score[willing].max()) * STEP
-        joining = np.flatnonzero(willing & (score > level))
-        group = _joined(joining[np.argsort(-score[joining], kind="stable")], partner, owner)[group]
-        yield level, group
+        groups = Groups.of(blocks, at, label, worth, pinned)
+        root, probability, goes_on = _round(groups, level, models)
+        name = np.zeros(len(root), dtype=label.dtype)
+        name[groups.group] = label[at]
+        is_firm = (probability[groups.group] >= by_hand.FIRM_JOIN) & (firm[at] == label[at])
+        label[at] = name[root[groups.group]]
+        firm[at[is_firm]] = label[at[is_firm]]
+        sureness[at] *= probability[groups.group]
+        at = at[goes_on[groups.group]]
+    return Joins(label, firm, sureness)
 
 
-def absorbed(contexts: Contexts, group: Index) -> Index:
-    """Join each group to the largest that usually has what holds it together: it is no circle of its own."""
-    sizes = np.bincount(group)
-    own, feature = contexts.own
-    counts = summed(own, group, len(sizes))
-    row = row_of(counts)
-    bond = best_of(row, (counts.data - 1) * contexts.weights[feature[counts.indices]])
-    bond = bond[counts.data[bond] > 1]
-    usual = np.flatnonzero(counts.data > USUAL * sizes[row])
-    usual = usual[np.argsort(sizes[row[usual]], kind="stable")]
-    largest = np.full(len(feature), -1)
-    largest[counts.indices[usual]] = row[usual]
-    partner = np.arange(len(sizes))
-    partner[row[bond]] = np.where(largest[counts.indices[bond]] < 0, row[bond], largest[counts.indices[bond]])
-    return _joined(np.flatnonzero(sizes[partner] > sizes), partner, np.full(len(sizes), FREE))[group]
-
-
-def owners(group: Index, known: Index) -> Index:
-    """Each group's known person, or FREE."""
-    owner = np.full(group.max(initial=-1) + 1, FREE)
-    owner[group[known != FREE]] = known[known != FREE]
-    return owner
-
-
-def gathered(group: Index, known: Index) -> Index:
-    """The groups, with each known person's contexts in one of their own."""
-    return renumbered(np.where(known == FREE, group, group.max(initial=0) + 1 + known))
-
-
-def _joined(joining: Index, partner: Index, owner: Index) -> Index:
-    """Union-find, in the given order, that refuses to chain two known persons together."""
-    parent, known = list(range(len(partner))), (owner != FREE).tolist()
-
-    def root(at: int) -> int:
-        while parent[at] != at:
-            parent[at] = at = parent[parent[at]]
-        return at
-
-    for group, other in zip(joining.tolist(), partner[joining].tolist(), strict=True):
-        group, other = root(group), root(other)
-        if not (known[group] and known[other]):
-            parent[group] = other
-            known[other] |= known[group]
-    roots = np.array(parent, dtype=np.intp)
-    while (roots[roots] != roots).any():
-        roots = roots[roots]
-    return renumbered(roots)
+def _round(groups: Groups, level: float, models: Models) -> tuple[Index, Floats, Mask]:
+    """For each group: the one that it ends in, the least probability on the way, and whether its block goes on."""
+    pairs, count = groups.nearest(), len(groups.size)
+    features = groups.compared(pairs)
+    models.witness("join", features, groups=groups, pairs=pairs)
+    odds, best, partner = np.full(count, -np.inf), np.full(count, -np.inf), np.arange(count)
+    odds[pairs.group], partner[pairs.group] = models["join"].log_odds(features), pairs.other
+    odds[groups.pinned != FREE] = -np.inf
+    np.maximum.at(best, groups.first, odds)
+    joins = odds > np.clip(best[groups.first] - STEP, 0, level)
+    root, probability = np.where(joins, partner, np.arange(count)), np.where(joins, logistic(odds), 1)
+    while (root[root] != root).any():
+        root, probability = root[root], np.minimum(probability, probability[root])
+    return root, probability, best[groups.first] > 0

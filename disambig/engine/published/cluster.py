@@ -37,7 +37,7 @@ def cluster(
     query: str,
     method: Clustering,
     corrections: Mapping[int, str] | None = None,
-    namesakes: Namesakes = Namesakes.AUTO,
+    namesakes: Namesakes = Namesakes.SPLIT,
 ) -> list[Assignment]:
     """`corrections` gives the full name by row number, or "" for no person."""
     hits = _hits(table, column, query, corrections or {})

@@ -55,3 +55,77 @@ ANSWER_ODDS = (
 ANSWERS_WEIGHT = 3.0  # in answers: how much the names count against an expert's answers on one spelling
 SETTLED = 0.95  # from here, and with FEWEST_CASES answers, the other mentions of that spelling follow
 UNLISTED_QUERIES = (1.0, 0.3, 0.3, 0.5)  # of each shape, for each person of a directory; one name shows no habits
+
+# Namesakes: the context of a mention.
+
+PASSAGE_LENGTH = 1500  # characters of prose that make one window: about a page's worth of one topic
+PROSE_LENGTH = 100  # a shorter cell holds little but its names
+PERIODS = (4, 16)  # years: a project or a term of office, and a stage of a career
+MOST_COMPANY = 40  # people of one row who count as its features: more add work, and hardly any evidence
+KIND_LEAST_Z = 3.0  # a kind of context is one of up to hundreds that are tried, so its gain must be beyond chance
+KIND_LEAST_LIFT = 0.15  # below this share of agreement that is not chance, a kind adds more noise than evidence
+KIND_FULL_LIFT = 0.5  # clearly telling kinds count alike, so that an answer which shifts their lift moves no group
+COMMON_FEATURE = 0.05  # a feature of more of the file than this binds no circle, and such a word is no reason
+FEWEST_WINDOWS = 100  # in a smaller file no feature would look rare
+RARITY_POWER = 1.5  # of a feature's inverse frequency: one rare co-author outweighs several usual words
+FAMILY_WORTH = (2.0, 1.0, 0.8)  # a person in the row, a whole cell and a word, where they are equally rare
+LONE_WORD_WORTH = 0.5  # a word that no other window has is mostly a typo or debris, and only dilutes the rest
+MET_BY_CHANCE = 0.5  # taken off each count in a profile: anyone meets something once
+CLEAR_RATIO = 5  # the likelihood ratio from which a window speaks clearly for a person
+SHARPNESS = (0.4, 0.7)  # of trials that are clear, from no trust in the rows to full: real rivals are often relatives
+REPEATING = (0.05, 50)  # the bounds of the ratio for someone whom the row names already, which few rows measure
+SETTLED_BY_ROW = 0.95  # the probability at which a row settles a short form: a wrong link costs more than a question
+SUREST_BY_ROW = 0.999  # no row is proof
+JOINED_DUPLICATE = 0.8  # the probability at which two similar names are joined, the same as for a link by name
+MOST_CANDIDATES = 40  # nobody reads a longer list
+
+# Namesakes: how many people bear a name.
+
+INITIAL_SHARE = 0.06  # of people with one given initial: there are about sixteen usual ones
+MIDDLE_NAME_SHARE = 0.01  # of people with one given middle name, if it is a popular one
+UNLISTED_GIVEN_SHARE = 2e-4  # the lists know few given names from outside Europe, and many of those are common
+ONE_WORD_SHARE = 1e-3  # who goes by one word is seldom confused with another: a prince, an artist, a handle
+HAN_NAME_SHARES = (1e-4, 1e-5)  # a few hundred surnames, with a given name of one character or of two
+LISTS_WORTH = 2000  # persons: in a smaller file, a repeated surname is a family and not a common name
+USUALLY_WRITTEN = 0.25  # the share of its mentions that must have a part of a name, for the part to make it rarer
+RARE_NAME_SHARE = 3e-7  # a rarer name has one bearer even in a file of 100,000 persons, nearly always
+POPULATION = 3e7  # from which a file draws if each of its persons is seen once, as in a search of the web
+FAMILY_BEARERS = 3  # bearers that even the rarest name can have
+CLUSTERED = 30  # times the expected bearers that a name can have: a file draws on one region, family or field
+
+# Namesakes: which names are clustered, and how.
+
+HUB_ROWS, HUB_BEARERS = 1000, 0.1  # a name with more rows and fewer expected bearers is whose papers these are
+SUSPICION = 0.02  # expected bearers, times the excess of stray rows, from which a large file clusters a name
+CIRCLE_ROWS = 3  # rows with a feature in common that are a circle: two may be chance
+SAMPLED_ROWS = 8000  # of unsuspected names, which are clustered to measure the file: it takes a tenth of a second
+SWAMPING = 3  # a short form this much more frequent than its candidates together is other people too
+VIGILANCE = 0.75  # as in the published method
+BURST_FEATURE = 0.5  # ART1 sees the features with at least this share of the usual weight
+BURST_ROWS = 8  # a name with fewer has too few for a burst to mislead
+PARTNER_PULL = 0.1  # the power of a group's size in choosing it: of two equally near ones, the larger is likelier
+FIRM_JOIN = 0.85  # a less likely join is offered to be undone
+UNRELATED = -2.5  # the log-odds of a join below which two groups have in effect nothing in common
+STRAYS = 0.7  # side groups a row, among rows of one feature, until the file shows otherwise; fewer with more features
+STRAYS_WORTH = 3  # rows that this assumption counts as
+STRAYS_THINNING = 0.6  # each class of sizes is assumed to be this much rarer than the one below
+SPLIT_NAME = 0.75  # the probability from which a name is split: a false person costs three times a missed one
+EVERYWHERE = -2.0  # the most log-odds for a name with more circles than bearers: asked about only if much is at stake
+ANOTHER_PERSON = 0.25  # low, since a small person is an easier question than the same rows left ambiguous
+ONE_OF_THE_NAMESAKES = 0.9  # that a stray row of a shared name belongs to one of the bearers who are listed
+NOTABLE_SPLIT = 0.1  # from this probability even single rows are shown as groups
+
+# Namesakes: identifiers and dates.
+
+IDENTIFIED = 0.995  # identifiers are mistyped or pasted wrongly now and then
+CONFLICTING = 0.7  # that a mention is rightly linked where its identifier, birth or address is at odds with its name
+STILL_ONE = {"identifier": 0.02, "email": 0.3, "birth": 0.05, "era": 0.05}  # that those whom this parts are one
+NAMES_A_VALUE = 3  # a value with more different names is a shared mailbox or a placeholder
+CONSTANT_ADDRESS = 0.7  # the share of names that must keep their address, for a second one to tell anything
+VALUES_A_PERSON = 1.25  # with more, a column numbers rows or orders, and the table is no list of people
+COLUMN_IDENTIFIES = 0.5  # the file cannot tell, which is why it is asked
+ACTIVE_YEARS = 90  # nobody acts for longer
+YEARS_AFTER_DEATH = 10  # letters still arrive, and estates are settled
+BIRTH_TYPO_YEARS = 10  # one row's birth that is less far off is a mistake sooner than a namesake
+YEAR_TYPO_ROWS = 10  # beside so many rows, a single one in another century is a mistake as often as a namesake
+IMPOSSIBLE_BY_DATE = 0.01  # the likelihood ratio of a candidate whom the dates rule out: dates are mistyped too

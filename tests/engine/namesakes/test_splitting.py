@@ -1,7 +1,9 @@
+import random
+
 import numpy as np
 
 from disambig.engine.constraints import Namesakes
-from tests.teams import known, run, staff, team_rows, tracker
+from tests.teams import indexed, known, run, staff, team_rows, tracker
 
 NAME = "Maud Halloran"
 TWINS = [*team_rows(1, NAME, rows=14), *team_rows(2, NAME, rows=12)]
@@ -56,16 +58,9 @@ def test_split_needs_no_other_names_to_learn_from():
 
 
 def test_a_whole_person_is_neither_split_nor_asked_about():
-    result = run(TWINS + tracker(), known("maud", NAME, members=FIRST, whole=True))
+    result = run(TWINS + tracker(), known("maud", NAME, members=range(26), whole=True))
     assert result.ids(range(26)) == {"maud"}
     assert all(split.probability < 0.2 for split in result.splits(0))
-
-
-def test_a_whole_person_with_a_namesake_keeps_its_own_rows_and_takes_no_others():
-    rows = [*TWINS, *team_rows(3, NAME, rows=12), *tracker()]
-    result = run(rows, known("maud", NAME, members=range(26), whole=True, has_namesake=True))
-    assert result.ids(range(26)) == {"maud"}
-    assert result.ids(range(26, 38)).isdisjoint({"maud", None})
 
 
 def test_known_namesakes_each_get_the_rows_like_their_own():
@@ -76,14 +71,6 @@ def test_known_namesakes_each_get_the_rows_like_their_own():
 def test_known_namesakes_are_not_joined_by_equal_contexts():
     result = run(TWINS + tracker(), known("a", NAME, answered=[0]), known("b", NAME, answered=[1]))
     assert (result.person(0).id, result.person(1).id) == ("a", "b")
-
-
-def test_two_eras_are_asked_about_and_not_split():
-    years = [(*row, str(1950 + 2 * team + at % 3)) for team in range(35) for at, row in enumerate(team_rows(team))]
-    result = run([(NAME, "", "", "1973"), (NAME, "", "", "2013"), *years], headers=("Owner", "With", "Unit", "Year"))
-    (split,) = result.splits(0)
-    assert split.probability >= 0.2
-    assert [group.marks[0] for group in split.groups] == ["1973", "2013"]
 
 
 def test_the_same_input_gives_the_same_proposal():
@@ -110,7 +97,40 @@ def test_a_namesake_does_not_get_a_middle_name_that_only_the_other_has():
     assert (result.person(0).display, result.person(14).display) == ("Maud E. Halloran", NAME)
 
 
-def test_one_row_of_a_known_namesake_does_not_drag_in_the_other_circle():
-    result = run(TWINS + tracker(), known("maud", NAME, members=range(15), has_namesake=True))
-    assert result.ids(range(15)) == {"maud"}
-    assert "maud" not in result.ids(range(15, 26))
+def test_a_namesake_is_split_off_a_whole_person_whose_rows_it_does_not_share():
+    result = run(TWINS + tracker(), known("maud", NAME, members=FIRST, whole=True))
+    assert result.ids(FIRST) == {"maud"}
+    assert result.ids(SECOND).isdisjoint({"maud", None})
+
+
+def test_a_collectors_trips_are_one_person():
+    def trip(name, number, rows):
+        return [(name, f"Fjord {number}", f"{1950 + number % 30}-07-{number % 28 + 1:02}")] * rows
+
+    others = [row for team in range(10) for at, name in enumerate(staff(team)) for row in trip(name, 4 * team + at, 5)]
+    rows = [row for number in range(50, 54) for row in trip("Karl Gunnarsson", number, 200)]
+    assert len(indexed(("Collector", "Locality", "Date"), rows + others).ids(range(800))) == 1
+
+
+def donors(count):
+    draw = random.Random(0)
+    return [(name, f"{draw.randrange(9999)} Elm St") for team in range(count // 4) for name in staff(team)]
+
+
+def test_in_a_long_list_with_a_row_a_person_only_a_common_name_is_two_people():
+    rows = [
+        ("J. Smith", "1 Oak Rd"),
+        ("J. Smith", "2 Ash Rd"),
+        ("J. Smith", "2 Ash Rd"),
+        (NAME, "3 Oak Rd"),
+        (NAME, "4 Ash Rd"),
+    ]
+    result = indexed(("Name", "Address"), rows + donors(1000))
+    assert result.ids([0]) != result.ids([1]) == result.ids([2])
+    assert len(result.ids([3, 4])) == 1
+
+
+def test_a_bare_list_of_names_is_never_split():
+    result = indexed(("Name",), [("J. Smith",), ("J. Smith",), *((name,) for name, _ in donors(1000))])
+    assert len(result.ids([0, 1])) == 1
+    assert result.proposal.confidence[1] < 0.5

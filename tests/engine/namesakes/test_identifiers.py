@@ -1,13 +1,13 @@
 import pytest
 
 from disambig.engine.constraints import Namesakes
-from tests.teams import known, run, staff
+from tests.teams import indexed, known, staff
 
 PEOPLE = [name for team in range(8) for name in staff(team)]
 
 
 def listed(header, rows, *constraints, **settings):
-    return run(rows, *constraints, headers=("Name", header), people=1, **settings)
+    return indexed(("Name", header), rows, *constraints, **settings)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_a_row_without_the_identifier_is_ambiguous_between_the_namesakes():
 
 def test_a_code_with_any_header_identifies_once_the_rows_prove_it():
     rows = [(name, f"K{at}07") for at, name in enumerate(PEOPLE)] * 2
-    assert len(listed("Ref", [(PEOPLE[0], "K9999"), *rows]).ids([0, 1])) == 2
+    assert len(listed("Kürzel", [(PEOPLE[0], "K9999"), *rows]).ids([0, 1])) == 2
 
 
 @pytest.mark.parametrize("header", ["ID", "Ticket"])
@@ -59,12 +59,6 @@ def test_an_order_number_does_not_split_its_customer():
     assert len(listed("Order", rows).proposal.persons) == len(PEOPLE)
 
 
-def test_a_date_of_birth_splits_but_does_not_join():
-    rows = [(name, f"{1930 + at}-03-04") for at, name in enumerate(PEOPLE)] * 2
-    result = listed("Born", [(PEOPLE[0], "1901-01-01"), ("Ann Lee", "1930-03-04"), *rows])
-    assert len(result.ids(range(3))) == 3
-
-
 def test_a_shared_mailbox_joins_nobody():
     rows = [(name, f"{at}@firm.example") for at, name in enumerate(PEOPLE)] * 2
     family = [(f"{given} Lee", "office@firm.example") for given in ("Ann", "Bob", "Carl", "Dora")]
@@ -74,13 +68,13 @@ def test_a_shared_mailbox_joins_nobody():
 def test_the_identifier_belongs_to_the_column_that_it_follows():
     rows = [(PEOPLE[at % 5], name, f"K{at}07") for at, name in enumerate(PEOPLE[5:])]
     rows += [(PEOPLE[(at + 1) % 5], *row[1:]) for at, row in enumerate(rows)]
-    assert len(run(rows, headers=("Approver", "Claimant", "Staff no")).proposal.persons) == len(PEOPLE)
+    assert len(indexed(("Approver", "Claimant", "Staff no"), rows, people=(0, 1)).proposal.persons) == len(PEOPLE)
 
 
-def test_keep_and_a_whole_person_outrank_an_identifier():
+def test_keep_and_an_expert_outrank_an_identifier():
     rows = [("Ann Lee", "17"), ("Ann Lee", "18")]
     assert len(listed("Staff no", rows, namesakes=Namesakes.KEEP).ids([0, 1])) == 1
-    assert listed("Staff no", rows, known("ann", "Ann Lee", whole=True)).ids([0, 1]) == {"ann"}
+    assert listed("Staff no", rows, known("ann", "Ann Lee", members=[0, 1], whole=True)).ids([0, 1]) == {"ann"}
 
 
 def test_an_identifier_never_joins_known_persons():
@@ -94,6 +88,72 @@ def test_a_known_persons_identifier_finds_its_rows():
     assert result.person(2).id == "ann" != result.person(0).id
 
 
-def test_one_date_of_birth_that_is_a_few_years_off_does_not_split():
-    rows = [(name, f"{1930 + at}-03-04") for at, name in enumerate(PEOPLE)] * 2
-    assert len(listed("Born", [(PEOPLE[0], "1926-03-04"), *rows]).ids([0, 1])) == 1
+VOTERS = [
+    ("John Williams", "1 Elm St"),
+    ("Susan Baker", "5 Oak Rd"),
+    ("John Williams", "90 High St"),
+    ("Tom Miller", "7 Mill Ln"),
+]
+
+
+def numbered_voters(header, **more):
+    return indexed(("Name", "Address", header), [(*row, f"V00{at}") for at, row in enumerate(VOTERS, 1)], **more)
+
+
+def test_a_persons_number_decides_in_a_list_with_a_row_a_person():
+    result = numbered_voters("Voter ID")
+    assert [result.person(row).identifiers for row in (0, 2)] == [("id:V001",), ("id:V003",)]
+    assert not result.proposal.columns
+
+
+def test_a_column_that_may_only_number_the_rows_is_asked_about_once():
+    result = numbered_voters("ID")
+    (question,) = result.proposal.columns
+    assert (question.column, question.identifies) == (2, 0)
+    assert [result.proposal.persons[at].display for at in question.persons] == ["John Williams"]
+
+
+@pytest.mark.parametrize(("answer", "persons"), [(True, 4), (False, 3)])
+def test_the_answer_for_a_column_is_followed(answer, persons):
+    proposal = numbered_voters("ID", identifying={(0, 2): answer}).proposal
+    assert (len(proposal.persons), list(proposal.columns)) == (persons, [])
+
+
+def test_a_conflicting_address_lowers_the_confidence_and_is_asked_about():
+    result = indexed(("Name", "Address"), VOTERS)
+    assert result.proposal.confidence[2] < 0.9 < result.proposal.confidence[1]
+    (split,) = result.splits(0)
+    assert [group.marks for group in split.groups] == [("Address: 1 Elm St",), ("Address: 90 High St",)]
+
+
+def linked(result):
+    return result.proposal.person.tolist()
+
+
+def test_a_list_of_identifiers_is_aligned_with_the_names():
+    rows = [("Wang J.; Brandt K.", "57001; 57002"), ("Brandt K.; Wang J.", "57002;57003;"), ("Wang J.", "57001")]
+    wang, brandt, brandt_again, other_wang, wang_again = linked(listed("Author(s) ID", rows))
+    assert wang == wang_again != other_wang
+    assert brandt == brandt_again
+
+
+def test_a_list_of_another_length_identifies_nobody():
+    rows = [("Ann Lee; Bob Ray", "57001; 57002"), ("Ann Lee; Bob Ray; Carl Dunn", "57002; 57009")]
+    assert len(listed("Author(s) ID", rows).proposal.persons) == 3
+
+
+def test_identifiers_after_names_are_matched_by_the_name():
+    one, other = "0000-0002-1825-0097", "0000-0001-5109-3700"
+    rows = [("Ray, Bob; Lee, Ann", f"Lee, Ann/{one}"), ("Lee, Ann; Ray, Bob", f"Lee, Ann/{other}")]
+    persons = listed("ORCIDs", rows).proposal.persons
+    assert sorted(person.identifiers for person in persons) == [(), (f"orcid:{other}",), (f"orcid:{one}",)]
+
+
+def test_a_short_form_with_a_value_of_its_own_is_a_person():
+    rows = [("Ann Lee", "17"), ("Alan Lee", "18"), ("A. Lee", "19")]
+    assert len(listed("Staff no", rows).ids(range(3)) - {None}) == 3
+
+
+def test_addresses_only_join_where_most_people_have_several():
+    rows = [(name, f"{name.split()[1].lower()}@{host}.example") for name in PEOPLE for host in ("home", "work")]
+    assert len(listed("E-mail", rows).proposal.persons) == len(PEOPLE)

@@ -1,0 +1,214 @@
+"""Name blocks: the windows of each name, which are compared to see how many people they are.
+
+A name's mentions in one window are one *observation*. Most names of a large file are passed over after a quick look.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from disambig.engine.lexicon import fold
+from disambig.engine.names import Floats, Name
+from disambig.engine.namesakes.context import Context, Family
+from disambig.engine.namesakes.draft import FREE, Candidates, Draft
+from disambig.engine.namesakes.matrices import (
+    Index,
+    Mask,
+    Matrix,
+    best_of,
+    by_row,
+    own_columns,
+    row_of,
+    summed,
+    totals,
+    unit,
+    values_at,
+    with_values,
+)
+from disambig.engine.namesakes.prior import name_shares
+from disambig.engine.numbering import distinct_pairs
+from disambig.engine.proposal import AMBIGUOUS
+from disambig.engine.weights import by_hand
+
+SAMPLE = 5000  # rows that give an average
+
+
+def block_of_mentions(draft: Draft) -> Index:
+    """Each mention's block, which has its first person's number, or AMBIGUOUS.
+
+    A block is one person by name. But an ambiguous full name forms one with those of its candidates that it may be.
+    """
+    parent = list(range(len(draft.persons)))
+
+    def root(at: int) -> int:
+        while parent[at] != at:
+            parent[at] = at = parent[parent[at]]
+        return at
+
+    mentions, which, offered = draft.unsettled()
+    sizes, counts, is_pinned = draft.sizes().tolist(), np.bincount(which).tolist(), set(draft.pinned.tolist())
+    spelling = np.zeros(len(offered), dtype=np.intp)
+    spelling[which] = draft.mentions.spelling[mentions]
+    leader = np.full(len(offered), AMBIGUOUS)
+    for at, candidates in enumerate(offered):
+        name = draft.mentions.spellings[spelling[at]].name
+        if candidates and name.first and name.last:
+            bearers = [one.person for one in candidates if one.person in is_pinned or draft.is_known(one.person)]
+            bearers = [person for person in bearers if _key(draft.persons[person].name) == _key(name)]
+            if len(bearers) < 2:
+                bearers = [one.person for one in candidates] if _swamps(counts[at], candidates, sizes) else []
+            for person in bearers:
+                low, high = sorted((root(person), root(bearers[0])))
+                parent[high], leader[at] = low, low
+    person = np.where(draft.unknowable, AMBIGUOUS, draft.person)
+    person[mentions] = np.where(draft.unknowable[mentions], AMBIGUOUS, leader[which])
+    return np.array([*map(root, range(len(parent))), AMBIGUOUS])[person]
+
+
+def _key(name: Name) -> tuple[str, str]:
+    return fold(name.first), fold(name.last)
+
+
+def _swamps(count: int, candidates: Candidates, sizes: list[int]) -> bool:
+    """A bibliography's 900 `J Smith` are not just its three `John Smith` and `Jane Smith`."""
+    return count >= 10 and count > by_hand.SWAMPING * sum([sizes[one.person] for one in candidates])
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """The observations of the names that are clustered, sorted by block."""
+
+    context: Context
+    share: Floats  # for each block of the file: of the people who have its name
+    sizes: Index  # for each block of the file: its observations
+    stands_for: Floats  # for each block of the file: for how many it was drawn, or 0 if it is not clustered
+    is_shared: Mask  # for each block of the file: whether its mentions are not all one person's already
+    block: Index  # for each observation
+    pinned: Index
+    seen: Matrix  # observations by the features of their block, Boolean
+    feature: Index  # for each column of `seen`
+    mentions: Index
+    observation: Index  # for each of `mentions`
+
+    @classmethod
+    def of(cls, draft: Draft, window: Index, block: Index, context: Context, everyone: bool) -> "Blocks":
+        """`window` and `block` are each mention's. Unless `everyone` is wanted, the names are screened."""
+        share = name_shares([person.name for person in draft.persons], draft.mentions, block)
+        is_shared = np.isin(np.arange(len(share)), block[block != draft.person])
+        mentions, observation, first, sizes = _observations(draft, window, block)
+        block, pinned, seen = block[first], draft.pinned[first], context.seen[window[first]]
+        seen = with_values(seen, seen.indices != by_row(seen, block))
+        stands_for = (
+            np.ones(len(share)) if everyone else np.where(is_shared, 1, _screened(seen, block, context, share, sizes))
+        )
+        is_open = pinned < len(draft.known)  # an identifier leaves nothing to find, but known persons may be duplicates
+        stands_for *= (sizes > 1) & (totals(block, is_open, len(share)) > 0)
+
+        is_kept = stands_for[block] > 0
+        block, pinned, mentions = block[is_kept], pinned[is_kept], mentions[is_kept[observation]]
+        observation = (np.cumsum(is_kept) - 1)[observation[is_kept[observation]]]
+        seen, keys = own_columns(_without_own_name(seen[is_kept], block, draft, context), block)
+        return cls(
+            context, share, sizes, stands_for, is_shared, block, pinned, seen, keys & 0xFFFFFFFF, mentions, observation
+        )
+
+    @cached_property
+    def weights(self) -> Floats:
+        """For each feature: a power of its inverse document frequency, times what its kind is worth."""
+        context = self.context
+        windows = max(context.seen.shape[0] + 1, by_hand.FEWEST_WINDOWS)
+        rarity = np.log(windows / np.maximum(context.frequency, 1)) ** by_hand.RARITY_POWER
+        worth = np.array(by_hand.FAMILY_WORTH)[context.family]
+        worth[(context.family == Family.WORDS) & (context.frequency == 1)] *= by_hand.LONE_WORD_WORTH
+        return np.asarray(rarity * worth * np.minimum(context.lifts / by_hand.KIND_FULL_LIFT, 1)[context.kind])
+
+    @cached_property
+    def breadth(self) -> float:
+        """How many features of equal weight an observation has in effect."""
+        sample = self.seen[:: len(self.block) // SAMPLE + 1]
+        vectors = unit(with_values(sample, self.weights[self.feature[sample.indices]]))
+        powers = totals(row_of(vectors), vectors.data**4, sample.shape[0])
+        return float(np.sum(1 / powers[powers > 0]) / len(powers))
+
+    @cached_property
+    def rareness(self) -> Floats:
+        """For each block, how far it counts as a name that has a single bearer."""
+        return 1 / (1 + self.share / by_hand.RARE_NAME_SHARE)
+
+    @cached_property
+    def bearers(self) -> Floats:
+        """For each block, how many others of its name a file with so many persons is expected to hold."""
+        return np.count_nonzero(self.sizes) * self.share
+
+    @cached_property
+    def commonness(self) -> Floats:
+        """For each block: 0 for a rare name, and about 4.6 for one that is at least a hundred times as common."""
+        return np.log(np.clip(self.share / by_hand.RARE_NAME_SHARE, 1, 100))
+
+    @cached_property
+    def background(self) -> Floats:
+        """For each feature, its part in the direction of the file's average window."""
+        sample = self.context.seen[:: self.context.seen.shape[0] // SAMPLE + 1]
+        average = unit(with_values(sample, self.weights[sample.indices])).sum(axis=0)
+        return np.asarray(average / (np.linalg.norm(average) or 1))
+
+
+def _observations(draft: Draft, window: Index, block: Index) -> tuple[Index, Index, Index, Index]:
+    """The mentions of repeated names, the observation of each, each observation's first mention, and blocks' sizes."""
+    mentions = np.flatnonzero(block != AMBIGUOUS)
+    counts = np.bincount(block[mentions], minlength=len(draft.persons))
+    mentions = mentions[counts[block[mentions]] > 1]
+    # Two pinned mentions of one window may be two persons.
+    place = np.where(draft.pinned[mentions] == FREE, window[mentions], window.max() + 1 + mentions)
+    first, observation = distinct_pairs(block[mentions], place)
+    sizes = np.maximum(np.bincount(block[mentions[first]], minlength=len(counts)), counts > 0)
+    return mentions, observation, mentions[first], sizes
+
+
+def _without_own_name(seen: Matrix, block: Index, draft: Draft, context: Context) -> Matrix:
+    """Namesakes share the words of their name."""
+    blocks, which = np.unique(block, return_inverse=True)
+    own = context.words_of([draft.persons[at].display for at in blocks.tolist()])
+    return with_values(seen, values_at(own, by_row(seen, which), seen.indices) == 0) if own.nnz else seen
+
+
+def _screened(seen: Matrix, block: Index, context: Context, share: Floats, sizes: Index) -> Floats:
+    """1 for each name that may hide two people. Of the others a sample is drawn, which shows what one person does."""
+    bearers = np.count_nonzero(sizes) * share
+    is_possible = (sizes <= by_hand.HUB_ROWS) | (bearers >= by_hand.HUB_BEARERS)
+    if sizes[is_possible & (sizes > 1)].sum() <= by_hand.SAMPLED_ROWS:
+        return is_possible.astype(float)
+    is_telling = context.frequency < by_hand.COMMON_FEATURE * context.seen.shape[0]
+    outside, has_second_circle = _outside_main_circle(with_values(seen, is_telling[seen.indices]), block, len(sizes))
+    strays, is_rare = totals(block, outside, len(sizes)), is_possible & (share < by_hand.RARE_NAME_SHARE)
+    usual = (strays[is_rare].sum() + 1) / (sizes[is_rare].sum() + 10)
+    excess = (strays / sizes.clip(1) - usual) / usual
+    is_common = (bearers * excess >= by_hand.SUSPICION) | (bearers * strays >= 1)
+    is_suspect = is_possible & (has_second_circle | is_common)
+    others = np.flatnonzero(is_possible & ~is_suspect & (sizes > 1))
+    step = sizes[others].sum() // by_hand.SAMPLED_ROWS + 1
+    stands_for = is_suspect.astype(float)
+    stands_for[others[::step]] = step
+    return stands_for
+
+
+def _outside_main_circle(seen: Matrix, block: Index, count: int) -> tuple[Mask, Mask]:
+    """The observations that share nothing with their name's main circle, and the names where those form a second one.
+
+    The main circle is the observations with the name's most frequent feature, and all with a usual feature of those.
+    """
+    row, counts = row_of(seen), summed(seen, block, count)
+    best = best_of(row_of(counts), counts.data)
+    leading = np.full(count, -1)
+    leading[row_of(counts)[best]] = counts.indices[best]
+    core = row[seen.indices == by_row(seen, leading[block])]
+    usual = summed(seen[core], block[core], count)
+    usual = with_values(
+        usual, usual.data >= np.maximum(2, by_hand.COMMON_FEATURE * np.bincount(block[core]))[row_of(usual)]
+    )
+    usual.sort_indices()
+    outside = (leading[block] >= 0) | (np.diff(block, prepend=-1) == 0)
+    outside[core] = outside[row[values_at(usual, by_row(seen, block), seen.indices) > 0]] = False
+    apart = summed(seen[outside], block[outside], count)
+    return outside, np.bincount(row_of(apart)[apart.data >= by_hand.CIRCLE_ROWS], minlength=count) > 0

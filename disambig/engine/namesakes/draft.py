@@ -1,0 +1,228 @@
+"""The proposal while this stage works on it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from disambig.engine.constraints import Constraints
+from disambig.engine.lexicon import fold
+from disambig.engine.linking import display
+from disambig.engine.namesakes.matrices import Index, members
+from disambig.engine.numbering import first_of
+from disambig.engine.proposal import AMBIGUOUS, Candidate, ColumnQuestion, Duplicate, Person, Proposal, Split
+from disambig.engine.spans import NOWHERE, matching
+from disambig.engine.weights import by_hand
+
+FREE = -1  # a mention that neither a decision nor an identifier ties to a person
+Candidates = tuple[Candidate, ...]
+Wording = Callable[[], Sequence[str]]
+Heirs = Mapping[int, Mapping[int, float]]
+"""For a person who turned out to be several, or another: those persons, each with its share."""
+
+
+class Reasons(Sequence[str]):
+    """Each mention's reason. A batch is worded when the first of it is read, which the command never does."""
+
+    def __init__(self, by_name: Sequence[str]) -> None:
+        self._batches: list[Wording] = [lambda: by_name]
+        self._batch = np.zeros(len(by_name), dtype=np.int32)
+        self._place = np.arange(len(by_name), dtype=np.int32)
+
+    def give(self, mentions: Index, wording: Wording) -> None:
+        self._batch[mentions], self._place[mentions] = len(self._batches), np.arange(len(mentions))
+        self._batches.append(cache(wording))
+
+    def __len__(self) -> int:
+        return len(self._batch)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return [self[one] for one in range(len(self))[at]]
+        return self._batches[self._batch[at]]()[self._place.item(at)]
+
+    def __iter__(self) -> Iterator[str]:
+        batches = [wording() for wording in self._batches]
+        return (batches[batch][place] for batch, place in zip(self._batch.tolist(), self._place.tolist(), strict=True))
+
+
+class Unsettled(NamedTuple):
+    """Ambiguous mentions. Those of one spelling mostly share one tuple of candidates, which is then read once."""
+
+    mentions: Index
+    which: Index  # for each mention: its position in `candidates`
+    candidates: list[Candidates]
+
+
+class Draft:
+    def __init__(self, proposal: Proposal, constraints: Constraints) -> None:
+        self._by_name = proposal
+        self.mentions = proposal.mentions
+        self.persons = list(proposal.persons)
+        self.known = constraints.persons  # they are the first persons
+        self.person = proposal.person.copy()
+        self.confidence = proposal.confidence.copy()
+        self.reasons = Reasons(proposal.reasons)
+        self.candidates = dict(proposal.candidates)  # only those of mentions that are still ambiguous count
+        self.duplicates = list(proposal.duplicates)
+        self.splits = list(proposal.splits)
+        self.columns: list[ColumnQuestion] = []
+
+        self.certainty = np.array([spelling.certainty for spelling in self.mentions.spellings])[self.mentions.spelling]
+        self.pinned = np.full(len(self.mentions), FREE)  # the person who must keep each mention
+        self.unknowable = np.isin(np.arange(len(self.mentions)), matching(self.mentions, constraints.unknowable))
+        spans = [(*person.mentions, *person.members) for person in self.known]
+        at = matching(self.mentions, list(chain.from_iterable(spans)))
+        owner = np.repeat(np.arange(len(spans)), list(map(len, spans)))[at != NOWHERE]
+        self.pinned[at[at != NOWHERE]] = self.person[at[at != NOWHERE]] = owner
+
+    def is_known(self, person: int) -> bool:
+        return person < len(self.known)
+
+    def is_whole(self, person: int) -> bool:
+        """Whether an expert has said that its mentions are all one person."""
+        return self.is_known(person) and self.known[person].whole
+
+    def sizes(self) -> Index:
+        return np.bincount(self.person + 1, minlength=len(self.persons) + 1)[1:]
+
+    def mentions_by_person(self) -> list[Index]:
+        return members(self.person + 1, len(self.persons) + 1)[1:]
+
+    def in_column(self, table: int, column: int) -> Index:
+        start, stop = np.searchsorted(self.mentions.table, [table, table + 1])
+        return np.asarray(start + np.flatnonzero(self.mentions.column[start:stop] == column))
+
+    def unsettled(self) -> Unsettled:
+        mentions = np.flatnonzero(self.person == AMBIGUOUS)
+        offered = [self.candidates.get(at, ()) for at in mentions.tolist()]
+        numbers: dict[int, int] = {}
+        which = np.array([numbers.setdefault(id(one), len(numbers)) for one in offered], dtype=np.intp)
+        return Unsettled(mentions, which, [offered[at] for at in first_of(which, len(numbers)).tolist()])
+
+    def link(self, mentions: Index, person: ArrayLike, probability: ArrayLike, wording: Wording) -> None:
+        self.person[mentions], self.confidence[mentions] = person, self.certainty[mentions] * probability
+        self.reasons.give(mentions, wording)
+
+    def doubt(self, mentions: Index, most: ArrayLike) -> None:
+        self.confidence[mentions] = np.minimum(self.confidence[mentions], most)
+
+    def reopen(self, mentions: Index, candidates: Candidates) -> None:
+        self.link(mentions, AMBIGUOUS, 0, lambda: [""] * len(mentions))
+        self.candidates.update(dict.fromkeys(mentions.tolist(), candidates))
+
+    def add(self, person: Person) -> int:
+        self.persons.append(person)
+        return len(self.persons) - 1
+
+    def namesake(self, person: int, mentions: Index) -> int:
+        """A new person of this one's name, for these mentions."""
+        old = self.persons[person]
+        return self.add(self.as_attested(Person(old.name, old.display), mentions))
+
+    def divide(self, person: int, parts: Sequence[Index], rest: Index, why: str, still_one: float) -> dict[int, float]:
+        """Make a person of each part, and give the heirs. The `rest` of its mentions may be anyone's.
+
+        The person keeps the parts that hold a pinned mention, or else the first.
+        """
+        stays = [bool((self.pinned[part] != FREE).any()) for part in parts]
+        stays[0] |= not any(stays)
+        sizes = {person: sum(len(part) for part, kept in zip(parts, stays, strict=True) if kept)}
+        before = person
+        for part in (part for part, kept in zip(parts, stays, strict=True) if not kept):
+            self.person[part] = namesake = self.namesake(person, part)
+            self.duplicates.append(Duplicate(before, namesake, still_one, ("same name", why)))
+            sizes[namesake], before = len(part), namesake
+        if len(sizes) > 1:
+            self.persons[person] = self.as_attested(self.persons[person], parts[stays.index(True)])
+            self.reopen(rest[self.pinned[rest] == FREE], namesakes_as_candidates(sizes))
+        return shares_of(sizes)
+
+    def as_attested(self, person: Person, mentions: Index) -> Person:
+        """Without a given name, middle name or suffix that only a namesake's mentions have."""
+        names = [self.mentions.spellings[at].name for at in dict.fromkeys(self.mentions.spelling[mentions].tolist())]
+        if person.id or person.name in names:
+            return person
+        firsts = [name.first for name in names if name.first]
+        name = person.name._replace(
+            middle=person.name.middle * any(name.middle for name in names),
+            suffix=person.name.suffix * any(name.suffix for name in names),
+        )
+        if firsts and fold(name.first) not in map(fold, firsts):
+            name = name._replace(first=max(firsts, key=lambda first: len(fold(first)) > 1))
+        return person if name == person.name else replace(person, name=name, display=display(name))
+
+    def hand_on(self, heirs: Heirs) -> None:
+        """Share out the probability of each candidate who has heirs."""
+        if heirs:
+            mentions, which, offered = self.unsettled()
+            offered = [_handed_on(candidates, heirs) for candidates in offered]
+            self.candidates.update(zip(mentions.tolist(), map(offered.__getitem__, which.tolist()), strict=True))
+
+    def finished(self) -> Proposal:
+        """Persons whose mentions all went to others are dropped."""
+        had = np.bincount(self._by_name.person + 1, minlength=len(self.persons) + 1)[1:] > 0
+        kept = ~had | (self.sizes() > 0)
+        kept[: len(self.known)] = True
+        position = np.append(np.where(kept, np.cumsum(kept) - 1, AMBIGUOUS), AMBIGUOUS).astype(np.int32)
+        new = position.tolist()
+
+        mentions, which, offered = self.unsettled()
+        offered = [
+            tuple([Candidate(new[old], *rest) for old, *rest in one[: by_hand.MOST_CANDIDATES] if new[old] >= 0])
+            for one in offered
+        ]
+        best = np.array([one[0].probability if one else 0 for one in offered])
+        self.confidence[mentions] = self.certainty[mentions] * best[which]
+        pairs = {frozenset(pair[:2]): pair for pair in self.duplicates if pair.person != pair.other}  # the later wins
+        return replace(
+            self._by_name,
+            persons=[self.persons[at] for at in np.flatnonzero(kept).tolist()],
+            person=position[self.person],
+            confidence=self.confidence,
+            reasons=self.reasons,
+            candidates=dict(zip(mentions.tolist(), map(offered.__getitem__, which.tolist()), strict=True)),
+            duplicates=[
+                pair._replace(person=new[pair.person], other=new[pair.other])
+                for pair in pairs.values()
+                if AMBIGUOUS not in (new[pair.person], new[pair.other])
+            ],
+            splits=[split._replace(person=new[split.person]) for split in self._likeliest_splits()],
+            columns=[
+                one._replace(persons=tuple(new[at] for at in one.persons if new[at] >= 0)) for one in self.columns
+            ],
+        )
+
+    def _likeliest_splits(self) -> list[Split]:
+        """One for each person, and none whose mentions a later step has taken from it."""
+        splits = {}
+        for split in sorted(self.splits, key=lambda split: split.probability):
+            if all((self.person[group.mentions] == split.person).all() for group in split.groups):
+                splits[split.person] = split._replace(probability=0.0) if self.is_whole(split.person) else split
+        return [splits[person] for person in sorted(splits)]
+
+
+def _handed_on(candidates: Candidates, heirs: Heirs) -> Candidates:
+    if not any(candidate.person in heirs for candidate in candidates):
+        return candidates
+    shared: dict[int, Candidate] = {}
+    for person, probability, reasons in candidates:
+        for heir, share in heirs.get(person, {person: 1.0}).items():
+            before = shared[heir].probability if heir in shared else 0
+            shared[heir] = Candidate(heir, before + probability * share, reasons)
+    return tuple(sorted(shared.values(), key=lambda candidate: -candidate.probability))
+
+
+def shares_of(sizes: Mapping[int, float]) -> dict[int, float]:
+    whole = sum(sizes.values())
+    return {person: size / whole for person, size in sizes.items()}
+
+
+def namesakes_as_candidates(sizes: Mapping[int, float], listed: float = by_hand.ONE_OF_THE_NAMESAKES) -> Candidates:
+    """Persons of one name, who share by their sizes the probability that it is any of them."""
+    ranked = sorted(shares_of(sizes).items(), key=lambda pair: -pair[1])
+    return tuple(Candidate(person, share * listed, ("one of several with this name",)) for person, share in ranked)

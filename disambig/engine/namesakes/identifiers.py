@@ -1,0 +1,360 @@
+"""Identifiers decide: one value is one person, and two values are two.
+
+They stand in brackets after a name, or in a column of their own: one value for a cell with one person, a list in the
+order of the cell's names, or a list of `name/value`.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from disambig.engine import identifiers
+from disambig.engine.lexicon import fold
+from disambig.engine.lexicon.headers import means, terms
+from disambig.engine.linking import display
+from disambig.engine.names import Name
+from disambig.engine.namesakes.context import sample_of
+from disambig.engine.namesakes.draft import FREE, Draft, namesakes_as_candidates, shares_of
+from disambig.engine.namesakes.matrices import Index, distinct_counts, members
+from disambig.engine.numbering import first_of, numbered, paired
+from disambig.engine.proposal import AMBIGUOUS, ColumnQuestion, ContextGroup, Duplicate, Person, Split
+from disambig.engine.weights import by_hand
+from disambig.table import Column, Role, Table
+
+_BETWEEN = re.compile(r"\s*[;|\n]\s*|,\s+(?=\S+(?:,|$))|(?<=\d),(?=\d{5})")
+_AFTER_NAME = re.compile(r"([^/:]*[^\W\d][^/:]*[ ,][^/:]*)/\s*(\S+)")  # as Web of Science writes them
+_CODE = re.compile(r"(?=.*\d)(?!\d+[.,]\d+$)\S+")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_PUBLIC = (*identifiers.SCHEMES, identifiers.EMAIL, *identifiers.WEB)
+
+
+class Identified(NamedTuple):
+    header: str
+    mentions: Index
+    values: list[str]  # for each mention, as "scheme:value"
+
+
+def follow_identifiers(
+    draft: Draft, tables: Sequence[Table], answers: Mapping[tuple[int, int], bool], may_split: bool
+) -> None:
+    """`answers` says of some columns whether they identify people. Mentions with an identifier become pinned."""
+    by_header: dict[str, list[Identified]] = defaultdict(list)
+    for t, table in enumerate(tables):
+        for c, column in enumerate(table.columns):
+            if (people := _identifies(draft, t, column, answers.get((t, c)))) is not None:
+                by_header[column.header].append(_of_column(draft, draft.in_column(t, people), column))
+    sources = [
+        Identified(header, np.concatenate([one.mentions for one in parts]), [v for one in parts for v in one.values])
+        for header, parts in by_header.items()
+    ]
+    sources = [_without_placeholders(draft, source) for source in (_in_brackets(draft), *sources) if source.values]
+    for source in sorted(filter(lambda source: source.values, sources), key=_is_email):
+        _Decision(draft, source, may_split).carry_out()
+    _give_to_persons(draft, sources)
+    if may_split:
+        _doubt_by_other_columns(draft, tables, answers)
+
+
+def _identifies(draft: Draft, table: int, column: Column, answer: bool | None) -> int | None:
+    """The column of people whom this one identifies."""
+    if answer is False or not (answer or column.role == Role.IDENTIFIER):
+        return None
+    return column.identifies if column.identifies is not None else next(iter(_people_columns(draft, table)), None)
+
+
+def _people_columns(draft: Draft, table: int) -> list[int]:
+    return np.flatnonzero(np.bincount(draft.mentions.column[draft.mentions.table == table])).tolist()
+
+
+def _in_brackets(draft: Draft) -> Identified:
+    values = [one.identifier and identifiers.normalise(one.identifier) for one in draft.mentions.spellings]
+    mentions = np.flatnonzero(np.array(list(map(bool, values)))[draft.mentions.spelling])
+    return Identified("Identifier", mentions, [values[at] for at in draft.mentions.spelling[mentions].tolist()])
+
+
+def _of_column(draft: Draft, mentions: Index, column: Column) -> Identified:
+    scheme = next((term.key for term in terms(column.header) if term.key in identifiers.SCHEMES), None)
+    is_local = not scheme and not any(map(identifiers.recognise, sample_of(column.cells)))
+
+    def normalised(text: str) -> str:
+        """Most values are plain codes, which need no pattern."""
+        is_plain = is_local and text.isalnum() and not text.isalpha() and text.strip("0")
+        return f"{identifiers.LOCAL}:{text}" if is_plain else identifiers.normalise(text, scheme)
+
+    found: dict[int, str] = {}
+    for row, group in groupby(
+        zip(draft.mentions.row[mentions].tolist(), mentions.tolist(), strict=True), lambda p: p[0]
+    ):
+        found.update(_aligned(draft, [at for _, at in group], column.cells[row].strip()))
+    found = {at: value for at, text in found.items() if (value := normalised(text))}
+    return Identified(column.header, np.fromiter(found, np.intp), list(found.values()))
+
+
+def _aligned(draft: Draft, mentions: list[int], cell: str) -> Iterator[tuple[int, str]]:
+    """The values of a cell for the mentions of its row. A list of another length leaves open whose each is."""
+    if "/" in cell and (named := [match for part in cell.split(";") if (match := _AFTER_NAME.fullmatch(part.strip()))]):
+        names = {at: draft.mentions.spellings[draft.mentions.spelling[at]].name for at in mentions}
+        for match in named:
+            surname, _, given = map(fold, match[1].partition(","))
+            fitting = [
+                at for at, name in names.items() if (fold(name.last), fold(name.first)[:1]) == (surname, given[:1])
+            ]
+            yield from ((at, match[2]) for at in fitting if len(fitting) == 1)
+        return
+    values = [cell] if cell.isalnum() else _BETWEEN.split(cell)
+    if len(mentions) in (1, len(values) - (not values[-1]), len(values)):
+        yield from zip(mentions, values, strict=False)
+
+
+def _without_placeholders(draft: Draft, source: Identified) -> Identified:
+    """A value that many different names have is a shared mailbox, or stands for "unknown"."""
+    _, value = numbered(source.values)
+    is_void = np.zeros(value.max() + 1, dtype=bool)
+    pairs = np.unique(paired(value, draft.person[source.mentions] + 1))
+    for crowded in np.flatnonzero(np.bincount(pairs >> 32) > by_hand.NAMES_A_VALUE).tolist():
+        start, stop = np.searchsorted(pairs, [crowded << 32 | 1, crowded + 1 << 32])
+        names = [draft.persons[at - 1].name for at in (pairs[start:stop] & 0xFFFFFFFF).tolist()]
+        initials = {fold(name.first)[:1] for name in names}
+        is_void[crowded] = len(names) > by_hand.NAMES_A_VALUE and (_is_email(source) or len(initials) > 2)
+    kept = np.flatnonzero(~is_void[value] & ~draft.unknowable[source.mentions])
+    return Identified(source.header, source.mentions[kept], [source.values[at] for at in kept.tolist()])
+
+
+def _is_email(source: Identified) -> bool:
+    return source.values[0].startswith(identifiers.EMAIL)
+
+
+def _key(identifier: str) -> str:
+    """A local value is compared without its scheme, and without the zeros that a spreadsheet drops."""
+    scheme, _, value = identifier.casefold().partition(":")
+    return f"{scheme}:{value}" if scheme in _PUBLIC else value.lstrip("0")
+
+
+def _resemble(name: Name, other: Name) -> bool:
+    """Whether two names share a word, as one person's do after a marriage or with a nickname."""
+    ours, theirs = (set(map(fold, _WORD.findall(" ".join(one[:3])))) for one in (name, other))
+    return name == other or not ours.isdisjoint(theirs)
+
+
+def _constancy(person: Index, value: Index) -> float:
+    """The share of the repeated names that keep their value, with the benefit of the doubt where they are few."""
+    values = distinct_counts(person, value)[np.bincount(person) > 1]
+    return float((np.count_nonzero(values == 1) + 3) / (len(values) + 3))
+
+
+class _Decision:
+    """Gives each value of one source its person."""
+
+    def __init__(self, draft: Draft, source: Identified, may_split: bool) -> None:
+        self.draft, self.source, self.is_email = draft, source, _is_email(source)
+        self.keys, self.value = numbered(map(_key, source.values))
+        self.before = draft.person[source.mentions].astype(np.intp)
+        linked = self.before != AMBIGUOUS
+        # Where many people write from several addresses, an address only joins.
+        changes = self.is_email and _constancy(self.before[linked], self.value[linked]) < by_hand.CONSTANT_ADDRESS
+        self.may_split, self.pins = may_split and not changes, not changes
+        self.still_one = by_hand.STILL_ONE["email" if self.is_email else "identifier"]
+        self.listed = self._listed()
+        self.taken = {person: value for value, person in self.listed.items()}  # the value that has each person
+
+    def carry_out(self) -> None:
+        draft, mentions, by_value = self.draft, self.source.mentions, members(self.value, 0)
+        plain = self._plain()
+        self.taken |= dict(zip(self.before[plain].tolist(), self.value[plain].tolist(), strict=True))
+        pinned = draft.pinned[mentions]
+        # Answered values choose first, then the frequent ones, so that these keep the person's place.
+        values = np.unique(self.value[~plain]).tolist()
+        for value in sorted(values, key=lambda value: (pinned[by_value[value]].max() == FREE, -len(by_value[value]))):
+            self._place(value, by_value[value])
+        self._explain()
+        self._follow()
+        draft.duplicates = list(map(self._weighed, draft.duplicates))
+        if self.pins:
+            draft.pinned[mentions] = draft.person[mentions]
+
+    def _listed(self) -> dict[int, int]:
+        """The known person who has each value. Another list's numbers match only by chance, and with other names."""
+        known = {
+            _key(identifiers.normalise(one)): at for at, who in enumerate(self.draft.known) for one in who.identifiers
+        }
+        listed = {value: known[key] for value, key in enumerate(self.keys) if key in known}
+        spelling = self.draft.mentions.spelling[self.source.mentions[first_of(self.value, len(self.keys))]]
+        names = ((self.draft.mentions.spellings[spelling[v]].name, self.draft.known[p].name) for v, p in listed.items())
+        is_public = ":" in self.keys[0]
+        return listed if is_public or 2 * sum(_resemble(*pair) for pair in names) >= len(listed) else {}
+
+    def _plain(self) -> Index:
+        """Whether each mention's value and its person have only one another."""
+        persons, values = distinct_counts(self.value, self.before + 1), distinct_counts(self.before + 1, self.value)
+        is_listed = np.isin(self.value, list(self.listed)) | np.isin(self.before, list(self.taken))
+        return np.asarray((persons[self.value] == 1) & (values[self.before + 1] == 1) & (self.before >= 0) & ~is_listed)
+
+    def _place(self, value: int, places: Index) -> None:
+        draft, mentions = self.draft, self.source.mentions[places]
+        owners, bearers = set(draft.pinned[mentions].tolist()), Counter(self.before[places].tolist())
+        del bearers[AMBIGUOUS]
+        ranked = sorted(
+            bearers, key=lambda at: (at not in owners, not draft.is_known(at), at in self.taken, -bearers[at])
+        )
+        goal = self.listed.get(value)
+        if goal is None:
+            goal = (
+                self._claim(ranked[0], value, mentions, ranked[0] in owners) if ranked else self._found(value, mentions)
+            )
+        apart = [
+            person for person in ranked[value not in self.listed :] if not self._joins(person, goal, person in owners)
+        ]
+        why = (f"same {self.source.header}: {self._shown(places[0])}",)
+        draft.duplicates += [Duplicate(goal, person, 0.5 if self.is_email else 0.9, why) for person in apart]
+        stays = (draft.pinned[mentions] != FREE) | np.isin(self.before[places], apart)
+        draft.person[mentions[~stays]] = goal
+
+    def _joins(self, person: int, goal: int, is_pinned: bool) -> bool:
+        name, other = self.draft.persons[person].name, self.draft.persons[goal].name
+        if person != goal and (is_pinned or (self.draft.is_known(person) and name[:4] != other[:4])):
+            return False
+        return not self.is_email or _resemble(name, other)
+
+    def _claim(self, person: int, value: int, mentions: Index, must_stay: bool) -> int:
+        """The person itself for its first value, and a namesake for each further one."""
+        if person in self.taken and self.may_split and not must_stay:
+            namesake = self.draft.namesake(person, mentions)
+            self.draft.duplicates.append(Duplicate(person, namesake, self.still_one, ("same name",)))
+            person = namesake
+        self.taken.setdefault(person, value)
+        return person
+
+    def _found(self, value: int, mentions: Index) -> int:
+        """A value that only short forms have is a person, who may yet be one of their candidates."""
+        name = self.draft.mentions.spellings[self.draft.mentions.spelling[mentions[0]]].name
+        person = self.draft.add(Person(name, display(name)))
+        candidates = self.draft.candidates.get(int(mentions[0]), ())[:3]
+        self.draft.duplicates += [Duplicate(other, person, *rest) for other, *rest in candidates]
+        self.taken[person] = value
+        return person
+
+    def _shown(self, place: int) -> str:
+        return self.source.values[place].removeprefix(identifiers.EMAIL + ":").removeprefix(identifiers.LOCAL + ":")
+
+    def _explain(self) -> None:
+        draft, mentions = self.draft, self.source.mentions
+        after = draft.person[mentions]
+        places = np.flatnonzero(
+            np.isin(self.before, self.before[after != self.before]) & (draft.pinned[mentions] == FREE)
+        )
+
+        @cache
+        def sureness(before: int, after: int) -> float:
+            is_alike = before == AMBIGUOUS or _resemble(draft.persons[before].name, draft.persons[after].name)
+            return by_hand.IDENTIFIED if is_alike else by_hand.CONFLICTING
+
+        sure = list(map(sureness, self.before[places].tolist(), after[places].tolist()))
+        draft.link(
+            mentions[places],
+            after[places],
+            sure,
+            lambda: [f"{self.source.header}: {self._shown(at)}" for at in places.tolist()],
+        )
+
+    def _follow(self) -> None:
+        """The mentions without a value follow their person, or are ambiguous where it was split."""
+        draft, after = self.draft, self.draft.person[self.source.mentions]
+        moved = np.isin(self.before, self.before[(after != self.before) & (self.before != AMBIGUOUS)])
+        sizes: dict[int, Counter[int]] = defaultdict(Counter)
+        for old, new in zip(self.before[moved].tolist(), after[moved].tolist(), strict=True):
+            sizes[old][new] += 1
+        left = np.setdiff1d(
+            np.flatnonzero(np.isin(draft.person, list(sizes)) & (draft.pinned == FREE)), self.source.mentions
+        )
+        for old, own in enumerate(members(draft.person[left], 0)):
+            if len(own) and len(sizes[old]) == 1:
+                draft.person[left[own]] = next(iter(sizes[old]))
+            elif len(own):
+                draft.reopen(left[own], namesakes_as_candidates(sizes[old]))
+        draft.hand_on({old: shares_of(news) for old, news in sizes.items()})
+
+    def _weighed(self, pair: Duplicate) -> Duplicate:
+        one, other = self.taken.get(pair.person), self.taken.get(pair.other)
+        if one is None or other is None or one == other or not self.pins:
+            return pair
+        reasons = (*pair.reasons, f"different {self.source.header}")
+        return pair._replace(probability=min(pair.probability, self.still_one), reasons=reasons)
+
+
+def _give_to_persons(draft: Draft, sources: list[Identified]) -> None:
+    own: dict[int, dict[str, str]] = defaultdict(dict)
+    for source in sources:
+        for person, value in zip(draft.person[source.mentions].tolist(), source.values, strict=True):
+            own[person].setdefault(_key(value), value)
+    own.pop(AMBIGUOUS, None)
+    for at, values in own.items():
+        draft.persons[at] = replace(draft.persons[at], identifiers=tuple(values.values()))
+
+
+def _doubt_by_other_columns(draft: Draft, tables: Sequence[Table], answers: Mapping[tuple[int, int], bool]) -> None:
+    """Where a row is about one person, its code may be an identifier, and its address is that person's."""
+    for t, table in enumerate(tables):
+        people = _people_columns(draft, t)
+        mentions = draft.in_column(t, people[0]) if len(people) == 1 else np.zeros(0, dtype=np.intp)
+        mentions = mentions[(draft.person[mentions] != AMBIGUOUS) & (draft.pinned[mentions] == FREE)]
+        persons = np.bincount(draft.person[mentions])
+        if persons.max(initial=0) < 2 or len(mentions) > 1.1 * len(table.row_numbers):
+            continue
+        for c, column in enumerate(table.columns):
+            if column.role == Role.CONTEXT and means(column.header, "address") and not means(column.header, "email"):
+                _doubt_by_address(draft, column, *_values(draft, mentions, column))
+            elif (
+                (t, c) not in answers
+                and _may_identify(column)
+                and (split := _would_split(draft, *_values(draft, mentions, column)))
+            ):
+                draft.columns.append(ColumnQuestion(t, c, people[0], split, by_hand.COLUMN_IDENTIFIES))
+
+
+def _values(draft: Draft, mentions: Index, column: Column) -> tuple[Index, Index]:
+    """Those of the mentions whose row has a value, and the values' numbers."""
+    cells = (column.cells[row] for row in draft.mentions.row[mentions].tolist())
+    _, value = numbered(
+        (" ".join(cell.casefold().replace(".", " ").replace(",", " ").split()) for cell in cells), first=""
+    )
+    return mentions[value > 0], value[value > 0]
+
+
+def _may_identify(column: Column) -> bool:
+    if column.role not in (Role.CONTEXT, Role.REFERENCE) or means(column.header, "reference", "thing", "address"):
+        return False
+    sample = sample_of(column.cells)
+    codes = [cell for cell in sample if _CODE.fullmatch(cell.strip()[:100])]
+    is_code = means(column.header, "code", "scheme", "email") or column.role == Role.REFERENCE
+    return is_code and len(codes) > 0.9 * len(sample)
+
+
+def _would_split(draft: Draft, mentions: Index, value: Index) -> tuple[int, ...]:
+    """The persons with several values, if there are hardly more values than persons, and each has one name."""
+    counts = distinct_counts(draft.person[mentions], value)
+    is_list = counts.sum() <= by_hand.VALUES_A_PERSON * np.count_nonzero(counts) + 1
+    return (
+        tuple(np.flatnonzero(counts > 1).tolist()) if is_list and len(set(value.tolist())) > 0.9 * counts.sum() else ()
+    )
+
+
+def _doubt_by_address(draft: Draft, column: Column, mentions: Index, value: Index) -> None:
+    """Two addresses put a name in doubt, unless this file's people move all the time."""
+    person = draft.person[mentions]
+    is_list = len(mentions) <= by_hand.VALUES_A_PERSON * len(set(person.tolist())) + 1
+    if not is_list and _constancy(person, value) < by_hand.CONSTANT_ADDRESS:
+        return
+    by_person = members(person, 0)
+    for at in np.flatnonzero(distinct_counts(person, value) > 1).tolist():
+        own = by_person[at]
+        parts = [mentions[own[value[own] == one]] for one, _ in Counter(value[own].tolist()).most_common(8)]
+        marks = (f"{column.header}: {column.cells[draft.mentions.row[part[0]]]}" for part in parts)
+        groups = tuple(ContextGroup(part.tolist(), (mark,)) for part, mark in zip(parts, marks, strict=True))
+        draft.splits.append(Split(at, groups, 1 - by_hand.CONFLICTING))
+        draft.doubt(np.setdiff1d(mentions[own], parts[0]) if len(parts[0]) > 1 else mentions[own], by_hand.CONFLICTING)

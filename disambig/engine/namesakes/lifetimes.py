@@ -1,0 +1,205 @@
+"""Dates decide: nobody is born twice, is active for ninety years, or acts long after death.
+
+That holds for the dates of what people did. The year of a reprint bounds nobody, and the file shows which it has: if
+its rare names span a lifetime nearly as often as chance would have it, its dates are not of deeds.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from disambig.engine.dates import life_years, row_years, years
+from disambig.engine.lexicon.headers import bearer, means, terms
+from disambig.engine.names import Floats
+from disambig.engine.namesakes.draft import Draft
+from disambig.engine.namesakes.matrices import Index, Mask, distinct_counts
+from disambig.engine.namesakes.prior import name_shares
+from disambig.engine.numbering import paired
+from disambig.engine.proposal import AMBIGUOUS, ContextGroup, Split
+from disambig.engine.weights import by_hand
+from disambig.table import Column, Role, Table
+
+NEVER = 9999
+
+
+class Lifetimes:
+    """For each mention the years that are given with it, or 0: of `born`, of `died` and of being `active`."""
+
+    def __init__(self, draft: Draft, tables: Sequence[Table]) -> None:
+        self.draft, mentions = draft, draft.mentions
+        written = np.array([life_years(one.life_dates) if one.life_dates else (0, 0) for one in mentions.spellings])
+        self.born, self.died = written[mentions.spelling].T.copy()
+        self.active = np.zeros(len(mentions), dtype=np.int64)
+        self._in_birth_column = np.zeros(len(mentions), dtype=bool)
+        for t, table in enumerate(tables):
+            if any(column.role == Role.DATE for column in table.columns):
+                self._read(t, table)
+
+    def _read(self, t: int, table: Table) -> None:
+        draft, dated = self.draft, np.array(row_years(table))
+        people = {c: at for c in range(len(table.columns)) if len(at := draft.in_column(t, c))}
+        for column in table.columns:
+            if people and column.role == Role.DATE and means(column.header, "birth", "death"):
+                at = people[_whose(column, table, list(people))]
+                at = at[np.bincount(draft.mentions.row[at])[draft.mentions.row[at]] == 1]
+                given, is_birth = np.array(years(column.cells))[draft.mentions.row[at]], means(column.header, "birth")
+                (self.born if is_birth else self.died)[at[given > 0]] = given[given > 0]
+                self._in_birth_column[at[given > 0]] |= is_birth
+        lists_works = any(means(column.header, "publication") for column in table.columns)
+        for at in people.values():
+            year = dated[draft.mentions.row[at]]
+            if self._are_deeds(at[year > 0], year[year > 0], lists_works):
+                self.active[at] = year
+
+    def _are_deeds(self, mentions: Index, year: Index, lists_works: bool) -> bool:
+        """Where the rare names and the life dates are too few to tell, the headers do."""
+        draft, died = self.draft, self.died[mentions]
+        if np.count_nonzero(year[died > 0] > died[died > 0] + by_hand.YEARS_AFTER_DEATH) > 0.2 * np.count_nonzero(died):
+            return False
+        if not len(year) or np.ptp(year) < by_hand.ACTIVE_YEARS:
+            return not lists_works
+        share = name_shares([person.name for person in draft.persons], draft.mentions, draft.person)
+        person = draft.person[mentions]
+        is_rare = np.append(share < by_hand.RARE_NAME_SHARE, False)[person]
+        person, own = np.divmod(np.unique(person[is_rare].astype(np.int64) * NEVER + year[is_rare]), NEVER)
+        anyone = np.random.default_rng(0).choice(year, len(own))
+        seen, by_chance = (
+            np.count_nonzero(_spans(person, one, len(share)) >= by_hand.ACTIVE_YEARS) for one in (own, anyone)
+        )
+        return bool(seen <= by_chance / 4 if by_chance >= 8 else not lists_works and seen <= 2)
+
+    def spans(self, person: Index) -> Floats:
+        """For each person, the years between its first and its last deed. `person` is each mention's."""
+        at = (person != AMBIGUOUS) & (self.active > 0)
+        return _spans(person[at], self.active[at], len(self.draft.persons)).astype(float)
+
+    def possible_years(self) -> tuple[Index, Index]:
+        """For each person, the first and the last year in which it can have acted."""
+        born, died = self._lives()
+        at = (self.draft.person != AMBIGUOUS) & (self.active > 0)
+        first, last = _extremes(self.draft.person[at], self.active[at], len(born))
+        latest = np.where(
+            died > 0,
+            died + by_hand.YEARS_AFTER_DEATH,
+            np.where(born > 0, born + by_hand.LONGEST_LIFE, first + by_hand.ACTIVE_YEARS),
+        )
+        return np.where(
+            born > 0, born - 1, np.where(died > 0, died - by_hand.LONGEST_LIFE, last - by_hand.ACTIVE_YEARS)
+        ), latest
+
+    def are_impossible(self, mentions: Index, person: Index) -> Mask:
+        """Whether the dates of each mention rule out its candidate."""
+        if not (self.active.any() or self.born.any()):
+            return np.zeros(len(mentions), dtype=bool)
+        (earliest, latest), born, year = self.possible_years(), self._lives()[0][person], self.active[mentions]
+        is_born_else = (self.born[mentions] > 0) & (born > 0) & (abs(self.born[mentions] - born) > 1)
+        return np.asarray(is_born_else | ((year > 0) & ((year < earliest[person]) | (year > latest[person]))))
+
+    def divide_by_birth(self) -> None:
+        draft, at = self.draft, np.flatnonzero(self._in_birth_column & (self.draft.person != AMBIGUOUS))
+        several = np.flatnonzero(distinct_counts(draft.person[at], self.born[at]) > 1)
+        own, heirs = draft.mentions_by_person() if len(several) else [], {}
+        for person in several.tolist():
+            born = np.where(self._in_birth_column[own[person]], self.born[own[person]], 0)
+            (usual, count), *others = Counter(born[born > 0].tolist()).most_common()
+            typos = [
+                year for year, rows in others if rows == 1 < count and abs(year - usual) < by_hand.BIRTH_TYPO_YEARS
+            ]
+            is_typo = np.isin(born, typos)
+            draft.doubt(own[person][is_typo], by_hand.CONFLICTING)
+            born[is_typo] = usual
+            parts = [own[person][born == year] for year in dict.fromkeys([usual, *sorted(born[born > 0].tolist())])]
+            heirs[person] = draft.divide(
+                person, parts, own[person][born == 0], "born in different years", by_hand.STILL_ONE["birth"]
+            )
+        draft.hand_on(heirs)
+
+    def divide_by_era(self) -> None:
+        draft, (earliest, latest) = self.draft, self.possible_years()
+        at = np.flatnonzero((draft.person != AMBIGUOUS) & (self.active > 0))
+        person, year = draft.person[at], self.active[at]
+        several = np.unique(person[(year < earliest[person]) | (year > latest[person])])
+        own, heirs = draft.mentions_by_person() if len(several) else [], {}
+        has_life = np.any(self._lives(), axis=0)
+        for one in several.tolist():
+            life = (earliest[one], latest[one]) if has_life[one] else None
+            if parts := self._eras(one, own[one], life):
+                rest = np.setdiff1d(own[one], np.concatenate(parts))
+                heirs[one] = draft.divide(one, parts, rest, "too far apart for one life", by_hand.STILL_ONE["era"])
+        draft.hand_on(heirs)
+
+    def _eras(self, person: int, mentions: Index, life: tuple[int, int] | None) -> list[Index]:
+        """The person's own mentions first. One row among many may have a mistyped year, and is only asked about."""
+        year = self.active[mentions]
+        is_own = (self.born[mentions] > 0) | (self.died[mentions] > 0)
+        if life:
+            is_own |= (year >= life[0]) & (year <= life[1])
+        others = np.flatnonzero(~is_own & (year > 0))
+        others = others[np.argsort(year[others], kind="stable")]
+        eras = sorted((mentions[era] for era in _cut(others, year)), key=len, reverse=True)
+        parts = [mentions[is_own], *eras] if life else eras
+        if len(parts) == 2 and len(parts[1]) == 1 and len(parts[0]) >= by_hand.YEAR_TYPO_ROWS:
+            groups = tuple(ContextGroup(part.tolist(), (_period(self.active[part]),)) for part in parts)
+            self.draft.splits.append(Split(person, groups, 0.5))
+            self.draft.doubt(parts[1], 0.5)
+            return []
+        return parts if len(parts) > 1 else []
+
+    def give_to_persons(self) -> None:
+        born, died = self._lives()
+        for at in np.flatnonzero(born + died).tolist():
+            self.draft.persons[at] = replace(
+                self.draft.persons[at], born=int(born[at]) or None, died=int(died[at]) or None
+            )
+
+    def _lives(self) -> tuple[Index, Index]:
+        """Each person's years of birth and death: an expert's, or the commonest among its mentions."""
+        draft = self.draft
+        born, died = (_commonest(draft.person, given, len(draft.persons)) for given in (self.born, self.died))
+        for at, known in enumerate(draft.known):
+            if known.born or known.died:
+                born[at], died[at] = known.born or born[at], known.died or died[at]
+        return born, died
+
+
+def _whose(column: Column, table: Table, people: list[int]) -> int:
+    """The column of people whose birth or death this is: the one that its header names, or else the first."""
+    words = bearer(column.header) & {term.key for term in terms(column.header) if term.kinds & {"person", "kin"}}
+    return next((at for at in people if words & bearer(table.columns[at].header)), people[0])
+
+
+def _extremes(person: Index, year: Index, count: int) -> tuple[Index, Index]:
+    first, last = np.full(count, NEVER), np.zeros(count, dtype=np.int64)
+    np.minimum.at(first, person, year)
+    np.maximum.at(last, person, year)
+    return first, last
+
+
+def _spans(person: Index, year: Index, count: int) -> Index:
+    first, last = _extremes(person, year, count)
+    return (last - first).clip(0)
+
+
+def _commonest(person: Index, year: Index, count: int) -> Index:
+    at = (person != AMBIGUOUS) & (year > 0)
+    pairs, times = np.unique(paired(person[at], year[at]), return_counts=True)
+    pairs, commonest = pairs[np.argsort(times, kind="stable")], np.zeros(count, dtype=np.int64)
+    commonest[pairs >> 32] = pairs & 0xFFFFFFFF
+    return commonest
+
+
+def _cut(ordered: Index, year: Index) -> list[Index]:
+    """Cut at the widest gap, and of equal gaps at the middle one, until one life can span each part."""
+    if not len(ordered) or year[ordered[-1]] - year[ordered[0]] < by_hand.ACTIVE_YEARS:
+        return [ordered] if len(ordered) else []
+    gaps = np.diff(year[ordered])
+    widest = np.flatnonzero(gaps == gaps.max())
+    at = widest[len(widest) // 2] + 1
+    return _cut(ordered[:at], year) + _cut(ordered[at:], year)
+
+
+def _period(year: Index) -> str:
+    dated = year[year > 0]
+    return " to ".join(map(str, np.unique([dated.min(), dated.max()]))) if len(dated) else "undated"

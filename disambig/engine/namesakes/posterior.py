@@ -1,0 +1,140 @@
+"""The split posterior: whether the groups of a name are several people, or one person in different company.
+
+One person's rows fall apart too, and the file's rare names show how often, and into groups of what size. Fitted models
+weigh that against the number of bearers that the name can have. A name's largest group is its *main* one, and the
+others are its *side* groups. Sizes are counted in bursts.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from disambig.engine.names import Floats
+from disambig.engine.namesakes.draft import Draft
+from disambig.engine.namesakes.matrices import Index, Mask, totals
+from disambig.engine.namesakes.merging import Clustering
+from disambig.engine.namesakes.models import logit
+from disambig.engine.weights import Features, by_hand, logistic
+
+SIZES = np.array([1, 2, 3, 5, 10, 20]) - 0.01  # the least of each class of side groups
+
+
+class Posterior:
+    """It is reckoned on a clustering without pins, so that no answer changes the verdict on a name."""
+
+    def __init__(self, clustering: Clustering, spans: Floats) -> None:
+        """`spans` has the years that each block's rows span."""
+        self.clustering, self.spans, self.models = clustering, spans, clustering.models
+        self.groups, self.blocks = clustering.groups, clustering.groups.blocks
+        self._second = np.flatnonzero(np.arange(len(self.groups.size)) == self.groups.first + 1)
+        self._block = self.groups.block[self._second]  # of the names that have side groups
+
+    @cached_property
+    def several(self) -> Floats:
+        """For each block, the log-odds that it is several people."""
+        features = self._of_names()
+        self.models.witness("several", features, groups=self.groups, second=self._second)
+        features = self._among_other_names(self.models["several"].log_odds(features))
+        self.models.witness("crowded", features, groups=self.groups, second=self._second)
+        odds, several = self.models["crowded"].log_odds(features), np.full(len(self.blocks.sizes), -np.inf)
+        several[self._block] = np.where(self._is_everywhere(), np.minimum(odds, by_hand.EVERYWHERE), odds)
+        return several
+
+    def _of_names(self) -> Features:
+        blocks, groups, second, block = self.blocks, self.groups, self._second, self._block
+        rare = (blocks.sizes > 0) * blocks.rareness
+        recurring = (rare @ (blocks.sizes > 1) + 3) / (rare.sum() + 6)
+        is_list = np.clip(np.log(0.15 / recurring), 0, 1)
+        in_rows = blocks.sizes[block] / blocks.context.seen.shape[0] * (blocks.sizes[block] >= 10)
+        return {
+            "bearers": np.log(blocks.bearers[block] + 0.005),
+            "side groups": np.log(np.bincount(groups.first)[second - 1] - 1),
+            "side groups expected": np.log(self._expected[0, block] + 0.01),
+            "main group's size": np.log(groups.size[second - 1]),
+            "second's size": np.log(groups.size[second]),
+            "second's nearness": self.clustering.nearness[second],
+            "an unrelated circle": self._strangest()[second - 1],
+            "common name in full rows": (blocks.commonness[block] - 1).clip(0) * max(np.log1p(blocks.breadth) - 2, 0),
+            "in most rows": (in_rows - 0.25).clip(0),
+            "years": (self.spans[block] - 30).clip(0, 60) / 30,
+            "a row a person": is_list,
+            "bearers in a list": is_list * np.log(blocks.bearers[block] / recurring + 0.001),
+        }
+
+    def _strangest(self) -> Floats:
+        """At each main group: how large and unheard-of a side group is that has nothing in common with any other."""
+        groups, is_unrelated = self.groups, self.groups.is_side & (self.clustering.nearness < by_hand.UNRELATED)
+        unusual = -np.log(self._expected_of(is_unrelated)[_class_of(groups.size), groups.block] + 0.003)
+        strangest = np.zeros(len(groups.size))
+        np.maximum.at(strangest, groups.first, is_unrelated * (unusual - 2).clip(0) * np.log(groups.size.clip(1, 20)))
+        return strangest
+
+    def _among_other_names(self, odds: Floats) -> Features:
+        """Where most names that fall apart are several people, as in a search by name, the others are too."""
+        weight = self.groups.block_size[self._second].clip(max=30) * self.blocks.stands_for[self._block]
+        several = weight * logistic(odds)
+        return {"by itself": odds, "other names": logit((several.sum() - several + 3) / (weight.sum() - weight + 20))}
+
+    def _is_everywhere(self) -> Mask:
+        """More circles than a name can have bearers are one person, such as a director who is copied on everything."""
+        blocks, block = self.blocks, self._block
+        population = by_hand.POPULATION * np.mean(blocks.sizes[blocks.sizes > 0] == 1) ** 2
+        most = by_hand.FAMILY_BEARERS + blocks.share[block] * (
+            population + by_hand.CLUSTERED * np.count_nonzero(blocks.sizes)
+        )
+        return np.asarray(totals(self.groups.first, self.groups.size > SIZES[1], 0)[self._second - 1] > most)
+
+    def another(self, pinned: Clustering) -> Floats:
+        """For each group, the probability that it is a person of its own, if its name is several people's."""
+        groups, count = pinned.groups, np.bincount(pinned.groups.first)[pinned.groups.first]
+        features = {
+            "size": np.log(groups.size),
+            "size is unusual": -np.log(self._expected[_class_of(groups.size), groups.block] + 0.003),
+            "nearness": pinned.nearness,
+            "name's groups": np.log(count),
+            "more than expected": np.log(count / (self._expected[0, groups.block] + 1)),
+            "several": self.several[groups.block].clip(-4, 4),
+        }
+        self.models.witness("another", features, groups=groups)
+        return self.models["another"].probability(features)
+
+    def placed(self, pinned: Clustering, is_split: Mask, draft: Draft) -> Floats:
+        """For each observation, the probability that it is with its own person."""
+        blocks, group, doubt = self.blocks, pinned.groups.group, np.log(1.002 - pinned.joins.sureness)
+        several, is_left = self.several[blocks.block].clip(-8, 4), pinned.groups.is_side[group] & ~is_split
+        features = {
+            "doubt of its joins": doubt,
+            "doubt of its joins, if split": doubt * is_split,
+            "bearers": np.log(blocks.bearers[blocks.block] + 0.001),
+            "split": is_split,
+            "left with the main group": is_left,
+            "left though several": (several + 8) * is_left,
+            "size": np.log(pinned.groups.size[group]),
+        }
+        self.models.witness("placed", features, blocks=blocks, draft=draft)
+        return self.models["placed"].probability(features)
+
+    @cached_property
+    def _expected(self) -> Floats:
+        return self._expected_of(self.groups.is_side)
+
+    def _expected_of(self, counted: Mask) -> Floats:
+        """For each class of sizes and each block: how many such groups of at least that size one person would have.
+
+        The rate is that of the file's other rare names. A class that few are large enough for leans on the one below.
+        """
+        blocks, groups, worth = self.blocks, self.groups, by_hand.STRAYS_WORTH
+        bursts, expected = totals(groups.block, groups.size, len(blocks.sizes)), []
+        assumed: Floats = np.asarray(min(0.3, by_hand.STRAYS / (blocks.breadth + 1e-9)))
+        for least in SIZES.tolist():
+            seen = totals(groups.block, counted & (groups.size > least), len(bursts))
+            room = (bursts - least) / least * (bursts > 2 * least)
+            weight = blocks.stands_for * blocks.rareness / np.sqrt(1 + room / 10)  # no one name sets the rate
+            rate = (weight @ seen - weight * seen + worth * assumed) / (weight @ room - weight * room + worth)
+            expected.append(rate * room.clip(0.5))
+            assumed = by_hand.STRAYS_THINNING * rate
+        return np.array(expected)
+
+
+def _class_of(size: Floats) -> Index:
+    return np.searchsorted(SIZES, size) - 1

@@ -1,0 +1,129 @@
+"""The stage's steps, in order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from disambig.engine.constraints import Constraints, Namesakes, Settings
+from disambig.engine.namesakes.blocks import Blocks, block_of_mentions
+from disambig.engine.namesakes.context import Context, Kind, PeopleKind, RowContext, lift
+from disambig.engine.namesakes.draft import Draft
+from disambig.engine.namesakes.identifiers import follow_identifiers
+from disambig.engine.namesakes.lifetimes import Lifetimes
+from disambig.engine.namesakes.matrices import Index, Matrix, incidence, ranks, row_of
+from disambig.engine.namesakes.merging import Clustering
+from disambig.engine.namesakes.models import Models
+from disambig.engine.namesakes.posterior import Posterior
+from disambig.engine.namesakes.profiles import Profiles
+from disambig.engine.namesakes.settling import Duplicates, Rows, ShortForms
+from disambig.engine.namesakes.splitting import Splitting
+from disambig.engine.proposal import AMBIGUOUS, Proposal
+from disambig.engine.weights import by_hand
+from disambig.table import Table
+
+PAIRS, PAIRS_A_PERSON, COMPARISONS = 1500, 20, 60_000  # on which the kinds are tried
+ENOUGH_PAIRS = 300
+
+
+def use_context(
+    tables: Sequence[Table],
+    proposal: Proposal,
+    constraints: Constraints,
+    settings: Settings,
+    context: RowContext | None = None,
+    *,
+    models: Models = Models(),  # noqa: B008 (frozen)
+    vigilance: float | None = by_hand.VIGILANCE,
+) -> Proposal:
+    """Improve a proposal that was linked by names alone.
+
+    `context` may be kept from an earlier run on the same tables. No `vigilance` leaves out ART1.
+    """
+    if not len(proposal.mentions):
+        return proposal
+    draft, may_split = Draft(proposal, constraints), settings.namesakes != Namesakes.KEEP
+    follow_identifiers(draft, tables, constraints.identifying, may_split)
+    lifetimes = Lifetimes(draft, tables)
+    if may_split:
+        lifetimes.divide_by_birth()
+        lifetimes.divide_by_era()
+    stage = _Stage(draft, context or RowContext(tables), lifetimes, models, settings.namesakes == Namesakes.SPLIT)
+    stage.weigh_duplicates()
+    if may_split:
+        stage.tell_namesakes_apart(vigilance)
+    stage.settle_short_forms()
+    lifetimes.give_to_persons()
+    return draft.finished()
+
+
+class _Stage:
+    """The steps that rest on the kinds of context that say something in this file."""
+
+    def __init__(self, draft: Draft, rows: RowContext, lifetimes: Lifetimes, models: Models, insist: bool) -> None:
+        self.draft, self.rows, self.lifetimes, self.models, self.insist = draft, rows, lifetimes, models, insist
+        self.window = rows.windows(draft.mentions)
+        kinds: list[Kind] = [self._people(draft.person), *rows.kinds]
+        pairs = self._pairs(min(PAIRS, COMPARISONS // len(kinds)))
+        if insist and len(pairs[0]) < min(ENOUGH_PAIRS, COMPARISONS // len(kinds)):
+            lifts = [1.0] * len(kinds)  # whoever asks for splits gets them also from a file too small to measure
+        else:
+            lifts = [lift(kind, *pairs) if len(pairs[0]) > 1 else 0.0 for kind in kinds]
+        self.texts = [kind for kind, gain in zip(kinds[1:], lifts[1:], strict=True) if gain]
+        self.lifts = np.array([lifts[0], *filter(None, lifts[1:])])
+
+    def weigh_duplicates(self) -> None:
+        if self.lifts.any() and self.draft.duplicates:
+            Duplicates(self.draft, self._rows(), self.models).weigh()
+
+    def tell_namesakes_apart(self, vigilance: float | None) -> None:
+        block = block_of_mentions(self.draft)
+        blocks = Blocks.of(self.draft, self.window, block, self._context(block), self.insist)
+        if len(blocks.block):
+            posterior = Posterior(Clustering.of(blocks, self.models, vigilance), self.lifetimes.spans(block))
+            Splitting(self.draft, posterior, self.insist, is_bare=not (self.rows.kinds or self.lifts.any())).carry_out()
+
+    def settle_short_forms(self) -> None:
+        """Twice, since those that are settled first are context for the others."""
+        for is_last in (False, True):
+            unsettled = self.draft.unsettled()
+            if any(unsettled.candidates) and (self.lifts.any() or self.lifetimes.active.any()):
+                ShortForms(self.draft, self._rows(), unsettled).settle(rank=is_last)
+
+    def _rows(self) -> Rows:
+        person, appearances = self.draft.person.copy(), self._appearances()
+        repeats = 1 - appearances.nnz / (np.count_nonzero(person != AMBIGUOUS) + 1)
+        profiles = Profiles(self._context(person), appearances, repeats)
+        return Rows(profiles, self.lifetimes, self.window, self._as_features(person))
+
+    def _context(self, person: Index) -> Context:
+        return Context([self._people(person), *self.texts], self.lifts)
+
+    def _people(self, person: Index) -> PeopleKind:
+        persons, spellings = tuple(self.draft.persons), self.draft.mentions.spellings
+
+        def name_of(at: int) -> str:
+            return persons[at].display if at < len(persons) else spellings[at - len(persons)].text
+
+        shape = len(self.rows), len(persons) + len(spellings)
+        return PeopleKind.of(self.window, self._as_features(person), shape, name_of)
+
+    def _as_features(self, person: Index) -> Index:
+        """Each mention as a feature of its window: its person, or its spelling where it has none."""
+        return np.where(person == AMBIGUOUS, len(self.draft.persons) + self.draft.mentions.spelling, person)
+
+    def _appearances(self) -> Matrix:
+        linked = self.draft.person != AMBIGUOUS
+        return incidence(self.draft.person[linked], self.window[linked], (len(self.draft.persons), len(self.rows)))
+
+    def _pairs(self, most: int) -> tuple[Index, Index, Index]:
+        """Some persons, in order, each with two of its windows."""
+        appearances, random = self._appearances(), np.random.default_rng(0)
+        person, window, sizes = row_of(appearances), appearances.indices, np.diff(appearances.indptr)
+        at = np.flatnonzero((sizes[person] > 1) & (ranks(person) % (sizes // PAIRS_A_PERSON + 1)[person] == 0))
+        at = np.sort(random.choice(at, min(len(at), 2 * most), replace=False))
+        start, size = appearances.indptr[person[at]], sizes[person[at]]
+        other = window[start + (at - start + random.integers(1, size)) % size]
+        pair = np.minimum(window[at], other).astype(np.int64) * len(self.rows) + np.maximum(window[at], other)
+        once = np.sort(np.unique(pair, return_index=True)[1])  # two colleagues may show the same two rows
+        once = once[:: len(once) // most + 1]
+        return person[at[once]], window[at[once]], other[once]

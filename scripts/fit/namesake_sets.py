@@ -1,0 +1,184 @@
+"""The labelled files on which the last stage is fitted, and variants of them that have more or fewer namesakes.
+
+A variant keeps the real rows and changes the names, so the truth is still known:
+
+    initials   everyone is written as initial and surname, and so many names collide
+    renamed    each true person has a name of its own, drawn from the word lists: nearly every split is wrong
+    hubs       as renamed, but three people each take the rows of 10 to 100 others, as a director is in every team
+    owner      one person with a common name takes the first mention of each row, as in someone's papers
+    list       one row of each person is kept, as in a list of members
+    few        only the rows of a few frequent names are kept, as in a small search by name
+"""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import office
+from disambig.engine.constraints import Constraints
+from disambig.engine.lexicon import log_shares
+from disambig.engine.linking import display, link
+from disambig.engine.mentions import find_mentions
+from disambig.engine.names import Mentions, Name, Spelling
+from disambig.engine.namesakes import RowContext
+from disambig.engine.numbering import Index
+from disambig.engine.proposal import AMBIGUOUS, Person, Proposal
+from disambig.evaluation.comparison import compare
+from disambig.evaluation.folders import read_truth
+from disambig.exports.records import MentionRecord
+from disambig.indexing.roles import assign_roles
+from disambig.sheets import ReadOptions, read_path
+from disambig.table import Table
+
+UNLABELLED = -1
+SETS = {
+    "namesakes/dblp-han": ("renamed", "few"),
+    "namesakes/aminer": ("renamed", "few"),
+    "namesakes/weps1": ("renamed", "few"),
+    "namesakes/zh-officers": (),
+    "real/acl-authors": ("initials", "hubs", "owner"),
+    "real/amsterdam-deeds": ("list", "list of initials"),
+    "real/correspsearch": ("hubs", "owner"),
+    "real/edison-letters": ("renamed", "owner"),
+    "real/fihrist-authors": (),
+    "real/india-candidates": ("initials", "list", "list of initials"),
+    "real/mailmap": ("list",),
+    "real/met-credits": ("initials", "hubs", "owner"),
+    "real/moritz-letters": (),
+    "real/russian-news": ("renamed",),
+    "real/us-inventors": ("list",),
+}
+OFFICES = ((6000, 400, 1), (8000, 3000, 2))  # rows, persons and seed
+
+
+@dataclass(frozen=True)
+class Labelled:
+    table: Table
+    by_name: Proposal
+    true: Index  # for each mention: its true person, or UNLABELLED
+
+    @cached_property
+    def context(self) -> RowContext:
+        return RowContext([self.table])
+
+
+def labelled(folder: Path) -> Labelled:
+    truth = read_truth(folder)
+    (table,) = assign_roles(read_path(folder / "sheet.csv", ReadOptions(header_row=1)).tables, list(truth.columns))
+    by_name = link([table], mentions := find_mentions([table], Constraints()), Constraints())
+    comparison = compare(truth, _records(table, mentions))
+    person, true = np.unique(comparison.true, return_inverse=True)[1], np.full(len(mentions), UNLABELLED)
+    for label, found in comparison.pairs:
+        true[comparison.mentions[found].start] = person[label]
+    return Labelled(table, by_name, true)
+
+
+def _records(table: Table, mentions: Mentions) -> Iterator[MentionRecord]:
+    """Each carries its mention's position as its start."""
+    places = zip(mentions.row.tolist(), mentions.column.tolist(), mentions.spelling.tolist(), strict=True)
+    for at, (row, column, spelling) in enumerate(places):
+        text, name = mentions.spellings[spelling][:2]
+        place = table.file, table.sheet, table.row_numbers[row], table.columns[column].header, at, at
+        yield MentionRecord(*place, text, name.title, *name[:4], "", "", 0.0, ())
+
+
+def all_sets(data: Path, load: Callable[[Path], Labelled] = labelled) -> dict[str, Labelled]:
+    """By name. A variant's is that of its source, a slash and its own."""
+    sets = {}
+    for path, variants in SETS.items():
+        sets[Path(path).name] = source = load(data / path)
+        sets |= {f"{Path(path).name}/{variant}": VARIANTS[variant](source) for variant in variants}
+    for rows, persons, seed in OFFICES:
+        with tempfile.TemporaryDirectory() as scratch:
+            office.write(folder := Path(scratch, f"office-{seed}"), rows, persons, seed)
+            sets[f"office/{persons}"] = load(folder)
+    small, large = (sets[f"office/{persons}"] for _, persons, _ in OFFICES)
+    return sets | {"office/hubs": _hubs(small), "office/initials": _initials(large)}
+
+
+def _names(source: Labelled) -> list[Name]:
+    persons, mentions = source.by_name.persons, source.by_name.mentions
+    links = zip(source.by_name.person.tolist(), mentions.spelling.tolist(), strict=True)
+    return [mentions.spellings[spelling].name if at == AMBIGUOUS else persons[at].name for at, spelling in links]
+
+
+def _variant(source: Labelled, names: list[Name], rows: Index | None = None) -> Labelled:
+    """These rows, with these names for the mentions. One name is one person."""
+    table, old = source.table, source.by_name.mentions
+    rows = np.arange(len(table.row_numbers)) if rows is None else np.unique(rows)
+    at, numbers = np.flatnonzero(np.isin(old.row, rows)), dict[Name, int]()
+    person = np.array([numbers.setdefault(names[one], len(numbers)) for one in at.tolist()], dtype=np.int32)
+    row, spellings = np.searchsorted(rows, old.row[at]).astype(np.int32), [Spelling(display(n), n) for n in numbers]
+    mentions = Mentions(old.table[at], row, old.column[at], old.start[at], old.end[at], person, spellings)
+    persons = [Person(one.name, one.text) for one in spellings]
+    columns = tuple(replace(column, cells=[column.cells[row] for row in rows.tolist()]) for column in table.columns)
+    table = replace(table, columns=columns, row_numbers=range(len(rows)))
+    return Labelled(table, Proposal(mentions, persons, person, np.ones(len(at)), [""] * len(at), {}), source.true[at])
+
+
+def _initials(source: Labelled) -> Labelled:
+    return _variant(source, [Name(name.first[:1], "", name.last) for name in _names(source)])
+
+
+def _renamed(source: Labelled) -> Labelled:
+    random = np.random.default_rng(0)
+
+    def drawn(file: str, commonest: int) -> list[str]:
+        words, logs = zip(*sorted(log_shares(file).items(), key=lambda entry: -entry[1])[:commonest], strict=True)
+        return [
+            str(one).title() for one in random.choice(words, source.true.max() + 1, p=np.exp(logs) / np.exp(logs).sum())
+        ]
+
+    new = [
+        Name(first, "", last)
+        for first, last in zip(drawn("given.txt", 300), drawn("surnames.txt", 20_000), strict=True)
+    ]
+    names = zip(source.true.tolist(), _names(source), strict=True)
+    return _variant(source, [name if true == UNLABELLED else new[true] for true, name in names])
+
+
+def _hubs(source: Labelled) -> Labelled:
+    true, persons = source.true.copy(), np.random.default_rng(1).permutation(source.true.max() + 1)
+    for taken in np.split(persons[:140], [10, 40]):
+        true[np.isin(source.true, taken)] = taken[0]
+    return _renamed(replace(source, true=true))
+
+
+def _owner(source: Labelled) -> Labelled:
+    source = _variant(source, _names(source), source.by_name.mentions.row[:: len(source.true) // 600 + 1])
+    is_first = np.diff(source.by_name.mentions.row, prepend=-1) > 0
+    names = [
+        Name("Mary", "", "Walker") if first else name for first, name in zip(is_first, _names(source), strict=True)
+    ]
+    return _variant(replace(source, true=np.where(is_first, source.true.max() + 1, source.true)), names)
+
+
+def _list(source: Labelled) -> Labelled:
+    """A few people are entered twice."""
+    row = source.by_name.mentions.row
+    kept = np.random.default_rng(0).random(len(row)) < 0.005
+    kept[np.unique(source.true, return_index=True)[1]] = True
+    return _variant(source, _names(source), row[kept & (np.bincount(row)[row] == 1)])
+
+
+def _few(source: Labelled, most: int = 250) -> Labelled:
+    person = np.where(source.true == UNLABELLED, AMBIGUOUS, source.by_name.person)
+    sizes = np.bincount(person + 1)[1:]
+    chosen = np.random.default_rng(0).permutation(np.flatnonzero(sizes >= 15))
+    rows = source.by_name.mentions.row[np.isin(person, chosen[np.cumsum(sizes[chosen]) - sizes[chosen] < most])]
+    return _variant(source, _names(source), rows[:: len(rows) // (2 * most) + 1])
+
+
+VARIANTS = {
+    "initials": _initials,
+    "renamed": _renamed,
+    "hubs": _hubs,
+    "owner": _owner,
+    "list": _list,
+    "list of initials": lambda source: _initials(_list(source)),
+    "few": _few,
+}
