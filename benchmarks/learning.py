@@ -4,8 +4,8 @@
 
 It generates an office tracker, and makes decisions on it as a review would: answers to its questions, confirmations
 and edits. Then it times further answers, each with the run that learns from it, in one process as the worker has it.
-The index that those runs leave must be the one that a full run gives. Times are CPU seconds; the worker's pause before
-a learning run comes on top. With --data, the project is kept there and used again.
+The index that those runs leave must be the one that a full run gives. Times are CPU seconds.
+With --data, the project is kept there and used again.
 """
 
 import argparse

@@ -16,7 +16,7 @@ from disambig.models import ANSWERED, HIDDEN, Generation, Group, Mention, Person
 from disambig.models.queries import among
 from disambig.store import in_scope, standing
 from disambig.store.cells import Cells
-from disambig.store.log import read_entries
+from disambig.store.lookups import read_entries
 
 
 class Statement(TextChoices):

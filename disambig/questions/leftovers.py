@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from disambig.engine.lexicon import fold, is_given_name, is_ordinary_word
+from disambig.engine.lexicon import given_name_share, is_given_name, surname_share
 from disambig.engine.names import Name, Span, Spelling
 from disambig.engine.proposal import AMBIGUOUS
 from disambig.engine.spans import span_of, spans_of
@@ -15,6 +16,7 @@ from disambig.questions.trust import Trust
 
 UNREAD = 0.2  # the probability that name-like text which gave no mention is a person
 LIKE_A_REFUSED_ONE = 0.5  # and that a mention is, if an expert has said that one like it is not
+ESTABLISHED = 1e-4  # the share of people from which a word such as Mark or Rose counts as a name
 GARBLED = 0.5  # the gain of mending a name
 
 
@@ -62,14 +64,15 @@ def _like_refused(index: Index) -> dict[int, Spelling]:
     }
 
 
+@lru_cache(maxsize=200_000)  # run after run asks for the same ones
 def _pattern(spelling: Spelling) -> str:
     """What may have made it look like a name. One refused mention of a plain full name says nothing of the others."""
-    if spelling.pattern or (spelling.name.last and is_given_name(fold(spelling.name.first))):
-        return spelling.pattern
     first, _, rest = spelling.text.partition(" ")
-    if rest and first == spelling.name.first and is_ordinary_word(fold(first)):
+    if spelling.pattern:
+        return spelling.pattern
+    if rest and first.isalpha() and len(first) > 1 and max(given_name_share(first), surname_share(first)) < ESTABLISHED:
         return f"begins with “{first}”"
-    return f"written “{spelling.whole}”"
+    return "" if spelling.name.last and is_given_name(spelling.name.first) else f"written “{spelling.whole}”"
 
 
 def _alike(finds: Iterable[_Find]) -> Iterable[list[_Find]]:

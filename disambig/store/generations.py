@@ -32,8 +32,7 @@ from disambig.questions.errors_left import errors_left
 from disambig.store.cells import Cells
 from disambig.store.change import Change
 from disambig.store.enforcing import enforce
-from disambig.store.log import read_entries
-from disambig.store.lookups import last_decision
+from disambig.store.lookups import last_decision, read_entries
 from disambig.store.rows import Rows
 from disambig.store.tables import Source, refresh_years
 from disambig.table import Role

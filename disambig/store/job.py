@@ -1,6 +1,5 @@
 """Runs as jobs. A project has at most one that waits and one that is running."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -13,7 +12,6 @@ from disambig.models import Generation, Project, Run
 from disambig.store.generations import discard, prepare, take_over
 
 State = Run.State
-PAUSE = timedelta(seconds=1)  # a learning run waits for the answers that follow at once
 
 
 @transaction.atomic
@@ -23,6 +21,13 @@ def request_run(project: Project) -> Run:
     run, _ = Run.objects.update_or_create(project=project, state=State.QUEUED, defaults={"learning": False})
     RUNS.hand_over(run)
     return run
+
+
+def request_learning(project: Project) -> None:
+    """After a decision, while the project is locked."""
+    run, is_new = Run.objects.get_or_create(project=project, state=State.QUEUED, defaults={"learning": True})
+    if is_new:
+        RUNS.hand_over(run)
 
 
 def run_now(project: Project) -> Run:
@@ -71,11 +76,11 @@ class _Runs(jobs.Lifecycle[Run]):
         return jobs.LEARNING if job.learning else super().queue(job)
 
     def due(self) -> QuerySet[Run]:
-        return super().due().exclude(attempts=0, created__gt=now() - PAUSE).exclude(project__in=_busy_projects())
+        return super().due().exclude(project__in=_busy_projects())
 
     def carry_out(self, job_id: int) -> None:
         super().carry_out(job_id)
-        for following in self.waiting().filter(learning=False, heartbeat=None).exclude(project__in=_busy_projects()):
+        for following in self.waiting().filter(heartbeat=None).exclude(project__in=_busy_projects()):
             self.hand_over(following)
 
     @transaction.atomic

@@ -1,7 +1,6 @@
-"""The one writer of the log, and its reader."""
+"""The one writer of the log."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec
@@ -12,14 +11,14 @@ from django.db import transaction
 from django.db.models import Q
 
 from disambig import models
-from disambig.decisions.anchors import Anchor, anchors_of, members_of, packed
+from disambig.decisions.anchors import Anchor, packed
 from disambig.decisions.kinds import Entry, Kind, Subject
-from disambig.models import Decision, Effect, Generation, Person, Project, Run, bulk
-from disambig.models.queries import among
+from disambig.models import Decision, Effect, Generation, Person, Project, bulk
 from disambig.store.cells import Cells
 from disambig.store.change import Change
 from disambig.store.enforcing import enforce
 from disambig.store.errors import overtaken
+from disambig.store.job import request_learning
 
 P = ParamSpec("P")
 
@@ -81,24 +80,10 @@ def recorded(draft: Callable[Concatenate[Desk, P], Draft]) -> Callable[Concatena
         decision = _append(origin, drafted)
         _take_effect(desk, decision, drafted)
         if decision.kind != Kind.DEFER:
-            Run.objects.get_or_create(project=project, state=Run.State.QUEUED, defaults={"learning": True})
+            request_learning(project)
         return decision
 
     return record
-
-
-def read_entries(ids: Iterable[int]) -> list[Entry]:
-    """In the order of the log."""
-    ids, subjects = list(ids), defaultdict(list)
-    stored = models.Subject.objects.filter(among("decision", ids))
-    for id, *person, members in stored.values_list("decision", *Subject._fields):
-        subjects[id].append(Subject(*person, members_of(members)))
-    decisions = Decision.objects.filter(among("id", ids))
-    fields = ("id", "kind", "anchors", "details", "queue", "shown", "retracts")
-    return [
-        Entry(id, kind, anchors_of(some), subjects[id], *rest)
-        for id, kind, some, *rest in decisions.values_list(*fields)
-    ]
 
 
 def _append(origin: Origin, draft: Draft) -> Decision:

@@ -7,8 +7,8 @@ from typing import TypeVar
 from django.db.models import Q, QuerySet
 from django.db.models.lookups import Exact
 
-from disambig.decisions.anchors import Scope, checksum
-from disambig.decisions.kinds import PARTING
+from disambig.decisions import kinds
+from disambig.decisions.anchors import Scope, anchors_of, checksum, members_of
 from disambig.models import Column, Decision, Generation, Group, Mention, Person, Project, Question, Status, Subject
 from disambig.models.index import MentionQuerySet
 from disambig.models.queries import among, cell_at
@@ -18,6 +18,20 @@ T = TypeVar("T")
 
 def last_decision(project: Project) -> int:
     return project.decisions.values_list("id", flat=True).last() or 0
+
+
+def read_entries(ids: Iterable[int]) -> list[kinds.Entry]:
+    """In the order of the log."""
+    ids, subjects = list(ids), defaultdict(list)
+    stored = Subject.objects.filter(among("decision", ids))
+    for id, *person, members in stored.values_list("decision", *kinds.Subject._fields):
+        subjects[id].append(kinds.Subject(*person, members_of(members)))
+    decisions = Decision.objects.filter(among("id", ids))
+    fields = ("id", "kind", "anchors", "details", "queue", "shown", "retracts")
+    return [
+        kinds.Entry(id, kind, anchors_of(some), subjects[id], *rest)
+        for id, kind, some, *rest in decisions.values_list(*fields)
+    ]
 
 
 def waiting(generation: Generation) -> QuerySet[Question]:
@@ -69,7 +83,7 @@ def family(generation: Generation, keys: Collection[str]) -> dict[str, int]:
 def kept_apart(generation: Generation, keys: Collection[str]) -> list[tuple[frozenset[str], Decision]]:
     """The pairs of persons, one of them among `keys`, that a decision in force has told apart."""
     named = Subject.objects.filter(among("key", family(generation, keys))).values_list("decision", flat=True)
-    log = Decision.objects.in_force().filter(project=generation.project_id, kind__in=PARTING)
+    log = Decision.objects.in_force().filter(project=generation.project_id, kind__in=kinds.PARTING)
     if not (parting := log.filter(among("id", named)).only("summary", "user").in_bulk()):
         return []
     subjects = list(Subject.objects.filter(among("decision", parting)).values_list("decision", "key"))
