@@ -8,7 +8,7 @@ import numpy as np
 from disambig.engine import linking
 from disambig.engine.constraints import Constraints, KnownPerson, Method, Settings
 from disambig.engine.ids import with_ids
-from disambig.engine.mentions import find_mentions
+from disambig.engine.mentions import Reading, mentions_of, read_tables
 from disambig.engine.names import LIKELY, Mentions
 from disambig.engine.namesakes import RowContext, use_context
 from disambig.engine.proposal import Proposal
@@ -22,6 +22,7 @@ STAGES = FINDING, LINKING, WEIGHING = ("Finding names", "Linking names to person
 class Kept:
     """What runs on the same tables can share. The result is the same without it."""
 
+    reading: Reading | None = None
     mentions: tuple[Constraints, Mentions] | None = None
     names: linking.Kept = field(default_factory=linking.Kept)
     context: RowContext | None = None
@@ -59,7 +60,8 @@ def _found(tables: Sequence[Table], constraints: Constraints, kept: Kept) -> Men
     listed = (KnownPerson(one.id, one.name, one.other_names) for one in constraints.persons if one.listed)
     bearing = Constraints(tuple(listed), readings=constraints.readings)
     if not kept.mentions or kept.mentions[0] != bearing:
-        kept.mentions = bearing, find_mentions(tables, bearing)
+        kept.reading = kept.reading or read_tables(tables)
+        kept.mentions = bearing, mentions_of(kept.reading, bearing)
     return kept.mentions[1]
 
 

@@ -12,12 +12,24 @@ from anyascii import anyascii
 FOLDER = Path(__file__).parent / "words"
 UNLISTED = -17.0  # the log share of a name that no list holds
 _NO_LETTER = re.compile(r"[^a-z]+")
+# What a wrong decoding leaves of a letter: debris, or a lead byte and a second one.
+DEBRIS = r"\ufffd\x80-\x9f\u2500-\u25a0"
+LEAD_BYTE, SECOND_BYTE = "Â-ÅÌÐÑ", r"\x80-\xbf€‚ƒ„…†‡ˆ‰‹ŒŽ‘’“”•–—˜™›œŸ_"
+_GARBLED = re.compile(
+    rf"[{DEBRIS}]|[{LEAD_BYTE}](?![Ž’\xa0])[{SECOND_BYTE}]|[a-z][ÃÌа-я]|[а-я][a-z_]|\w[?~¡-©«-¬®-³µ¶¸¹»-¿]\w"
+)
+_SUSPECT = re.compile("[^ ->@-}ß-ſ]")  # all but plain ASCII and small accented letters
 
 
 def fold(text: str) -> str:
     """The key under which a word is listed: its letters, in lower-case ASCII."""
     plain = (text if text.isascii() else anyascii(text)).lower()
     return plain if plain.isalpha() else _NO_LETTER.sub("", plain)
+
+
+def is_garbled(text: str) -> bool:
+    """Whether the text shows the marks of a wrong decoding."""
+    return _SUSPECT.search(text) is not None and _GARBLED.search(text) is not None
 
 
 def _sections(file: str) -> dict[str, list[str]]:

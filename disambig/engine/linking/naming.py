@@ -8,12 +8,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from disambig.engine.lexicon import given_name_share, surname_share
+from disambig.engine.lexicon import given_name_share, is_garbled, surname_share
 from disambig.engine.lexicon.affixes import particles
 from disambig.engine.lexicon.given_names import sex_of
 from disambig.engine.linking.normalise import Entries, Form, may_shorten
 from disambig.engine.linking.words import remembered, words
-from disambig.engine.mentions.tokens import is_garbled
 from disambig.engine.names import Name, Spelling
 from disambig.engine.proposal import Person
 

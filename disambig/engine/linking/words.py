@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
-from disambig.engine.mentions.tokens import is_garbled
+from disambig.engine.lexicon import is_garbled
 
 remembered = lru_cache(maxsize=1 << 18)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from disambig.engine.lexicon import word_sets
-from disambig.engine.mentions.found import Form, Found
+from disambig.engine.mentions.parts import Found
 from disambig.engine.names import Name
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f々〆"
@@ -53,7 +53,7 @@ def _pair(text: str, start: int) -> list[Found]:
     """Two names and the sign for "and", which is common within names too."""
     for sign in _AND.finditer(text[:8]):
         pair = _whole(text[: sign.start()], start), _whole(text[sign.end() :], start + sign.end())
-        if len(both := [found for found in pair if found and found.name.last]) == 2:
+        if len(both := [found for found in pair if found and found.spelling.name.last]) == 2:
             return both
     return []
 
@@ -68,7 +68,7 @@ def _whole(text: str, start: int) -> Found | None:
     name = _divided(own, titled=bool(title or relative))
     if name is None:
         return None
-    return Found(start, start + len(text), name._replace(suffix=relative, title=title), Form.FIXED)
+    return Found.of(text, start, name._replace(suffix=relative, title=title))
 
 
 def _without(ending: re.Pattern[str], text: str) -> tuple[str, str]:
@@ -141,5 +141,6 @@ def _in_sentence(text: str, start: int) -> Iterator[Found]:
         ):
             kin = _KIN.match(text, at + len(word))
             relative = kin[0] if kin else ""
-            yield Found(found.start, found.end + len(relative), found.name._replace(suffix=relative), Form.FIXED, 0.8)
+            name = found.spelling.name._replace(suffix=relative)
+            yield Found.of(found.spelling.text + relative, found.start, name, certainty=0.8)
         at += len(word)

@@ -1,132 +1,182 @@
-"""Find the mentions of tables. They are read twice: first by the word lists, then in the light of that reading."""
+"""Find the mentions of tables: first the reading, which no decision changes, then a cheap step for the constraints."""
 
-from collections.abc import Sequence
-from functools import cache
-from itertools import chain, compress
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from disambig.engine.constraints import Constraints
-from disambig.engine.mentions.answers import Answers, cell_numbers
-from disambig.engine.mentions.found import DOUBTED, Form
-from disambig.engine.mentions.gazetteer import Gazetteer
-from disambig.engine.mentions.habits import Habits
-from disambig.engine.mentions.kinds import FileWords
-from disambig.engine.mentions.parser import Shapes
-from disambig.engine.mentions.pieces import cut
-from disambig.engine.mentions.reader import Reader
-from disambig.engine.mentions.readings import Reading, first_readings, second_readings
-from disambig.engine.mentions.revision import Reviser
+from disambig.engine.lexicon import fold, is_garbled, is_given_name
+from disambig.engine.mentions.gazetteer import Gazetteer, with_hyphens_parted
+from disambig.engine.mentions.pieces import Pieces, cut, ranges, sizes_of
+from disambig.engine.mentions.reading import read_names, read_texts
 from disambig.engine.mentions.spread import spread_names
-from disambig.engine.mentions.tokens import is_garbled
-from disambig.engine.names import Ints, Mentions, Name, Span, Spelling
+from disambig.engine.names import Ints, Mentions, Name, SetAside, Span, Spelling
+from disambig.engine.numbering import Index, numbered
 from disambig.table import Column, Role, Table
 
-_LEFTOVER, _NOBODY = -1, -2  # in place of a spelling's position
 _MOST_LEFTOVERS = 200
 
 
-def read_name(text: str) -> Name:
-    """The parts of one name, as a user has typed it."""
-    reader = plain_reader()
-    for found in reader.read(text):
-        opens = found.name.title or not any(map(str.isalpha, text[: found.start]))
-        closes = not text[found.end :].strip(" .,")[:1].isalpha()
-        if opens and closes and found.form in (Form.NATURAL, Form.COMMA, Form.RULER):
-            return found.name
-    return reader.read_name(text)
+@dataclass(frozen=True)
+class Reading:
+    tables: Sequence[Table]
+    found: Ints  # a row for each mention, in reading order: its span, and its position in `spellings`
+    spellings: Sequence[Spelling]
+    others: tuple[SetAside, ...]  # one without a kind might be a person after all
 
-
-def plain_reader() -> Reader:
-    """A reader that knows nothing of any file."""
-    return Reader(Shapes(FileWords()), Habits())
+    def text(self, span: Span) -> str:
+        return self.tables[span.table].columns[span.column].cells[span.row][span.start : span.end]
 
 
 def find_mentions(tables: Sequence[Table], constraints: Constraints) -> Mentions:
-    answers = Answers(tables, constraints)
-    readings = first_readings(
-        cut(column.cells, t, c)
-        for t, table in enumerate(tables)
-        for c, column in enumerate(table.columns)
-        if column.role is Role.PEOPLE
-    )
-    spread = [(t, *entry) for t, table in enumerate(tables) for entry in spread_names(table)]
-    listed = dict.fromkeys(entry[-1].name for entry in spread) if readings else ()
-    sightings = [sighting for reading in readings for sighting in reading.sightings()]
-    gazetteer = Gazetteer(sightings, listed, answers.names, answers.not_names)
-    spellings = _Spellings(gazetteer, answers)
-    rows = [(t, row, c, start, start + len(s.text), spellings.number(s)) for t, row, c, start, s in spread]
-    blocks = [_placed(reading, spellings) for reading in second_readings(readings, gazetteer)]
-    found = _in_reading_order(np.concatenate([np.array(rows, dtype=np.int32).reshape(-1, 6), *blocks]))
-    leftovers = _leftovers(found[found[:, 5] == _LEFTOVER], answers)
-    found = answers.enforced(found[found[:, 5] >= 0], spellings.all, Reader(Shapes(gazetteer.words), Habits()))
-    table, row, column, start, end, spelling = np.ascontiguousarray(found.T)
-    used = np.bincount(spelling, minlength=len(spellings.all)) > 0
-    spelling = np.cumsum(used, dtype=np.int32)[spelling] - 1
-    return Mentions(table, row, column, start, end, spelling, list(compress(spellings.all, used)), leftovers)
-
-
-class _Spellings:
-    """Numbers the distinct spellings."""
-
-    def __init__(self, gazetteer: Gazetteer, answers: Answers) -> None:
-        self.all: list[Spelling] = []
-        self._revised = Reviser(gazetteer).revised
-        self._doubts = gazetteer.doubts
-        self._answers = answers
-        self.of_found = cache(self._of_found)
-        self.number = cache(self._add)
-
-    def _of_found(self, text: str, found: tuple[Any, ...]) -> int:
-        """`found` is without its span."""
-        name, form, certainty, other_names, address, life_dates = found
-        if form is Form.LEFTOVER:
-            return _LEFTOVER
-        if (name := self._revised(name, form)) is None:
-            return _NOBODY
-        if self._doubts(name, form):
-            certainty = DOUBTED
-        return self._add(Spelling(text, name, other_names, address, life_dates, certainty, is_garbled(text)))
-
-    def _add(self, spelling: Spelling) -> int:
-        if (answered := self._answers.like_text(spelling)) is None:
-            return _NOBODY
-        self.all.append(answered)
-        return len(self.all) - 1
-
-
-def _placed(reading: Reading, spellings: _Spellings) -> Ints:
-    """A row for each mention: its span and its spelling."""
-    number = spellings.of_found
-    flat = [
-        (found[0], found[1], number(text[found[0] : found[1]], found[2:]))
-        for text, names in zip(reading.pieces.texts, reading.names, strict=True)
-        for found in names
-    ]
-    start, end, spelling = np.fromiter(chain.from_iterable(flat), np.int32).reshape(-1, 3).T
-    place, at = reading.pieces.spread(reading.names, start)
-    return np.column_stack([place, place[:, 3] + (end - start)[at], spelling[at]])
-
-
-def _in_reading_order(found: Ints) -> Ints:
-    """The mentions of a cell are in order already."""
-    return found[np.argsort(cell_numbers(*found.T[:3]), kind="stable")]
-
-
-def _leftovers(found: Ints, answers: Answers) -> tuple[Span, ...]:
-    """The first place of each text: an answer there is evidence for the others."""
-    first: dict[str, Span] = {}
-    for row in found[:, :5].tolist():
-        first.setdefault(answers.text(span := Span(*row)), span)
-    return tuple(span for text, span in first.items() if not answers.is_settled(text))[:_MOST_LEFTOVERS]
+    return mentions_of(read_tables(tables), constraints)
 
 
 def read_cells(cells: Sequence[str]) -> list[list[Spelling]]:
     """The names in each cell, when the cells are read as a column of their own."""
-    table = Table("", "", (Column("", cells, Role.PEOPLE),), range(len(cells)))
-    mentions = find_mentions([table], Constraints())
+    reading = read_tables([Table("", "", (Column("", cells, Role.PEOPLE),), range(len(cells)))])
     found: list[list[Spelling]] = [[] for _ in cells]
-    for row, at in zip(mentions.row.tolist(), mentions.spelling.tolist(), strict=True):
-        found[row].append(mentions.spellings[at])
+    for row, at in reading.found[:, [1, 5]].tolist():
+        found[row].append(reading.spellings[at])
     return found
+
+
+def read_tables(tables: Sequence[Table]) -> Reading:
+    columns = {
+        (t, c): cut(column.cells)
+        for t, table in enumerate(tables)
+        for c, column in enumerate(table.columns)
+        if column.role is Role.PEOPLE
+    }
+    names, others = read_texts([pieces.texts for pieces in columns.values()])
+    spellings, number = numbered(found.spelling for found in chain.from_iterable(names))
+    spread = [(t, *entry) for t, table in enumerate(tables) for entry in spread_names(table)]
+    listed, listed_number = numbered(entry[-1] for entry in spread)
+    gazetteer = Gazetteer(s.name for s in (*(s for s in spellings if "," in s.text), *listed) if spellings)
+    revised = with_hyphens_parted(list(map(gazetteer.revised, spellings)))
+    spans, at = _placed(columns, names)
+    in_parts = np.array([(t, row, c, start, start + len(s.text)) for t, row, c, start, s in spread], np.int32)
+    spans = np.concatenate([spans, in_parts.reshape(-1, 5)])
+    found = np.column_stack([spans, np.append(number[at], listed_number + len(revised))])
+    found = found[np.argsort(_cells(found), kind="stable")]  # the mentions of a cell are in order already
+    return Reading(tables, found, [*revised, *listed], _set_aside(tables, columns, others))
+
+
+def _placed(columns: dict[tuple[int, int], Pieces], items: Sequence[Sequence[tuple]]) -> tuple[Ints, Index]:
+    """Given the items of each distinct text, each with its start and end: every span of an item, and which it is."""
+    sizes = sizes_of(items)
+    firsts = np.cumsum(sizes) - sizes
+    start, end = (np.fromiter((item[at] for item in chain.from_iterable(items)), np.int32) for at in (0, 1))
+    spans, which, offset = [np.empty((0, 5), np.int32)], [np.empty(0, np.int64)], 0
+    for (table, column), pieces in columns.items():
+        count = sizes[offset + pieces.text]
+        which.append(at := ranges(firsts[offset + pieces.text], count))
+        row, shift = np.repeat(pieces.row, count), np.repeat(pieces.start, count)
+        fields = np.broadcast_arrays(table, row, column, shift + start[at], shift + end[at])
+        spans.append(np.stack(fields, axis=1, dtype=np.int32))
+        offset += len(pieces.texts)
+    return np.concatenate(spans), np.concatenate(which)
+
+
+def _set_aside(tables, columns: dict[tuple[int, int], Pieces], others) -> tuple[SetAside, ...]:
+    """The most frequent first. A text has the kind that it was read as most often."""
+    texts = chain.from_iterable(pieces.texts for pieces in columns.values())
+    read = [(text[start:end], kind) for text, found in zip(texts, others, strict=True) for start, end, kind in found]
+    spans, which = _placed(columns, others)
+    order = np.lexsort(spans.T[::-1])
+    places: dict[str, list[Span]] = defaultdict(list)
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for span, at in zip(spans[order].tolist(), which[order].tolist(), strict=True):
+        places[read[at][0]].append(Span(*span))
+        kinds[read[at][0]].append(read[at][1])
+    ranked = sorted(places, key=lambda text: (-len(places[text]), text))
+    return tuple(
+        SetAside(text, max(sorted(set(kinds[text])), key=kinds[text].count), tuple(places[text])) for text in ranked
+    )
+
+
+def _cells(spans: Ints) -> Index:
+    """A number for the cell of each span, which grows in reading order."""
+    return (spans[:, 0].astype(np.int64) << 48) + (spans[:, 1].astype(np.int64) << 20) + spans[:, 2]
+
+
+def mentions_of(reading: Reading, constraints: Constraints) -> Mentions:
+    """What experts have added or answered for is a mention, and the names that they gave order like names."""
+    spellings = _in_the_light_of(reading, constraints)
+    found = _with_answered(reading, spellings, constraints)
+    table, row, column, start, end, spelling = np.ascontiguousarray(found.T)
+    used = np.flatnonzero(np.bincount(spelling, minlength=len(spellings)))
+    distinct, number = numbered(spellings[at] for at in used.tolist())
+    renumbered = np.zeros(len(spellings), np.int32)
+    renumbered[used] = number
+    answered = {*constraints.not_persons, *constraints.readings, *_vouched(constraints)}
+    others = [other for other in reading.others if answered.isdisjoint(other.spans)]
+    leftovers = tuple(other.spans[0] for other in others if not other.kind)[:_MOST_LEFTOVERS]
+    set_aside = tuple(other for other in others if other.kind)
+    return Mentions(table, row, column, start, end, renumbered[spelling], distinct, leftovers, set_aside)
+
+
+def _vouched(constraints: Constraints) -> Iterator[Span]:
+    return chain(constraints.unknowable, *(person.mentions for person in constraints.persons))
+
+
+def _in_the_light_of(reading: Reading, constraints: Constraints) -> list[Spelling]:
+    known = [name for person in constraints.persons for name in (person.name, *person.other_names)]
+    corrected = {reading.text(span): name for span, name in constraints.readings.items()}
+    if not (known or corrected):
+        return list(reading.spellings)
+    gazetteer = Gazetteer([*known, *corrected.values()])
+    # A correction with words of its own says nothing of the same text elsewhere.
+    corrected = {text: name for text, name in corrected.items() if is_garbled(text) or _is_in(name, text)}
+    surnames = {name.last for name in corrected.values() if not is_given_name(name.last)}
+
+    def revised(spelling: Spelling) -> Spelling:
+        name = spelling.name
+        if spelling.whole in corrected:
+            return spelling._replace(name=corrected[spelling.whole], garbled=False)
+        if name.first in surnames and spelling.text == f"{name.first} {name.last}":
+            return spelling._replace(name=name._replace(first=name.last, last=name.first))
+        return gazetteer.revised(spelling) if spelling.whole == spelling.text else spelling
+
+    return list(map(revised, reading.spellings))
+
+
+def _is_in(name: Name, text: str) -> bool:
+    return all(fold(word) in fold(text) for word in " ".join(name[:3]).split())
+
+
+def _with_answered(reading: Reading, spellings: list[Spelling], constraints: Constraints) -> Ints:
+    """The mentions as experts have left them, at the very spans that they answered for. Adds to `spellings`."""
+    found, cells = reading.found, _cells(reading.found)
+    kept = np.ones(len(found), dtype=bool)
+
+    def overlapping(spans: Sequence[Span]) -> Iterator[tuple[Span, list[int]]]:
+        wanted = np.array(spans, np.int32).reshape(-1, 5)
+        low, high = (np.searchsorted(cells, _cells(wanted), side) for side in ("left", "right"))
+        span, at = np.repeat(np.arange(len(spans)), high - low), ranges(low, high - low)
+        hit = (found[at, 3] < wanted[span, 4]) & (wanted[span, 3] < found[at, 4])
+        hits = defaultdict(list)
+        for which, position in zip(span[hit].tolist(), at[hit].tolist(), strict=True):
+            hits[which].append(position)
+        return ((span, hits.get(which, [])) for which, span in enumerate(spans))
+
+    missing = [span for span, old in overlapping(list(_vouched(constraints))) if not old]
+    texts = list(map(reading.text, missing))
+    added = dict(zip(missing, map(Spelling, texts, read_names(texts)), strict=True))
+    for span, old in overlapping(list(constraints.readings)):
+        kept[old] = False
+        was = spellings[found[old[0], 5]] if old else Spelling("", Name())
+        name = constraints.readings[span]
+        added[span] = was._replace(text=reading.text(span), name=name, certainty=1.0, garbled=False, pattern="")
+    for span, old in overlapping(constraints.not_persons):
+        kept[old] = False
+        added.pop(span, None)
+    if not added:
+        return found[kept]
+    rows = [(*span, len(spellings) + at) for at, span in enumerate(added)]
+    spellings += added.values()
+    found = np.concatenate([found[kept], np.array(rows, dtype=np.int32)])
+    return found[np.lexsort((found[:, 3], _cells(found)))]

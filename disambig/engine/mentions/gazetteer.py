@@ -1,32 +1,57 @@
-"""What the file itself tells of names, from a first reading of it and from the decisions."""
+"""Names put right by the way in which the file, or an expert, divides the same words elsewhere."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from functools import cache
 from typing import NamedTuple
 
-from disambig.engine.lexicon import fold, is_given_name, is_surname, vocabulary
-from disambig.engine.mentions.found import Form, Found, make
-from disambig.engine.mentions.kinds import FileWords
-from disambig.engine.mentions.memo import Memo
-from disambig.engine.mentions.orders import LIKELY, Orders
-from disambig.engine.mentions.sightings import Frame, Sighting
-from disambig.engine.names import Name
-
-_EXPERT_VOTES = 10
-_MANY = 3  # a word beside so many different full names is none of theirs
-_OFTEN = 5
-HYPHEN = re.compile(r"(?<=\w\w)-(?=\w\w)")
-_ORDERED = frozenset({Form.COMMA, Form.RULER})
-UNORDERED = frozenset({Form.NATURAL, Form.REVERSED})
+from disambig.engine.lexicon import fold, vocabulary
+from disambig.engine.names import Name, Spelling
 
 Keys = tuple[str, ...]
 
+_HYPHEN = re.compile(r"(?<=\w\w)-(?=\w\w)")
 
-class Parts(NamedTuple):
-    """The keys of a name's words."""
 
+class Gazetteer:
+    """Names whose parts are sure: those written with a comma or in columns of their own, and those of experts."""
+
+    def __init__(self, sure: Iterable[Name]) -> None:
+        self._keys = cache(_keys)
+        self._divisions: dict[Keys, _Parts | None] = {}  # None for "Martin, Thomas" beside "Thomas, Martin"
+        self._compounds: set[Keys] = set()
+        for parts in map(self._parts, sure):
+            if parts.given and parts.surname and len(parts.given[0]) > 1:
+                words = parts.words
+                self._divisions[words] = parts if self._divisions.get(words, parts) == parts else None
+            if len(parts.surname) > 1 and parts.surname[0] not in vocabulary("particle"):
+                self._compounds.add(parts.surname)
+
+    def _parts(self, name: Name) -> "_Parts":
+        return _Parts(self._keys(name.first) + self._keys(name.middle), self._keys(name.last))
+
+    def revised(self, spelling: Spelling) -> Spelling:
+        name = spelling.name
+        if not (self._divisions or self._compounds) or "," in spelling.text or not name.first:
+            return spelling
+        parts = self._parts(name)
+        model = self._divisions.get(parts.words) or self._by_compound(parts)
+        if not model or model == parts:
+            return spelling
+        spelled = dict(zip(parts.given + parts.surname, " ".join(name[:3]).split(), strict=True))
+        given, surname = ([spelled[key] for key in keys] for keys in model)
+        return spelling._replace(name=Name(given[0], " ".join(given[1:]), " ".join(surname), *name[3:]))
+
+    def _by_compound(self, parts: "_Parts") -> "_Parts | None":
+        """Reads "A. Vaughan Williams" in the light of "Vaughan Williams, Ralph"."""
+        words = parts.given + parts.surname
+        for at in range(1, min(len(parts.given), 4)):
+            if words[at:] in self._compounds:
+                return _Parts(words[:at], words[at:])
+        return None
+
+
+class _Parts(NamedTuple):
     given: Keys
     surname: Keys
 
@@ -35,122 +60,26 @@ class Parts(NamedTuple):
         return tuple(sorted(self.given + self.surname))
 
 
-class Gazetteer:
-    def __init__(
-        self, sightings: Sequence[Sighting], listed: Iterable[Name], answered: Sequence[Name], not_names: set[str]
-    ) -> None:
-        """`listed` has the names whose parts stand in columns of their own."""
-        self._keys = Memo(_keys_of)
-        self.parts = Memo(self._parts_of).__getitem__
-        self._orders = Orders()
-        self.names: set[Parts] = set()
-        self.sure: set[Parts] = set()  # written out in full, and in an order that a comma or an expert has settled
-        self.hyphenated: set[Name] = set()
-        for found, frame, count in sightings:
-            self._note(found.name, found.form, frame, count)
-            if "-" in found.name.first:
-                self.hyphenated.add(found.name)
-        for name in listed:
-            self._note(name, Form.COMMA, Frame(0), 1)
-        for name in dict.fromkeys(answered):
-            self._note_sure(self.parts(name), _EXPERT_VOTES)
-        # The names of two words, in their likelier order.
-        self.pairs = [make(Parts, ((first,), (last,))) for first, last in self._orders.settle()]
-        self.answered = list(map(self.parts, answered))
-        known = {key for given, surname in self.names for key in given + surname if len(key) > 1}
-        leans = {key: self._orders.lean(key) for key in known}
-        self.words = FileWords(leans, not_names | self._hangers_on(), self._frequent_in_prose(sightings))
-        self.not_other_names = _beside_several(sightings)
-        lone = sum(len(words) == 1 for words, _ in self._orders.unsure)
-        self._mostly_full = len(self.names) >= max(_OFTEN, 5 * lone)
-        self._side = Memo(self._side_of)
-        self.first_letters: dict[str, set[str]] = defaultdict(set)  # by surname: of the given names written out
-        for given, surname in self.names:
-            if given and len(given[0]) > 1:
-                self.first_letters["".join(surname)].add(given[0][0])
-
-    def _parts_of(self, name: Name) -> Parts:
-        keys = self._keys
-        return make(Parts, (keys[name[0]] + keys[name[1]], keys[name[2]]))
-
-    def _note(self, name: Name, form: Form, frame: Frame, count: int) -> None:
-        given, surname = parts = self.parts(name)
-        if form in _ORDERED:
-            if surname or form is Form.RULER:
-                self._note_sure(parts, 1)
-        elif form in UNORDERED and given and surname:
-            if _has_initial(given):
-                self._note_sure(parts, 1)
-            elif len(given) == len(surname) == 1 and not ("-" in name.first and HYPHEN.search(name.first)):
-                self._orders.unsure[surname + given if form is Form.REVERSED else given + surname, frame] += count
-            else:
-                self._orders.vote(given, surname, LIKELY)
-            self.names.add(parts)
-        elif form is Form.LONE and len(given + surname) == 1:
-            self._orders.unsure[given + surname, frame] += count
-
-    def _note_sure(self, parts: Parts, votes: int) -> None:
-        self.names.add(parts)
-        self._orders.vote(*parts, votes)
-        if not _has_initial(parts[0]):
-            self.sure.add(parts)
-
-    def _frequent_in_prose(self, sightings: Iterable[Sighting]) -> set[str]:
-        counts: Counter[Keys] = Counter()
-        for found, frame, count in sightings:
-            if frame.prose and found.form is Form.NATURAL:
-                counts[self._keys[found.name.first] + self._keys[found.name.last]] += count
-        return {key for keys, count in counts.items() if count >= _OFTEN and len(keys) == 2 for key in keys}
-
-    def _hangers_on(self) -> set[str]:
-        """Words such as a job title that no list holds, told by standing beside many names that do without them."""
-        names = {given + surname for given, surname in self.names}
-        triples = {tuple(sorted(words)) for words in names if len(words) == 3}
-        others = ((key, words[:at] + words[at + 1 :]) for words in triples for at, key in enumerate(words))
-        beside = Counter(key for key, pair in others if pair in names or pair[::-1] in names)
-        inside = Counter(chain.from_iterable(words for words in names if len(words) == 2))
-        many = (key for key, count in beside.items() if count >= _MANY and count > 2 * inside[key] and len(key) > 1)
-        return {key for key in many if not (key in vocabulary("particle") or is_given_name(key) or is_surname(key))}
-
-    def doubts(self, name: Name, form: Form) -> bool:
-        """Whether this is a lone word that no list and no full name has, in a file that writes names in full."""
-        if form is not Form.LONE or name.title or not self._mostly_full:
-            return False
-        key = fold(name.first + name.last)
-        return not (key in self.words.lean or is_given_name(key) or is_surname(key) or " " in name.last)
-
-    def bears_out(self, found: Found, text: str) -> bool:
-        """Whether the text is just a name, whose parts the file takes for the same parts."""
-        start, end, (first, middle, last, _, _), _, _, _, _, _ = found
-        if middle or start or end < len(text):
-            return False
-        return first != last and (not first or self._side[first] > 0) and (not last or self._side[last] < 0)
-
-    def _side_of(self, part: str) -> float:
-        """Above zero for a given name or an initial, below for a surname, and zero where the file leaves it open."""
-        *particles, key = self._keys[part]
-        if key in self.words.not_names or not vocabulary("particle").issuperset(particles):
-            return 0
-        return 1 if part[1:] == "." else self.words.lean.get(key, 0)
-
-
-def _keys_of(part: str) -> Keys:
-    return tuple(map(_key, part.split()))
-
-
-def _key(word: str) -> str:
+def _keys(part: str) -> Keys:
     """An initial has one letter, whether it is "J", "J.-P.", "Wm." or "Ш."."""
-    return fold(word)[:1] if len(word) == 1 or word[-1] == "." or word[1] == "-" else fold(word)
+    return tuple(fold(w)[:1] if len(w) == 1 or w[-1] == "." or w[1] == "-" else fold(w) for w in part.split())
 
 
-def _has_initial(given: Keys) -> bool:
-    return not given or len(given[0]) < 2 or (len(given) > 1 and min(map(len, given)) < 2)
+def with_hyphens_parted(spellings: Sequence[Spelling]) -> Sequence[Spelling]:
+    """ "Mary-Beth" is two given names where the file also has "Mary B.", or writes most such names apart."""
+    joined = {s.name for s in spellings if "-" in s.name.first and not s.name.middle and s.name.last}
+    halves = {name: words for name in joined if len(words := _HYPHEN.split(name.first)) == 2}
+    if not halves:
+        return spellings
+    surnames = {fold(name.last) for name in halves}
+    near = {s.name for s in spellings if fold(s.name.last) in surnames}
+    written = {(*_keys(f"{name.first} {name.middle}"), fold(name.last)) for name in near}
 
+    def is_written_apart(name: Name, alone: bool) -> bool:
+        first, middle = map(fold, halves[name])
+        ways = [(first, middle), (first, middle[:1]), (first[:1], middle[:1]), *[(first,)] * alone]
+        return any((*way, fold(name.last)) in written for way in ways)
 
-def _beside_several(sightings: Iterable[Sighting]) -> set[Name]:
-    """A name in brackets after several different people is their deputy or their manager, not their other name."""
-    hosts = defaultdict(set)
-    for found, _, _ in sightings:
-        for other in found.other_names:
-            hosts[other].add(fold(found.name.last))
-    return {name for name, surnames in hosts.items() if len(surnames) > 1}
+    mostly = 2 <= sum(is_written_apart(name, alone=True) for name in halves) >= 0.5 * len(halves)
+    parted = {n: Name(*words, *n[2:]) for n, words in halves.items() if mostly or is_written_apart(n, alone=False)}
+    return [s._replace(name=parted[s.name]) if s.name in parted else s for s in spellings]

@@ -6,8 +6,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from disambig.engine.lexicon import fold, is_surname, vocabulary
-from disambig.engine.mentions.tokens import is_garbled
+from disambig.engine.lexicon import fold, is_garbled, is_surname, vocabulary
 from disambig.engine.name_parts import Parts, shared_surname, spread_columns
 from disambig.engine.names import Name, Spelling
 from disambig.table import PART_ROLES, Role, Table

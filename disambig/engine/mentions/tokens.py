@@ -1,86 +1,113 @@
-"""Text to words and the gaps between them. Every pattern here takes time in proportion to the text."""
+"""Texts to tokens: their words, and the gaps between the words. Every pattern here takes linear time."""
 
 import re
-from enum import IntEnum
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
 
-from disambig.engine.lexicon import fold, is_given_name, is_surname, vocabulary
+import numpy as np
+from numpy.typing import NDArray
 
+from disambig.engine.lexicon import (
+    DEBRIS,
+    LEAD_BYTE,
+    SECOND_BYTE,
+    fold,
+    is_garbled,
+    is_given_name,
+    is_surname,
+    vocabulary,
+)
+from disambig.engine.mentions.pieces import CUT, ranges, sizes_of
+from disambig.engine.names import Ints
+from disambig.engine.numbering import numbered
+
+Flags = NDArray[np.bool_]
+
+_BATCH = 1000  # texts that are split in one call
 _LETTER = r"[^\W\d_²³¹¼-¾⁰-₉]"  # raised digits mark footnotes
 # Accents and vowel signs that stand as characters of their own.
 _MARKS = r"\xad\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e\ufe20-\ufe2f"
-# What a wrong decoding leaves of a letter: debris, or a lead byte and a second one.
-_DEBRIS = r"\ufffd\x80-\x9f\u2500-\u25a0"
-_LEAD, _SECOND = "Â-ÅÌÐÑ", r"\x80-\xbf€‚ƒ„…†‡ˆ‰‹ŒŽ‘’“”•–—˜™›œŸ_"
 _WITHIN = rf"""
-    [-‐‑`´~?¡-¿∙√≈≤≥⌠⌡÷](?={_LETTER})
+    [-‐‑`´‘~?¡-¿∙√≈≤≥⌠⌡÷](?={_LETTER})
   | ['’](?![sS]\b)(?={_LETTER})
-  | [{_MARKS}{_DEBRIS}]
-  | (?<=[{_LEAD}])[{_SECOND}]
+  | [{_MARKS}{DEBRIS}]
+  | (?<=[{LEAD_BYTE}])[{SECOND_BYTE}]
   | (?<=[^\x00-\x7f])_(?=[a-z])
   | (?<=[a-z]{{2}})\d(?=[a-z]{{1,30}}\b)
   | (?<=\bO)"(?={_LETTER})
-  | \[{_LETTER}{{1,20}}\]
+  | \[{_LETTER}{{1,20}}\??\]
 """
 EPITHET = re.compile(
-    r"(?:d\.[ ]?[ÄJMä]|D\.[ ]?Ä)(?=\.(?![ ]?(?!von|zu)\w{3})|$)|de[rn][ ](?:Ältere|Jüngere|Mittlere|Große)n?\b"
-    r"|the[ ](?:Elder|Younger|Great)\b|le[ ]Jeune\b"
+    r"(?:d\.[ ]?[ÄJMä]|D\.[ ]?Ä)(?=\.(?![ ]?(?!von|zu)\w{3})|\0|$)|de[rn][ ](?:Ältere|Jüngere|Mittlere|Große)n?\b"
+    r"|the[ ](?:[Ee]lder|[Yy]ounger|Great)\b(?![ ][A-Z])|le[ ]Jeune\b"
 )
 _WORD = re.compile(
     rf"""(
-    [A-Z][a-z]+(?=[ ,]|$)  # most words, at once
+    [A-Z][a-z]+(?=[ ,\0]) | [a-z]{{4,}}(?=[ ,]) | \0  # most tokens, at once
   | {EPITHET.pattern} | (?i:et\.?\ ?al)\b(?!\ [A-Z]) | von\ und\ zu\b | Ph\.\ ?D\b
   | (?:Ed|Psy|Pharm|Th|Sc)\.D\b | [BMD]\.(?:Sc|Phil|Eng|Ed|Div|Mus|Litt)\b | LL\.[BMD]\b | (?<=\ )['’]t\b
-  | v/d\b | (?<=\ )[dD](?:e|ell)?['’](?!\w)
-  | {_LETTER}(?:\.-?{_LETTER}(?!{_LETTER})){{1,5}}
-  | ^{_LETTER}{{2,}}\?(?=\ [A-Z])  # its last letter was lost
+  | (?i:v/d|[sdwc]/o|a/[lp])\b | (?<=\ )[dD](?:e|ell)?['’](?!\w)
+  | {_LETTER}(?:\.-?{_LETTER}(?![\w{_MARKS}])){{1,5}}
   | (?!(?<=\w['’])[sS]\b){_LETTER}+(?:(?:{_WITHIN}){_LETTER}*)*(?:\.(?:in|a(?<=Mag\.a))\b)?
   | \d\w*
   | [&+]
     )""",
     re.VERBOSE,
 )
-_WORD_START = re.compile(rf"{_LETTER}|[\d&+]|['’]t$")
-_GARBLED = re.compile(
-    rf"[{_DEBRIS}]|[{_LEAD}](?![Ž’\xa0])[{_SECOND}]|[a-z][ÃÌа-я]|[а-я][a-z_]|\w[?~¡-©«-¬®-³µ¶¸¹»-¿]\w|\w\?[ ]"
-)
-_SUSPECT = re.compile("[^ ->@-}ß-ſ]")  # all but plain ASCII and small accented letters
-
-split_words = _WORD.split  # gap, word, gap, ..., gap
 
 
-class Join(IntEnum):
-    """How firmly a gap parts two words."""
+@dataclass(frozen=True)
+class Tokens:
+    """The words of many texts in reading order, as parallel arrays."""
 
-    SPACE = 0
-    COMMA = 1
-    BREAK = 2
+    words: list[str]  # the distinct ones
+    gaps: list[str]
+    text: Ints  # which text the token is in
+    start: Ints  # in that text
+    word: Ints  # position in `words`
+    before: Ints  # positions in `gaps`
+    after: Ints
 
+    def __len__(self) -> int:
+        return len(self.word)
 
-class Gap(NamedTuple):
-    join: Join
-    dot: bool  # it begins with a dot, which may belong to the word before
-    stop: bool  # that dot could end a sentence
-    possessive: bool = False
-    wide: bool = False  # several spaces
-
-
-def is_word(item: str) -> bool:
-    return _WORD_START.match(item) is not None
-
-
-def gap_of(text: str) -> Gap:
-    dot = text.startswith(".")
-    rest = text[dot:].strip().strip("_[]").strip()
-    if rest in ("", "'", "’") or text == ".-":
-        return Gap(Join.SPACE, dot, dot and len(text) > 1, wide="  " in text)
-    return Gap(Join.COMMA if rest.strip(". ") == "," else Join.BREAK, dot, False, rest.lower() in ("'s", "’s"))
+    def only(self, kept: Flags) -> "Tokens":
+        arrays = self.text, self.start, self.word, self.before, self.after
+        return Tokens(self.words, self.gaps, *(array[kept] for array in arrays))
 
 
-def is_garbled(text: str) -> bool:
-    """Whether the text shows the marks of a wrong decoding."""
-    return _SUSPECT.search(text) is not None and _GARBLED.search(text) is not None
+def tokenise(texts: Sequence[str]) -> Tokens:
+    """The texts are split as one, with `CUT` as a word between them, so that no Python code runs for a text."""
+    distinct, item = numbered(chain.from_iterable(_split(texts)))
+    parts = list(map(_parted, distinct))
+    distinct, number = numbered(chain.from_iterable(parts), first=CUT)
+    sizes = sizes_of(parts)
+    item = number[ranges((np.cumsum(sizes) - sizes)[item], sizes[item])]
+    gap, word, ends = item[::2], item[1::2], np.cumsum(sizes_of(distinct)[item])
+    at = np.flatnonzero(word)
+    text = np.cumsum(word == 0, dtype=np.int32)[at]
+    start = ends[::2][at] - np.append(0, ends[1::2][word == 0])[text]
+    words, word = _renumbered(distinct, word[at])
+    gaps, gap = _renumbered(distinct, gap)
+    return Tokens(words, gaps, text, start.astype(np.int32), word, gap[at], gap[at + 1])
+
+
+def _split(texts: Sequence[str]) -> Iterator[list[str]]:
+    """Gap, word, gap, word and so on."""
+    for at in range(0, len(texts), _BATCH):
+        yield _WORD.split(CUT.join([*texts[at : at + _BATCH], ""]))[:-1]
+
+
+def _renumbered(distinct: list[str], numbers: Ints) -> tuple[list[str], Ints]:
+    used = np.bincount(numbers, minlength=len(distinct)) > 0
+    return [distinct[at] for at in np.flatnonzero(used).tolist()], np.cumsum(used, dtype=np.int32)[numbers] - 1
+
+
+def _parted(item: str) -> list[str]:
+    """A joined word as its words, with empty gaps between them."""
+    words = camel_words(item)
+    return words if len(words) == 1 else [part for word in words for part in ("", word)][1:]
 
 
 def camel_words(word: str) -> list[str]:
@@ -92,7 +119,6 @@ def camel_words(word: str) -> list[str]:
     sizes = list(map(len, words))
     # Letters in random case make many short words.
     regular = word[0].isupper() and max(sizes) >= 3 and len(words) <= 4 and sizes.count(2) < 2
-    prefixed = fold(words[0].rpartition("-")[2]) in vocabulary("prefix")
-    return (
-        words if regular and not (prefixed or is_surname(word) or is_given_name(word) or is_garbled(word)) else [word]
-    )
+    if not regular or fold(words[0].rpartition("-")[2]) in vocabulary("prefix"):
+        return [word]
+    return [word] if is_surname(word) or is_given_name(word) or is_garbled(word) else words

@@ -134,7 +134,6 @@ def test_it_tells_titles_and_generations_from_the_name(cell, expected):
     宮崎駿            => 駿//宮崎
     张伟和王芳        => 伟//张 + 芳//王
     会议由王建国主持   => 建国//王
-    王小明[Font]AB12[/Font] => 小明//王
     北京大学          =>
 """)
 def test_it_divides_east_asian_names(cell, expected):

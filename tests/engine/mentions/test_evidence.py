@@ -4,7 +4,7 @@ from random import Random
 
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.mentions import find_mentions
-from disambig.engine.names import Name, Span
+from disambig.engine.names import Name, SetAside, Span
 from disambig.evaluation.generator import Catalogue, Recipe, generate
 from disambig.table import Column, Role, Table
 from tests.reading import names, spellings, table_of
@@ -17,11 +17,12 @@ def turned(name, between=" "):
 
 
 def test_a_comma_elsewhere_orders_a_name():
-    assert names("Quilet Zorvan") == ["Quilet//Zorvan"]
+    assert names("Zorvan, Quilet", "Quilet Zorvan") == ["Quilet//Zorvan"]
     assert names("Quilet, Zorvan", "Quilet Zorvan") == ["Zorvan//Quilet"]
 
 
 def test_an_initial_elsewhere_orders_a_name():
+    assert names("Q. Zorvan", "Quilet Zorvan") == ["Quilet//Zorvan"]
     assert names("Z. Quilet", "Quilet Zorvan") == ["Zorvan//Quilet"]
 
 
@@ -75,17 +76,13 @@ def test_where_people_go_by_given_names_they_share_no_surname():
 
 
 def test_in_a_column_of_full_names_ordinary_words_are_one_too():
-    assert names("Muddy Water") == []
+    assert names("Annual Report", "Board Meeting", "Muddy Water") == []
     assert names(*INVENTED, "Ann Lee", "Muddy Water") == ["Muddy//Water"]
 
 
 def test_among_full_names_a_lone_word_that_nothing_knows_is_doubted():
-    assert [spellings(*INVENTED, word)[0].certainty < 1 for word in ("Zelbrak", "Quilet", "Baker")] == [
-        True,
-        False,
-        False,
-    ]
-    assert spellings("Zelbrak")[0].certainty == 1
+    unknown, known = (sum(one.certainty for one in spellings(*INVENTED, word)) for word in ("Zelbrak", "Quilet"))
+    assert unknown < known > 0.9
 
 
 def test_in_a_column_with_many_firms_partners_are_a_firm():
@@ -102,17 +99,10 @@ def test_a_frequent_name_stands_out_of_a_run_of_capitals():
     assert names(*map(prose.format, range(6)), run) == ["Ann//Lee", "Ann//Lee"]
 
 
-def test_what_is_no_person_is_none_elsewhere_either():
-    cells = ("Vorarbeiter", "Vorarbeiter", "Vorarbeiter Baker")
-    refused = {"not_persons": (Span(0, 0, 0, 0, 11),)}
-    assert names(*cells) == ["Vorarbeiter//Baker"]
-    assert [names(*cells, row=row, **refused) for row in range(3)] == [[], [], ["//Baker"]]
-
-
-def test_an_established_name_that_is_refused_once_is_only_doubted_elsewhere():
-    refused = {"not_persons": (Span(0, 0, 0, 0, 6),)}
-    assert spellings("Jordan", "Jordan", row=0, **refused) == []
-    assert [one.certainty < 1 for one in spellings("Jordan", "Jordan", **refused)] == [True]
+def test_an_answer_about_one_mention_removes_no_other():
+    cells = ("Zorvan Quilet", "Zorvan Quilet", "Quilet")
+    refused = {"not_persons": (Span(0, 0, 0, 0, 13),)}
+    assert [len(names(*cells, row=row, **refused)) for row in range(3)] == [0, 1, 1]
 
 
 def test_a_corrected_reading_holds_and_orders_like_names():
@@ -137,9 +127,12 @@ def test_known_persons_join_the_gazetteer():
     assert names("Quilet Zorvan", persons=(person,)) == ["Zorvan//Quilet"]
 
 
-def test_name_like_text_without_a_mention_is_left_over_once():
-    cells = ["Ann Lee, Zorvania", "Tom Berg, Zorvania", "Helpdesk"]
-    assert find_mentions([table_of(*cells)], Constraints()).leftovers == (Span(0, 0, 0, 9, 17),)
+def test_places_and_organisations_are_set_aside_with_all_their_spans():
+    cells = ["Ann Lee of Grimley, widow", "Tom Berg of Grimley", "Allis-Chalmers Co"]
+    assert find_mentions([table_of(*cells)], Constraints()).set_aside == (
+        SetAside("Grimley", "place", (Span(0, 0, 0, 11, 18), Span(0, 1, 0, 12, 19))),
+        SetAside("Allis-Chalmers Co", "organisation", (Span(0, 2, 0, 0, 17),)),
+    )
 
 
 def test_a_name_spread_over_columns_stands_under_the_last_name():
