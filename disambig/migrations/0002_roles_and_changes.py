@@ -3,9 +3,8 @@ from django.db import migrations, models
 
 
 def mark_stored_tables(apps, schema_editor):
-    """None has the new roles yet. Of a table that was removed, the newest version is the one to restore."""
+    """Of a table that was removed, the newest version is the one to restore."""
     tables = apps.get_model("disambig", "Table").objects
-    tables.update(all_roles=False)
     gone = tables.filter(pending=None).exclude(lineage__in=tables.filter(live=True).values("lineage"))
     newest = gone.order_by().values("lineage").annotate(newest=models.Max("id")).values_list("newest", flat=True)
     tables.filter(id__in=list(newest)).update(removed=True)

@@ -24,7 +24,6 @@ class Table(models.Model):
     encoding = models.CharField(max_length=40, blank=True)  # of a text file that was not Unicode
     unticked = models.JSONField(default=list)  # the sheets of its workbook that were left out
     dated_by = models.JSONField(default=list)  # the positions of the columns that its rows' years were read from
-    all_roles = models.BooleanField(default=True)  # false if it was stored before Identifier, Date and Reference
 
     class Meta:
         ordering = ["id"]

@@ -58,7 +58,6 @@ def remove(table: Table) -> None:
 def set_roles(table: Table, columns: Sequence[Column]) -> None:
     """`columns` has the roles, in the table's order."""
     with recorded(table.project, f"Changed the roles in {table}"):
-        table.project.tables.filter(pk=table.pk).update(all_roles=True)
         for stored, column in zip(table.columns.all(), columns, strict=True):
             if (stored.role, stored.identifies) != (column.role, column.identifies):
                 table.columns.filter(pk=stored.pk).update(role=column.role, identifies=column.identifies)

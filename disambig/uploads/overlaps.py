@@ -17,7 +17,6 @@ from disambig.table import NAME_ROLES, Column, Role, Table
 from disambig.uploads.changes import lineages
 from disambig.uploads.match_columns import Cells, match_columns
 from disambig.uploads.match_rows import Match, match_rows
-from disambig.uploads.roles import gains_role
 
 Stakes = Mapping[int, Mapping[str, models.Decision]]
 CANDIDATES = 3  # the most tables that a sheet is matched against
@@ -74,7 +73,7 @@ class Overlap:
         positions = {(one.table_id, one.position): at for at, one in enumerate(self.earlier.columns) if one}
         columns = list(self.table.columns)
         for at, one in enumerate(self.earlier.columns):
-            if one and (self.earlier.base.all_roles or not gains_role(one.role, columns[at].role)):
+            if one:
                 identifies = None if one.identifies is None else positions.get((one.table_id, one.identifies))
                 role = Role.CONTEXT if one.role == Role.IDENTIFIER and identifies is None else Role(one.role)
                 columns[at] = replace(columns[at], role=role, identifies=identifies)

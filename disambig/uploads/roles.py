@@ -103,11 +103,6 @@ def has_people(columns: Sequence[Column]) -> bool:
     return any(column.role in NAME_ROLES for column in columns)
 
 
-def gains_role(stored: str, found: Role) -> bool:
-    """Whether a column that was stored before these roles existed should take the one that is found for it now."""
-    return stored == Role.CONTEXT and found in (Role.IDENTIFIER, Role.DATE, Role.REFERENCE)
-
-
 def _role(column: Shown, choices: Choices) -> Role:
     role = choices.get("role", column["id"])
     return Role(role if role in LABELS else column["role"])

@@ -5,14 +5,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
-from disambig import table as plain
-from disambig.engine.columns import detect_roles
 from disambig.errors import InputError
 from disambig.models import Member, Project, Row, Table, bulk
 from disambig.store.tables import as_columns
+from disambig.table import Column
 from disambig.uploads import changes, roles
 from disambig.uploads.choices import Choices
-from disambig.uploads.roles import Shown
 from disambig.views.access import Request, project_view, require_role
 
 ROWS_READ = 200
@@ -39,7 +37,7 @@ def table(request: Request, project: Project, table_id: int) -> HttpResponse:
 def _roles(request: Request, stored: Table) -> HttpResponse:
     """The form of the roles. A change in it only shows what they come to; its button saves them."""
     first_rows = _first_rows(stored)
-    described = roles.describe(first_rows.columns, [str(id) for id in stored.columns.values_list("id", flat=True)])
+    described = roles.describe(first_rows, [str(id) for id in stored.columns.values_list("id", flat=True)])
     choices, warning = Choices.from_form(request.POST.dict()), ""
     if request.htmx:
         return render(
@@ -51,36 +49,23 @@ def _roles(request: Request, stored: Table) -> HttpResponse:
         except InputError:
             messages.error(request, "Nothing was saved.")
         else:
-            if roles.has_people(columns) or not roles.has_people(first_rows.columns) or "sure" in request.POST:
+            if roles.has_people(columns) or not roles.has_people(first_rows) or "sure" in request.POST:
                 changes.set_roles(stored, columns)
                 return _done(request, stored, f"The roles in {stored} are saved.")
             warning = LAST_COLUMN
-    elif not stored.all_roles and request.member.role == Member.Role.OWNER:
-        choices = _new_roles(first_rows, described)
     context = {
         "table": stored,
         "roles": roles.form(described, choices),
-        "suggested": request.method != "POST" and bool(choices.fields),
         "warning": warning,
         "versions": stored.project.tables.filter(lineage=stored.lineage, pending=None).reverse(),
     }
     return render(request, "uploads/table.html", context)
 
 
-def _first_rows(stored: Table) -> plain.Table:
+def _first_rows(stored: Table) -> tuple[Column, ...]:
     rows = Row.objects.filter(id__in=bulk.block(stored.pk)[:ROWS_READ]).order_by("id")
     cells = list(rows.values_list("cells", flat=True))
-    return plain.Table(stored.file, stored.sheet, as_columns(list(stored.columns.all()), cells), range(len(cells)))
-
-
-def _new_roles(first_rows: plain.Table, described: list[Shown]) -> Choices:
-    """The identifiers, dates and references that are found in a table which was stored without these roles."""
-    fields: dict[str, str] = {}
-    for one, found in zip(described, detect_roles(first_rows).columns, strict=True):
-        whose = None if found.identifies is None else described[found.identifies]
-        if roles.gains_role(one["role"], found.role) and (not whose or whose["role"] in plain.NAME_ROLES):
-            fields |= {f"role:{one['id']}": found.role.value, f"of:{one['id']}": whose["id"] if whose else ""}
-    return Choices(fields)
+    return as_columns(list(stored.columns.all()), cells)
 
 
 def _done(request: Request, stored: Table, message: str) -> HttpResponse:

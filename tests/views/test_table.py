@@ -99,16 +99,6 @@ def test_unticking_the_last_person_column_is_warned_of_first(client, table):
     assert table.columns.first().role == "ignored"
 
 
-def test_a_table_from_before_the_new_roles_is_offered_them_and_its_next_version_has_them(client, dated, uploader):
-    dated.columns.filter(header="Date").update(role="context")
-    uploader.project.tables.update(all_roles=False)
-    page = client.get(dated.url)
-    assert "count once you save" in page.text and page.context["roles"]["open"][0]["chosen"] == "date"
-    assert dated.columns.first().role == "context"
-    uploader.take(uploader.rows()[1:], list(dated.ids))
-    assert uploader.tables()[0].columns[0].role == "date"
-
-
 @pytest.mark.parametrize("role", ["context", "ignored"])
 def test_an_unticked_column_gives_no_mention_even_where_one_was_answered_for(client, dated, sheet, role):
     store.assign(sheet.origin(), [sheet.mention("Peter Brown").ref], sheet.person("Mary Jones").key)
