@@ -122,6 +122,10 @@ class Expert:
                 return Answer(Choice.PERSON, person=option.person.key), 1
         return Answer(Choice.LATER if self.truth.partial and None in (one, other) else Choice.DIFFERENT), 1
 
+    def column(self, card):
+        owners = [{*(self.who(mention) for mention, _ in own)} for own in card.examples.values()]
+        return Answer(Choice.DIFFERENT if all(len(own) > 1 for own in owners) else Choice.SAME), 1
+
     def split(self, card):
         owners = [self.mostly(context.examples) for context in card.contexts]
         others = Counter()

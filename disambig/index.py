@@ -68,11 +68,12 @@ class Question(NamedTuple):
     persons: tuple[int, ...] = ()  # whom it is about, or the two likeliest answers
     probability: float | None = None  # that they are the same; that it is several; that it is no person
     reasons: tuple[str, ...] = ()
-    candidates: Sequence[Candidate] = ()  # of an ambiguous mention, or the further matches beside a pair
+    candidates: Sequence[Candidate] = ()  # of an ambiguous mention, the further matches beside a pair, or examples
     span: Span | None = None
     mention: int | None = None
-    kind: str = ""  # of leftover text: "unread", "doubtful" or "garbled"
+    kind: str = ""  # of leftover text: "unread", "doubtful" or "garbled"; among the namesakes, "column"
     like: Sequence[Span] = ()  # the other finds that one answer may serve
+    column: tuple[int, int] | None = None  # the table and the column that may identify people
 
 
 @dataclass(frozen=True, repr=False)

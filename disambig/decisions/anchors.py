@@ -182,7 +182,7 @@ def checksum(text: str) -> int:
 
 
 def anchors_of(stored: Iterable[Sequence[Any]]) -> list[Anchor]:
-    return [Anchor(*values[:5], Name(*values[5]), *values[6:]) for values in stored]
+    return [Anchor._make((*values[:5], Name(*values[5]), values[6])) for values in stored]
 
 
 def packed(members: Iterable[Member]) -> list[Any]:

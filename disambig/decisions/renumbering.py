@@ -53,6 +53,10 @@ def with_persons(proposal: Proposal, persons: list[Person], target: Sequence[int
         person=np.array([*target, AMBIGUOUS], np.int32)[proposal.person],
         candidates={at: pooled(ranked) for at, ranked in proposal.candidates.items()},
         duplicates=[one for one in duplicates if AMBIGUOUS != one.person != one.other != AMBIGUOUS],
+        columns=[
+            one._replace(persons=tuple(target[at] for at in one.persons if target[at] != AMBIGUOUS))
+            for one in proposal.columns
+        ],
         splits=[one._replace(person=target[one.person]) for one in proposal.splits if target[one.person] != AMBIGUOUS],
     )
 

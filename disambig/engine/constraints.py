@@ -45,7 +45,6 @@ class KnownPerson:
     mentions: tuple[Span, ...] = ()  # an expert answered for these: they are this person's, and evidence for the rest
     members: tuple[Span, ...] = ()  # others that are this person's: all that an expert vouched for, or else a sample
     whole: bool = False  # an expert merged or confirmed it, or refused its split: it is not split again
-    has_namesake: bool = False  # then `linked` is no sample but all, and says nothing of the same name elsewhere
     born: int | None = None
     died: int | None = None
     listed: bool = False  # it comes from a list of people

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +52,7 @@ def with_spans(mentions: Mentions, wanted: Mapping[Span, Spelling]) -> tuple[Men
     for first, stop in zip(*_overlapping(mentions, table), strict=True):
         kept[first:stop] = False
     added = (*table.T, len(mentions.spellings) + np.arange(len(wanted)))
-    arrays = {
+    arrays: dict[str, Any] = {
         field: np.append(getattr(mentions, field)[kept], more).astype(np.int32)
         for field, more in zip(_ARRAYS, added, strict=True)
     }
@@ -78,4 +79,4 @@ def _overlapping(mentions: Mentions, spans: NDArray[np.int64]) -> tuple[Position
 def _cell_numbers(
     table: NDArray[np.integer], row: NDArray[np.integer], column: NDArray[np.integer]
 ) -> NDArray[np.int64]:
-    return (table.astype(np.int64) << 48) + (row.astype(np.int64) << 20) + column
+    return np.add((table.astype(np.int64) << 48) + (row.astype(np.int64) << 20), column, dtype=np.int64)

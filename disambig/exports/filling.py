@@ -124,7 +124,8 @@ class Records:
     def _row(self) -> NDArray[np.int64]:
         """For each mention, its row among those of all tables."""
         mentions = self.index.proposal.mentions
-        return np.cumsum([0, *(len(table.row_numbers) for table in self.tables)])[mentions.table] + mentions.row
+        firsts: NDArray[np.int64] = np.cumsum([0, *(len(table.row_numbers) for table in self.tables)])
+        return firsts[mentions.table] + mentions.row
 
     @property
     def _shown(self) -> Mask:
@@ -177,7 +178,8 @@ class Records:
             table, column = self.tables[span.table], self.tables[span.table].columns[span.column]
             cell = around(column.cells[span.row], span.start)
             place = (table.file, table.sheet, table.row_numbers[span.row], column.header, cell)
-        return QuestionRecord(KINDS[question.queue], text, self._ids_of(about), names, probability, reasons, *place)
+        kind = "does this column tell people apart?" if question.kind == "column" else KINDS[question.queue]
+        return QuestionRecord(kind, text, self._ids_of(about), names, probability, reasons, *place)
 
 
 def around(cell: str, at: int) -> str:

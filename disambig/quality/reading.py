@@ -129,7 +129,9 @@ class _Reader:
 
     def _joining(self, entry: Entry, joins: Joins) -> Iterator[Label]:
         """A witness that has since been split off no longer counts."""
-        sides = joins.witnesses or [max(self.members[key], key=_fullness) for key in joins.keys if self.members[key]]
+        sides: Sequence[Anchor | Member] = joins.witnesses or [
+            max(self.members[key], key=_fullness) for key in joins.keys if self.members[key]
+        ]
         same = [one for one in self._marked(sides) if one.person == self.persons.get(joins.keys[0])]
         if len(same) > 1:
             yield Label(entry.id, Statement.SAME, entry.id in self.bulk, same[0], tuple(same[1:]))

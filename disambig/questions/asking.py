@@ -30,14 +30,14 @@ SAME_IDENTIFIER = 0.95
 def ask(index: Index, apart: Collection[frozenset[str]], trust: Trust) -> list[Question]:
     """`apart` are the pairs of ids that experts have told apart."""
     asker = _Asker(index, apart, trust)
-    asked = chain(asker.ambiguous(), asker.duplicates(), asker.namesakes(), leftovers(index, trust))
+    asked = chain(asker.ambiguous(), asker.duplicates(), asker.namesakes(), asker.columns(), leftovers(index, trust))
     return list(map(_rounded, asked))
 
 
 def _rounded(question: Question) -> Question:
     """So that a run which barely changes a question need not store it again."""
-    queue, text, gain, persons, probability, *rest = question
-    return Question(queue, text, float(f"{gain:.3g}"), persons, probability and round(float(probability), 3), *rest)
+    probability = question.probability and round(float(question.probability), 3)
+    return question._replace(gain=float(f"{question.gain:.3g}"), probability=probability)
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,16 @@ class _Asker:
                     gain *= ASKED_AGAIN
                 reasons = tuple(", ".join(group.marks) for group in split.groups)
                 yield Question(Queue.NAMESAKES, person.display, gain, (split.person,), probability, reasons)
+
+    def columns(self) -> Iterator[Question]:
+        """One answer settles every name that the column would split."""
+        for table, column, _, persons, probability in self.index.proposal.columns:
+            gain = probability * sum(_joining(1, self.index.sizes[at] - 1) for at in persons)
+            header, examples = self.index.tables[table].columns[column].header, [Candidate(at, 0) for at in persons[:4]]
+            reasons = (f"{len(persons):,} {'names come' if persons[1:] else 'name comes'} with several values in it",)
+            yield Question(
+                Queue.NAMESAKES, header, gain, (), probability, reasons, examples, kind="column", column=(table, column)
+            )
 
     def _sharing_an_identifier(self) -> Iterator[Duplicate]:
         bearers = defaultdict(list)

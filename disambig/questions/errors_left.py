@@ -1,12 +1,11 @@
 """How many errors an index is expected to hold: the sums of the engine's own probabilities."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from disambig.engine.proposal import AMBIGUOUS
-from disambig.index import Index
+from disambig.index import Index, Queue
 
 
 class ErrorsLeft(NamedTuple):
@@ -15,11 +14,13 @@ class ErrorsLeft(NamedTuple):
     unasked: float  # duplicates that have no question of their own
 
 
-def errors_left(index: Index, apart: Collection[frozenset[str]]) -> ErrorsLeft:
+def errors_left(index: Index) -> ErrorsLeft:
     proposal = index.proposal
     linked = proposal.person != AMBIGUOUS
     certainty = np.array([one.certainty for one in proposal.mentions.spellings])[proposal.mentions.spelling]
     surest = np.zeros(len(proposal.persons))
     np.maximum.at(surest, proposal.person[linked], np.where(index.vouched, 1, certainty)[linked])
-    unasked = sum(one.probability for asked in index.questions if not asked.span for one in asked.candidates)
+    unasked = sum(
+        one.probability for asked in index.questions if asked.queue == Queue.DUPLICATES for one in asked.candidates
+    )
     return ErrorsLeft(float((1 - proposal.confidence[linked]).sum()), float((1 - surest[surest > 0]).sum()), unasked)

@@ -85,7 +85,9 @@ class Cells:
         for text, (row, column, start) in starts.items():
             cell = cells.get((row, column))
             there = (one for one in (cell.mentions if cell else ()) if one.start == start)
-            if not cell or not (found := next((one for one in there if ref(row, column, start, one.text) == text), 0)):
+            if not cell or not (
+                found := next((one for one in there if ref(row, column, start, one.text) == text), None)
+            ):
                 raise Refused(CHANGED)
             yield cell, found
 
@@ -142,7 +144,7 @@ def _columns(generation: Generation, keys: set[int]) -> dict[int, list[tuple[Col
     for column in Column.objects.filter(Q(key__in=keys) | Q(role__in=PART_ROLES), table__in=generation.tables):
         tables[column.table_id].append(column)
     return {
-        table: [(one, first and first.position) for one, first in with_first_names(columns) if one.key in keys]
+        table: [(one, first.position if first else None) for one, first in with_first_names(columns) if one.key in keys]
         for table, columns in tables.items()
     }
 

@@ -64,7 +64,8 @@ class Change:
 
     def set(self, persons: Iterable[tuple[Person, Mapping[str, Any]]]) -> None:
         """Set fields of persons. The groups follow any who are merged, or no longer merged."""
-        rows, merged = defaultdict(list), {}
+        rows = defaultdict(list)
+        merged: dict[str, int] = {}
         for person, fields in persons:
             if changed := {name: value for name, value in fields.items() if value != getattr(person, name)}:
                 self.before["persons"][person.key] = {name: getattr(person, name) for name in changed}
@@ -127,17 +128,14 @@ class Change:
 
     def _earlier(self, mentions: Sequence[Sequence[Any]]) -> Iterable[Rewrite]:
         cells = self.cells.at((one[0], one[1]) for one in mentions)
-        olds = [Found(0, *one[4:-1], Name(*one[-1])) for one in mentions]
-        vouchers = Decision.objects.in_force().filter(among("id", {old.vouched_by for old in olds} - {None}))
-        in_force = set(vouchers.values_list("id", flat=True)) if olds else set()
+        olds = [Found._make((0, *one[4:-1], Name(*one[-1]))) for one in mentions]
+        vouchers = Decision.objects.in_force().filter(among("id", {old.vouched_by or 0 for old in olds}))
+        in_force = {id: id for id in vouchers.values_list("id", flat=True)} if olds else {}
         for (row, column, start, text, *_), old in zip(mentions, olds, strict=True):
-            for now in cell.mentions if (cell := cells.get((row, column))) else ():
-                if (now.start, now.text) == (start, text) and cell.cell.text[old.start : old.end] == old.text:
-                    yield (
-                        cell,
-                        now,
-                        old._replace(id=now.id, vouched_by=old.vouched_by if old.vouched_by in in_force else None),
-                    )
+            cell = cells.get((row, column))
+            if cell and cell.cell.text[old.start : old.end] == old.text:
+                for now in (one for one in cell.mentions if (one.start, one.text) == (start, text)):
+                    yield cell, now, old._replace(id=now.id, vouched_by=in_force.get(old.vouched_by or 0))
 
     def _revive(self, keys: Collection[str]) -> None:
         """Those whom the engine has merged away, perhaps because of the decision that is being undone."""
@@ -153,7 +151,7 @@ class Change:
 
     def _new_groups(self, mentions: Iterable[Found]) -> dict[tuple[Any, ...], int]:
         ids = {kind: id for id, kind in enumerate({one[6:]: 0 for one in mentions}, next_id(Group, self.generation))}
-        origins = by_key(self.generation, {kind[1] for kind in ids} - {None})
+        origins = by_key(self.generation, {kind[1] for kind in ids if kind[1]})
         owners = origins | standing(self.generation, [key for key, one in origins.items() if one.successor])
         rows = []
         for (status, key, *held, text, name), id in ids.items():

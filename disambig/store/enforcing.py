@@ -80,17 +80,14 @@ def _on_mentions(change: Change, decided: Decided, persons: Mapping[str, Person]
     rewritten = [found for one in readings for found in _read(change.cells, one)]
     rewritten += [found for one in holds for found in _held(change.cells, one.anchors, one.hold)]
     _rewrite(change, rewritten)
-    if as_shown and (keys := [one.hold.person for one in decided.on_mentions if _only_vouches(one)]):
+    every_hold = [one.hold for one in decided.on_mentions if isinstance(one, Holds)]
+    if as_shown and (keys := [hold.person for hold in every_hold if hold.vouched_by and not hold.moved_by]):
         own = [persons[key].pk for key in keys]
         Group.objects.filter(among("person", own), decision=None).update(decision=change.decision_id)
         change.mark(Question.objects.filter(among("person", own), queue=Queue.LEFTOVERS))
     for rule in decided.rules:
         if not rule.among:  # such a rule is for later uploads: the decision holds the present mentions
             _rewrite(change, list(_covered(change, rule)))
-
-
-def _only_vouches(statement: Holds | Reads) -> bool:
-    return isinstance(statement, Holds) and bool(statement.hold.vouched_by) and not statement.hold.moved_by
 
 
 def _place(anchor: Anchor | Member) -> tuple[int, int]:
@@ -149,7 +146,7 @@ def _rewrite(change: Change, mentions: Sequence[Rewrite]) -> None:
     if not mentions:
         return
     change.rewrite(mentions)
-    in_cell = defaultdict(list)
+    in_cell: dict[tuple[int, ...], list[Found]] = defaultdict(list)
     for cell, _, new in mentions:
         in_cell[cell.row_id, cell.column_id] += [new] if new.moved_by or new.read_by else []
     # Without the generation in the query, the database cannot prefer its index to that of the rows.
@@ -170,7 +167,9 @@ def _rewrite(change: Change, mentions: Sequence[Rewrite]) -> None:
 
 
 def _close_on_persons(change: Change, said: Sequence[object], persons: Mapping[str, Person]) -> None:
-    whole, renamed, compared = [], [], []
+    whole: list[str] = []
+    renamed: list[str] = []
+    compared: list[str] = []
     asked = Question.objects.filter(generation=change.generation)
     for statement in said:
         match statement:

@@ -158,7 +158,7 @@ def _earlier(live: Generation | None) -> dict[str, Earlier]:
 def _figures(index: Index, placed: Placed) -> dict[str, Any]:
     columns = (one for table in index.tables for one in table.columns if one.role in (Role.PEOPLE, Role.LAST))
     cells = sum(np.count_nonzero(list(map(bool, one.cells))) for one in columns)
-    return {"cells": int(cells), "missing": placed.missing, **errors_left(index, placed.decided.apart)._asdict()}
+    return {"cells": int(cells), "missing": placed.missing, **errors_left(index)._asdict()}
 
 
 def _catch_up(generation: Generation, after: int) -> int:

@@ -25,7 +25,7 @@ def read_entries(ids: Iterable[int]) -> list[kinds.Entry]:
     ids, subjects = list(ids), defaultdict(list)
     stored = Subject.objects.filter(among("decision", ids))
     for id, *person, members in stored.values_list("decision", *kinds.Subject._fields):
-        subjects[id].append(kinds.Subject(*person, members_of(members)))
+        subjects[id].append(kinds.Subject._make((*person, members_of(members))))
     decisions = Decision.objects.filter(among("id", ids))
     fields = ("id", "kind", "anchors", "details", "queue", "shown", "retracts")
     return [

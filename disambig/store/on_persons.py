@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Count, Min
 
-from disambig.decisions.anchors import Anchor
+from disambig.decisions.anchors import Anchor, Member
 from disambig.decisions.kinds import Subject
 from disambig.engine import identifiers
 from disambig.engine.names import Name, whole
@@ -122,7 +122,8 @@ def split(desk: Desk, key: str, refs: Collection[str] = (), spellings: Collectio
         raise Refused("To split a person, choose some of their mentions, but not all.")
     anchors: list[Anchor] = [anchor for anchor, _ in picked if anchor.text not in spellings]
     members = spelt(desk.generation, source, spellings) if spellings else []
-    readings = [(one.text, Name(*one.name)) for one in (*members, *anchors)]
+    moving: list[Anchor | Member] = [*members, *anchors]
+    readings = [(one.text, Name(*one.name)) for one in moving]
     (rest,), grounds = vouched(desk.generation, [source], but=leaving)
     staying = own.exclude(among("id", leaving)).values_list("group__text", *(f"group__{one}" for one in Name._fields))
     left, kept = {whole(*one) for one in readings}, {whole(text, Name(*parts)) for text, *parts in staying.distinct()}

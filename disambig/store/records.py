@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from disambig.engine import proposal as proposed
-from disambig.engine.names import Mentions, Name, Span, Spelling
+from disambig.engine.names import Floats, Mentions, Name, Span, Spelling
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Proposal
 from disambig.exports.filling import Records
 from disambig.index import Curation, Hold, Index, Queue
@@ -45,7 +46,7 @@ def _read(generation: Generation) -> tuple[list[Any], list[Any], list[Any], list
     own = ("id", "row", "column", "start", "end", "group", "confidence")
     mentions = list(Mention.objects.of(generation.pk).values_list(*own))
     shared = ("id", "person", "status", "decision", "doubtful", "text", *Name._fields)
-    groups = list(Group.objects.filter(generation=generation).values_list(*shared))
+    groups = list(Group.objects.filter(generation=generation).order_by("id").values_list(*shared))
     persons = Person.objects.filter(generation=generation).defer("proposed", "contexts", "traces", "search")
     return questions, mentions, groups, list(persons.order_by("id"))
 
@@ -54,27 +55,21 @@ def _index(
     loaded: list[Loaded], questions: list[Any], rows: list[Any], groups: list[Any], persons: list[Person]
 ) -> Index:
     position: dict[int | None, int] = {one.pk: at for at, one in enumerate(persons)} | {None: AMBIGUOUS}
-    group_at = {one[0]: at for at, one in enumerate(groups)}
     places = _Places(loaded)
-    found = sorted(
-        (*places.span(*place), group_at[group], confidence, id)
-        for id, *place, group, confidence in rows
-        if groups[group_at[group]][2] != Status.ABSENT
-    )
-    *span, group = np.array([one[:6] for one in found], np.int32).reshape(-1, 6).T
-    mentions = Mentions(*span, group, [Spelling(one[5], Name(*one[6:])) for one in groups])
+    ids, mentions, confidence = places.mentions(rows, groups)
+    group = mentions.spelling
     person = np.array([position[one[1]] for one in groups], np.int32)[group]
     holds = [Hold(status, vouched_by=decision) if decision else None for _, _, status, decision, *_ in groups]
     index = Index(
         [one.table for one in loaded],
-        Proposal(mentions, list(map(_person, persons)), person, np.array([one[6] for one in found]), (), {}),
+        Proposal(mentions, list(map(_person, persons)), person, confidence, (), {}),
         np.array([one[4] for one in groups], bool)[group],
         holds={at: hold for at, number in enumerate(group.tolist()) if (hold := holds[number])},
         curated={one.key: Curation((), one.note, one.confirmed, one.new_from, one.seeded) for one in persons},
         successors={one.key: one.successor for one in persons if one.successor},
         unlisted={at for at, one in enumerate(persons) if not one.listed},
     )
-    asked = list(_questions(index, questions, places, position, {one[7]: at for at, one in enumerate(found)}))
+    asked = list(_questions(index, questions, places, position, dict(zip(ids, count()))))
     candidates = {one.mention: tuple(one.candidates) for one, _ in asked if one.mention is not None and not one.kind}
     waiting = [one for one, state in asked if state != Question.State.DONE]
     return replace(index, proposal=replace(index.proposal, candidates=candidates), questions=waiting)
@@ -96,6 +91,19 @@ class _Places:
         table, at = self.columns[column]
         return Span(table, row - self.firsts[table], at, start, end)
 
+    def mentions(self, rows: list[Any], groups: list[Any]) -> tuple[list[int], Mentions, Floats]:
+        """In reading order, with their ids and confidences. Each group is a spelling."""
+        id, row, column_id, start, end, group_id = np.array([one[:6] for one in rows], np.int64).reshape(-1, 6).T
+        column_ids, group = sorted(self.columns), np.searchsorted([one[0] for one in groups], group_id)
+        places = np.array([self.columns[one] for one in column_ids], np.int64).reshape(-1, 2)
+        table, column = places[np.searchsorted(column_ids, column_id)].T
+        order = np.lexsort((start, column, row, table))
+        order = order[np.array([one[2] != Status.ABSENT for one in groups], bool)[group[order]]]
+        arrays = (table, row - np.array(self.firsts, np.int64)[table], column, start, end, group)
+        table, row, column, start, end, group = (one[order].astype(np.int32) for one in arrays)
+        mentions = Mentions(table, row, column, start, end, group, [Spelling(one[5], Name(*one[6:])) for one in groups])
+        return id[order].tolist(), mentions, np.array([one[6] for one in rows])[order]
+
 
 def _questions(
     index: Index, stored: list[Any], places: _Places, position: Mapping[int | None, int], mention_at: Mapping[int, int]
@@ -111,6 +119,15 @@ def _questions(
                 candidates.setdefault(now[key], Candidate(now[key], probability, tuple(reasons)))
         about = tuple(now[keys[position[id]]] for id in (one.person, one.other) if id)
         span = places.span(one.row, one.column, one.start, one.end) if one.row else None
-        odds = (one.data.get("probability"), tuple(one.data.get("reasons", ())), tuple(candidates.values()))
-        rest = (span, mention_at.get(one.mention), one.data.get("kind", ""), one.data.get("like", ()))
-        yield Asked(Queue(one.queue), one.data["text"], one.gain, about, *odds, *rest), one.state
+        asked = Asked(Queue(one.queue), one.data["text"], one.gain, about, one.data.get("probability"))
+        yield (
+            asked._replace(
+                reasons=tuple(one.data.get("reasons", ())),
+                candidates=tuple(candidates.values()),
+                span=span,
+                mention=mention_at.get(one.mention),
+                kind=one.data.get("kind", ""),
+                like=one.data.get("like", ()),
+            ),
+            one.state,
+        )

@@ -204,11 +204,15 @@ class Rows:
             yield self._question_row(asked, closed_by=self.index.holds[at].moved_by)
 
     def _question_row(self, asked: Asked, closed_by: int | None = None) -> Row:
+        place: Row
         if asked.span:
             key, place = (
                 f"{asked.queue}:{self.source.places.anchor(asked.span).ref}",
                 self.source.stored_span(asked.span),
             )
+        elif asked.column:
+            column = self.source.loaded[asked.column[0]].columns[asked.column[1]]
+            key, place = f"{asked.queue}:column-{column.key}", (None, column.pk, 0, 0)
         else:
             key, place = ":".join([asked.queue, *sorted(self.keys[at] for at in asked.persons)]), self._filed(asked)
         one, other, *_ = *(self.person_ids[at] for at in asked.persons), None, None
@@ -238,7 +242,7 @@ class Rows:
         data = {"text": asked.text, "probability": asked.probability, "reasons": list(asked.reasons)}
         if asked.queue == Queue.LEFTOVERS:
             return data | {"kind": asked.kind, "like": list(map(self._keyed, asked.like))}
-        return data | {"also": candidates}
+        return data | {"also": candidates} | ({"kind": asked.kind} if asked.kind else {})
 
     def _keyed(self, span: Span) -> list[int]:
         keys = self.source.places.keys[span.table]

@@ -82,7 +82,7 @@ def founded(generation: Generation, readings: Sequence[tuple[str, Name]], name: 
     seed, taken = f"{readings[0][0]} {last_decision(generation.project)}", set[str]()
     while Person.objects.filter(generation=generation, key=(key := free_id(seed, taken))).exists():
         taken.add(key)
-    identity = [values["name"], *(values[part] for part in PARTS), []]
+    identity: list[Any] = [values["name"], *(values[part] for part in PARTS), []]
     return Subject(key, identity, identity)
 
 
@@ -106,7 +106,7 @@ def _subjects(
 
 def _groups(persons: Iterable[Person]) -> list[_Group]:
     stored = Group.objects.filter(among("person", (one.pk for one in persons)), size__gt=0)
-    return [_Group(*one[:6], Name(*one[6:])) for one in stored.values_list(*_Group._fields[:6], *Name._fields)]
+    return [_Group._make((*one[:6], Name(*one[6:]))) for one in stored.values_list(*_Group._fields[:6], *Name._fields)]
 
 
 def _own_spellings(generation: Generation, groups: Sequence[_Group], as_one: bool = False) -> dict[int, set[str]]:

@@ -146,5 +146,5 @@ class Source:
 
 
 def _keys(loaded: Loaded) -> anchors.Keys:
-    firsts = [first and loaded.columns.index(first) for _, first in with_first_names(loaded.columns)]
+    firsts = [loaded.columns.index(first) if first else None for _, first in with_first_names(loaded.columns)]
     return anchors.Keys(loaded.row_keys, [column.key for column in loaded.columns], firsts)

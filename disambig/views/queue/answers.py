@@ -94,8 +94,10 @@ def answer(origin: Origin, given: Answer) -> Decision:
     origin = replace(origin, queue=shown["queue"])
     if given.choice == Choice.LATER:
         return store.defer(origin, shown["question"], given.note)
+    if "column" in shown and given.choice in (Choice.SAME, Choice.DIFFERENT):
+        return store.identify(origin, shown["column"], given.choice == Choice.DIFFERENT)
     if shown["queue"] in (Question.Queue.DUPLICATES, Question.Queue.NAMESAKES):
-        return _on_persons(origin, given, shown["persons"])
+        return _on_persons(origin, given, shown.get("persons", []))
     row, column, start, _ = shown["span"]
     near = start if given.near is None else given.near
     if given.choice == Choice.ADD:
@@ -124,7 +126,7 @@ def _on_persons(origin: Origin, given: Answer, keys: list[str]) -> Decision:
             return store.keep_apart(origin, one, other)
         case Choice.SAME, [one]:
             return store.keep_whole(origin, one, origin.shown.get("refs", ()))
-        case Choice.NOT_A_PERSON, _ if given.person in keys or not keys[1:]:
+        case Choice.NOT_A_PERSON, _ if given.person in keys or len(keys) == 1:
             return store.remove(origin, [given.person if keys[1:] else keys[0]])
         case Choice.DIFFERENT, [one]:
             if not set(origin.shown["leaving"]) <= set(given.refs):

@@ -7,7 +7,7 @@ from disambig.models import Generation, Mention, Person, Question
 from disambig.store import Refused, with_rows
 from disambig.store.cells import Cells
 from disambig.views.queue.offers import Offer, digest, offers
-from disambig.views.queue.on_persons import PairCard, SplitCard, pair_card, split_card
+from disambig.views.queue.on_persons import ColumnCard, PairCard, SplitCard, column_card, pair_card, split_card
 from disambig.views.queue.options import DIGITS, Option, likeliest
 
 UNASKED = "mention"  # in place of a queue
@@ -67,7 +67,7 @@ class MentionCard:
         }
 
 
-Card = MentionCard | PairCard | SplitCard
+Card = MentionCard | PairCard | SplitCard | ColumnCard
 
 
 def card_for(generation: Generation, question: Question) -> Card:
@@ -75,7 +75,7 @@ def card_for(generation: Generation, question: Question) -> Card:
     if question.queue == Question.Queue.DUPLICATES:
         return pair_card(generation, question)
     if question.queue == Question.Queue.NAMESAKES:
-        return split_card(generation, question)
+        return split_card(generation, question) if question.person else column_card(generation, question)
     return _mention_card(generation, question)
 
 

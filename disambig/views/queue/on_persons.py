@@ -1,4 +1,4 @@
-"""The cards of questions about persons: two who may be one, and one who may be two."""
+"""The cards of questions about persons: two who may be one, one who may be two, and a column that may tell."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q
 
-from disambig.models import Generation, Mention, Person, Question, ref
+from disambig.models import Column, Generation, Mention, Person, Question, ref
 from disambig.store import standing
 from disambig.store.lookups import spelling_counts, spread, with_rows
 from disambig.views.queue.options import Option
@@ -72,6 +72,28 @@ class SplitCard:
         leaving = [one.refs[0] for one in self.contexts[1:2]]  # one mention stands for the proposed group
         refs = [mention.ref for context in self.contexts for mention in context.examples]
         return _shown(self.question, [self.person]) | {"contexts": contexts, "leaving": leaving, "refs": refs}
+
+
+@dataclass(frozen=True)
+class ColumnCard:
+    question: Question
+    examples: dict[Person, list[tuple[Mention, str]]]  # some persons whom it would split, with their rows' values
+    kind = "column"
+
+    @property
+    def shown(self) -> dict[str, Any]:
+        assert self.question.column
+        return {"question": self.question.key, "queue": self.question.queue, "column": self.question.column.key}
+
+
+def column_card(generation: Generation, question: Question) -> ColumnCard:
+    column = Column.objects.get(pk=question.column_id or 0)
+    persons = list(dict.fromkeys(standing(generation, [key for key, *_ in question.data["also"]]).values()))
+    examples = {
+        person: [(one, one.row.cells[column.position]) for one in own if one.row.table_id == column.table_id]
+        for person, own in examples_of(persons, 3).items()
+    }
+    return ColumnCard(question, examples)
 
 
 def pair_card(generation: Generation, question: Question) -> PairCard:
