@@ -53,7 +53,7 @@ class Layout:
     columns: list[Column]  # all, from left to right
     people: list[Column]  # those that mentions stand in
     reference: Column | None
-    dates: list[Column]  # the first that is filled dates the row
+    dates: list[Column]  # the first that is filled dates the row; those of a birth or a death come last
     pinned: list[Column]
     telling: list[Column]  # context that goes with the people: places, and then the best first
 
@@ -106,7 +106,7 @@ class Layouts(dict[int, Layout]):
             columns,
             people,
             reference=next((column for column in columns if column.role == Role.REFERENCE), None),
-            dates=[columns[at] for at in table.dated_by],
+            dates=sorted((columns[at] for at in table.dated_by), key=lambda one: means(one.header, "birth", "death")),
             pinned=[column for column in columns if column.header in self.pins],
             telling=_telling(columns, profiles),
         )

@@ -28,6 +28,7 @@ def specimens(sheet):
         (
             *(Column(header, texts) for header, texts in cells.items()),
             Column("catalogNumber", [f"A-{at}" for at in range(len(TRIPS))], Role.REFERENCE),
+            Column("Date of birth", ["1920-01-01"] * len(TRIPS), Role.DATE),
             Column("eventDate", [f"{year}-07-09" for year in years], Role.DATE),
             Column("recordedBy", names, Role.PEOPLE),
         )
@@ -42,7 +43,7 @@ def first_row(client, sheet):
 def test_a_row_is_shown_by_reference_date_place_and_what_goes_with_its_people(client, specimens):
     row = first_row(client, specimens)
     assert re.findall(r"<bdi>([^<]+)", row)[:3] == ["A-1", "Tyrol", "Fucus"]
-    assert "1980-07-09" in row
+    assert '"date">1980-07-09' in row
     assert "<bdi>DAV" not in row
 
 
