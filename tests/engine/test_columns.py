@@ -57,6 +57,15 @@ def test_a_table_of_things_has_no_people(kind):
     assert roles(THINGS[kind]) == ["context"]
 
 
+def test_a_few_categories_are_no_people_even_where_there_are_no_others():
+    assert roles(Level=["Very High", "Fairly Low", "Prof"] * 10) == ["context"]
+
+
+def test_sentences_in_another_language_hold_people():
+    notes = ["Вчера об этом заявил Карлос Батрес на встрече.", "Позже это подтвердил министр Сергей Лавров."]
+    assert roles(Text=[*notes, "Цены на нефть снова выросли."]) == ["people"]
+
+
 def test_the_content_outweighs_the_header():
     assert roles(Title=PEOPLE, Name=THINGS["firms"]) == ["people", "context"]
 

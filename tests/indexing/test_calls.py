@@ -77,3 +77,9 @@ def test_identifiers_and_dates_are_found_beside_named_columns_and_a_named_refere
     assert [column.role for column in found.columns] == ["people", "identifier", "date", "context", "reference"]
     with pytest.raises(InputError, match='no column has the header "Shelf"'):
         index_table(table, reference="Shelf")
+
+
+@pytest.mark.parametrize("long", ["Ann " + "x" * 20_000, "Ann " + "-".join(["Lee"] * 5000), "1" * 20_000], ids=len)
+def test_one_overlong_name_or_id_fails_no_run(long):
+    table = {"Name": ["Susan Baker", "Tom Miller", long], "Staff no": ["E1", long, "E3"]}
+    assert {"Susan Baker", "Tom Miller"} <= {person.name for person in index_table(table, columns=["Name"]).persons}

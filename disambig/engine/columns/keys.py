@@ -52,7 +52,7 @@ def _merit_as_reference(column: Profile) -> float:
     if means(column.header, "reference") and column.subject != "thing":
         cited = column.share(lambda cell: len(cell) <= 100 and any(map(str.isdigit, cell))) >= 0.7
         return cited * ((3 if column.unique >= 0.2 else 1) + round(column.used * column.unique, 1))
-    if column.used < 0.9 or means(column.header, "thing", "place", "person"):
+    if column.used < 0.9 or means(column.header, "thing", "place", "address", "person"):
         return 0
     if column.unique < 0.9:
         return column.subject == "code" and column.unique >= 0.3 and column.numbered >= 0.9 and column.size >= 10
@@ -105,7 +105,7 @@ def _may_be_code(column: Profile) -> bool:
     if (
         column.subject not in ("", "code")
         or column.unique > 0.98
-        or means(column.header, "thing", "place", "reference")
+        or means(column.header, "thing", "place", "address", "reference")
     ):
         return False
     return column.share(_MEASURE.fullmatch) < 0.5 and column.codes >= 0.9 and not is_date(column)

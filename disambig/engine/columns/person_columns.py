@@ -51,6 +51,8 @@ def _is_something_else(column: Profile) -> bool:
     """Towns, firms and shelfmarks are often named after people, and species are written with their describers."""
     if column.species >= 0.6 or column.streets >= 0.5:
         return True
+    if column.size <= 5 and column.unique <= 0.25 and column.sure < 0.6 and not _is_announced(column):
+        return column.given + column.surname < 0.7  # a few categories
     if column.towns > 0.7 or (column.numbered > 0.7 and (column.varied < 0.3 or column.sure < 0.6)):
         return not _is_announced(column) or column.sure < 0.6
     return column.firms >= 0.4 and not (_is_announced(column) and column.sure >= 0.25)
@@ -84,8 +86,9 @@ def _may_hold_people(column: Profile) -> bool:
         return column.sure >= 0.3 and column.sentences >= 0.4  # titles such as "Letter from Ann Lee"
     alone = column.given + column.surname >= 0.5 and column.filled >= 0.5 and column.other <= 0.5
     announced = _is_announced(column) and column.named >= 0.6 and column.other <= 0.5
-    in_prose = column.sentences >= 0.5 and column.named >= 0.25
-    return column.sure >= 0.15 or in_prose or column.full >= 0.6 or alone or announced
+    in_prose = column.sentences >= 0.5 and column.named >= 0.1
+    unlisted = column.full >= 0.6 or (column.filled >= 0.9 and column.sure >= 0.1)
+    return column.sure >= 0.15 or in_prose or unlisted or alone or announced
 
 
 def _repeats_parts(at: int, parts: dict[int, Role], columns: dict[int, Profile]) -> bool:

@@ -129,7 +129,7 @@ class Profile:
     @cached_property
     def names(self) -> dict[str, list[Spelling]]:
         found = zip(self.cells, read_cells(self.cells), strict=True) if self.worded else ()
-        return {cell: kept for cell, names in found if (kept := [one for one in names if not _is_species(one)])}
+        return {cell: kept for cell, names in found if (kept := [one for one in names if _is_plausible(one)])}
 
     @cached_property
     def named(self) -> float:
@@ -151,7 +151,8 @@ class Profile:
     @cached_property
     def sure(self) -> float:
         """Hold a name that the word lists or its form bear out."""
-        return sum(max(map(_sureness, names)) for names in self.names.values()) / max(self.size, 1)
+        sure = (max(_sureness(one, _is_sentence(cell)) for one in names) for cell, names in self.names.items())
+        return sum(sure) / max(self.size, 1)
 
     @cached_property
     def varied(self) -> float:
@@ -225,12 +226,16 @@ def _is_firm(cell: str) -> bool:
     return has_legal_form or not vocabulary("organisation").isdisjoint(words)
 
 
-def _is_species(found: Spelling) -> bool:
-    """Species and sentences are written like "Rosa canina"."""
-    return found.name.first.istitle() and found.name.last.islower()
+def _is_plausible(found: Spelling) -> bool:
+    """The reader takes the column for one of people, and so makes names of "Very High" and "Rosa canina" too."""
+    first, _, last, *_ = found.name
+    if found.certainty < 0.5 or (first.istitle() and last.islower()):
+        return False
+    words = [word for word in _WORD.findall(" ".join(found.name[:3])) if len(word) > 2]
+    return not words or not all(_is_no_name(word) or fold(word) in vocabulary("title") for word in words)
 
 
-def _sureness(found: Spelling) -> float:
+def _sureness(found: Spelling, in_sentence: bool) -> float:
     first, _, last, _, title = found.name
     if found.address or (title and not is_place(title + last + first)):
         return 1
@@ -240,6 +245,8 @@ def _sureness(found: Spelling) -> float:
         return 0.6 * (found.certainty >= 0.75)
     if is_ordinary_word(last) and not is_surname(last):
         return 0
+    if in_sentence and found.certainty >= 0.95 and found.text.istitle():  # the words around it bear it out
+        return 1
     listed = is_given_name(first) and is_surname(last) and not is_ordinary_word(first)
     return len(first.strip(".")) == 1 or _given_name_odds(first.split("-")[0]) >= 1 or listed
 

@@ -24,7 +24,20 @@ _PARTS = {
 }
 _BARE_PARTS = {"first": "first", "given": "first", "middle": "middle", "last": "last", "family": "last"}
 _OF = frozenset({"of", "de", "del", "du", "des", "der", "do", "da", "di", "van", "with", "in", "at", "for"})
-_SUBJECTS = ("scheme", "email", "code", "person", "kin", "place", "thing", "reference", "date", "birth", "death")
+_SUBJECTS = (
+    "scheme",
+    "email",
+    "code",
+    "person",
+    "kin",
+    "place",
+    "address",
+    "thing",
+    "reference",
+    "date",
+    "birth",
+    "death",
+)
 
 
 class Term(NamedTuple):
@@ -64,7 +77,7 @@ def subject(header: str) -> str:
         if head and term.key in _OF:  # "Place of author"
             break
         head = next((kind for kind in _SUBJECTS if kind in term.kinds), head)
-    return {"kin": "person", "place": "thing"}.get(head, head)
+    return {"kin": "person", "place": "thing", "address": "thing"}.get(head, head)
 
 
 def part_by_header(header: str) -> Role | None:
