@@ -1,14 +1,15 @@
-"""What the command says about a run."""
+"""What the command says about a run. The preview, too, shows decoded cells and tables that repeat others."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from disambig.engine.columns import offer
 from disambig.engine.proposal import AMBIGUOUS
 from disambig.exports.annotated import file_names
 from disambig.exports.xlsx import excel_warning
 from disambig.indexing.index import Index
-from disambig.indexing.twins import find_twins
 from disambig.sheets import NO_HEADER, Layout, Reading
 from disambig.sheets.encodings import around_accent
 from disambig.table import NAME_ROLES, Column, Role, Table
@@ -89,3 +90,36 @@ def _giving(shown: Sequence[str]) -> str:
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class Twin(NamedTuple):
+    """A table that came with another and holds the same rows, whose mentions would count twice."""
+
+    other: str  # the earlier table
+    rows: int  # that stand there too
+    copy: bool  # the two have the same rows
+
+    def __str__(self) -> str:
+        if self.copy:
+            return f"the same rows as {self.other}"
+        return f"shares {self.rows:,} row{'s' * (self.rows > 1)} with {self.other}"
+
+
+def find_twins(tables: Sequence[Table], files: Sequence[object]) -> dict[int, Twin]:
+    """By position, each table that shares most rows with an earlier one. `files` tells each table's file."""
+    if len(set(files)) < 2:
+        return {}
+    held = [_rows(table) for table in tables]
+    twins = {}
+    for at, file in enumerate(files):
+        shared = {to: len(held[at].keys() & held[to].keys()) for to in range(at) if files[to] != file}
+        if alike := [to for to in shared if 2 * shared[to] > min(len(held[at]), len(held[to]))]:
+            to = max(alike, key=lambda to: (held[at] == held[to], shared[to]))
+            other = ", ".join(filter(None, (tables[to].file, tables[to].sheet)))
+            twins[at] = Twin(other, (held[at] & held[to]).total(), held[at] == held[to])
+    return twins
+
+
+def _rows(table: Table) -> Counter[int]:
+    """Whatever the order of rows and columns."""
+    return Counter(hash(tuple(sorted(row))) for row in zip(*(one.cells for one in table.columns), strict=True))

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from disambig.errors import InputError
-from disambig.indexing.summary import as_decoded
-from disambig.indexing.twins import find_twins
+from disambig.indexing.summary import as_decoded, find_twins
 from disambig.models import Upload
 from disambig.sheets import SEPARATORS, Layout, Reading, ReadOptions, likely_encodings
 from disambig.table import Table
