@@ -23,9 +23,10 @@ from benchmarks import office, shapes
 from disambig.engine.columns import detect_roles
 from disambig.engine.constraints import Constraints
 from disambig.engine.linking.arrays import Forms
-from disambig.engine.linking.differences import CONTRADICTION, DIFFERENCES
+from disambig.engine.linking.differences import CONTRADICTION, DIFFERENCES, RESPELT
+from disambig.engine.linking.features import gather_evidence
 from disambig.engine.linking.normalise import normalise
-from disambig.engine.linking.score import Model, gather_evidence, learn, open_to
+from disambig.engine.linking.score import Model, cases, expectation_maximisation, features, log_odds, open_to
 from disambig.engine.mentions import find_mentions
 from disambig.engine.names import Floats, Mentions, Name, Spelling
 from disambig.engine.numbering import Index, numbered, paired
@@ -138,7 +139,9 @@ def samples_of(name: str, mentions: Labelled) -> Iterator["Sample"]:
             yield Sample([(_now_and_then_lone(one, random), person) for one, person in mentions[start : start + size]])
         in_full = {person: one for one, person in mentions if len(one.name.first) > 2}
         staff = [(in_full[person], person) for person in random.sample(sorted(in_full), 150)]
-        yield Sample([(_by_initials(one), person) for one, person in mentions], staff)
+        cited = [(_by_initials(one), person) for one, person in mentions]
+        yield Sample(cited, staff)
+        yield Sample(cited, [(one._replace(name=one.name._replace(middle="")), person) for one, person in staff])
 
 
 def entered_twice(register: Labelled) -> Iterator["Sample"]:
@@ -192,9 +195,9 @@ class Sample:
         is_offered = (forms.is_anchor[evidence.b] | ~has_joined[evidence.b]) & (differences & CONTRADICTION == 0)
         self.usable = np.flatnonzero(is_offered & ~has_same_name[evidence.a])
 
-    def offers(self, log_odds: Floats) -> Index:
+    def offers(self, scores: Floats) -> Index:
         """For each entry and each true person, the comparison that speaks best for them."""
-        at = self.usable[np.argsort(-log_odds[self.usable], kind="stable")]
+        at = self.usable[np.argsort(-scores[self.usable], kind="stable")]
         return at[np.unique(paired(self.evidence.a[at], self.person[at]), return_index=True)[1]]
 
     def links(self) -> Floats:
@@ -232,35 +235,37 @@ def train(datasets: Mapping[str, Sequence[Sample]]) -> Model:
 
 def _m_probabilities(wholes: Sequence[Sample]) -> dict[str, float]:
     """The mean of the files, each counting as far as it has names that are open to the difference."""
-    cases = np.array([sample.evidence.cases(sample.links()) for sample in wholes])
+    seen = np.array([cases(sample.evidence, sample.links()) for sample in wholes])
     opportunities = np.array([open_to(sample.evidence.ours) for sample in wholes])
     weights = np.minimum(opportunities, 100)
-    total = (weights * np.minimum(cases / np.maximum(opportunities, 1), 1)).sum(axis=0)
+    total = (weights * np.minimum(seen / np.maximum(opportunities, 1), 1)).sum(axis=0)
     return dict(zip(DIFFERENCES, ((total + 1) / (weights.sum(axis=0) + 10)).tolist(), strict=True))
 
 
 def _edits(wholes: Sequence[Sample]) -> dict[str, float]:
     counts: Counter[str] = Counter()
     for sample in wholes:
-        own = sample.evidence.edit_counts(sample.links())
+        own = sample.evidence.edits.counts(sample.links() * sample.evidence.found.showing(RESPELT))
         weight = min(1, MOST_LINKS / max(own.sum(), 1))
-        counts.update({edit: weight * count for edit, count in zip(sample.evidence.edits, own.tolist(), strict=True)})
+        counts.update(
+            {edit: weight * count for edit, count in zip(sample.evidence.edits.names, own.tolist(), strict=True)}
+        )
     total = counts.total()
     return {"": RAREST_EDIT} | {edit: count / total for edit, count in counts.most_common() if count > 1}
 
 
 def choices(sample: Sample, model: Model) -> Choices:
     evidence = sample.evidence
-    habits = learn(evidence, model)
-    at = sample.offers(evidence.log_odds(model, habits))
-    of_vectors, of_pairs = evidence.features(model, habits)
-    features = {name: np.asarray(values)[evidence.vector[at]] for name, values in of_vectors.items()}
-    features |= {name: np.asarray(values)[at] for name, values in of_pairs.items()}
+    estimates = expectation_maximisation(evidence, model)
+    at = sample.offers(log_odds(evidence, model, estimates))
+    of_vectors, of_pairs = features(evidence, model, estimates)
+    columns = {name: np.asarray(values)[evidence.vector[at]] for name, values in of_vectors.items()}
+    columns |= {name: np.asarray(values)[at] for name, values in of_pairs.items()}
     chooser = np.unique(evidence.a[at], return_inverse=True)[1]
     truth = sample.truth[at] / np.maximum(np.bincount(chooser, sample.truth[at]), 1)[chooser]
     weight = np.sqrt(np.maximum(evidence.ours.mentions[np.unique(evidence.a[at])], 1))
     weight *= min(1 / weight.mean(), MOST_LINKS / max(weight[chooser] @ truth, 1))
-    return Choices(np.column_stack([features[name] for name in sorted(features)]).astype(float), chooser, truth, weight)
+    return Choices(np.column_stack([columns[name] for name in sorted(columns)]).astype(float), chooser, truth, weight)
 
 
 def _fit_choices(names: list[str], datasets: Sequence[Sequence[Choices]], most_noise: Sequence[float]) -> Scorer:

@@ -101,7 +101,7 @@ class Forms:
 
     @cached_property
     def final_word(self) -> Index:
-        return self.word[self.size - 1, np.arange(len(self))]
+        return np.asarray(self.word[self.size - 1, np.arange(len(self))])
 
     @cached_property
     def sex_by_name(self) -> NDArray[np.str_]:
@@ -115,14 +115,14 @@ class Forms:
             (self.shape == Shape.FULL) | ruler | (self.generation != "") | self.is_dated | (self.address != 0)
         )
 
-    def turns(self, commonness: NDArray[np.float64]) -> Index:
+    def turns(self, rarity: NDArray[np.float64]) -> Index:
         """Each entry's place in the order of clustering: the fullest first, then the most usual.
 
         Chris waits for Christopher and Christine, or it would join them; a typo must not start the person.
         """
         short = np.array(list(map(is_short, self.vocabulary.texts)))[self.word[0]] & self.is_given[0]
         qualified = self.is_dated.astype(int) + self.has_rank + (self.generation != "") + (self.sex != "")
-        keys = self.shape, -self.size, -self.spelt, -qualified, self.address == 0, short, -self.mentions, -commonness
+        keys = self.shape, -self.size, -self.spelt, -qualified, self.address == 0, short, -self.mentions, rarity
         return np.argsort(np.lexsort([key[: len(self.entries)] for key in reversed(keys)]))
 
 

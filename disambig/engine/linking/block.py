@@ -175,7 +175,7 @@ class _FormKeys:
 
 def mixed(numbers: Index) -> Keys:
     """Spread over the whole range of keys, so that sums of them stay distinct."""
-    return numbers * 0x5851F42D4C957F2D
+    return numbers.astype(np.int64) * 0x5851F42D4C957F2D
 
 
 def _deletions(vocabulary: Vocabulary) -> Keyed:

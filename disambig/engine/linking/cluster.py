@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from disambig.engine.linking.arrays import Forms
-from disambig.engine.linking.differences import CLASHES, CONTRADICTION, JUNIOR, LITERAL, RELATIVES, reasons
+from disambig.engine.linking.differences import CLASHES, CONTRADICTION, JUNIOR, LITERAL, RELATIVES, SPOUSES, reasons
 from disambig.engine.linking.normalise import Shape
 from disambig.engine.linking.score import Scored
 from disambig.engine.numbering import Index
@@ -136,10 +136,12 @@ class Clustering:
             *[each[start:stop] for each in self._pairs], strict=True
         ):
             persons = self._stands_for[other]
+            if differences & SPOUSES and not persons and other in self.links:
+                persons = (self.links[other].person,)
             for person in persons:
                 person = self._drawn.get(person, person)
                 best = offers.get(person)
-                if best is None or differences & CONTRADICTION or (ask and differences & CLASHES and _yields(best)):
+                if best is None or differences & CONTRADICTION or (ask and _overrules(differences, best)):
                     lift = outnumbering if person in self._listed else 1
                     offers[person] = Offer(odds * lift / len(persons), differences, ask, outnumbering / lift)
         return offers
@@ -223,9 +225,10 @@ class Clustering:
         self.duplicates = [pair for pair in pairs if pair.person != pair.other]
 
 
-def _yields(best: Offer) -> bool:
-    """Whether a clash with another of the person's names overrules this offer."""
-    return bool(best.differences) and not best.ask
+def _overrules(differences: int, best: Offer) -> bool:
+    """Whether a clash with one of a person's names outweighs the best offer. What fits a name to the letter stands."""
+    standing = differences & SPOUSES if best.differences else 0
+    return not best.ask and bool(differences & CLASHES if best.differences & ~LITERAL else standing)
 
 
 def _renumbered(found: Candidates, new: Mapping[int, int]) -> Candidates:

@@ -43,7 +43,7 @@ class Comparisons:
         return Comparisons(*(getattr(self, field.name)[..., wanted] for field in fields(self)))
 
     def showing(self, differences: int) -> Mask:
-        return self.differences & differences != 0
+        return np.asarray(self.differences & differences != 0)
 
 
 def compare(ours: Forms, theirs: Forms, a: Index, b: Index, same_handle: Mask) -> Comparisons:
@@ -261,6 +261,7 @@ class _Batch:
         yield "titles", other_rank & is_full
         yield "one title", ranks[0] & ~ranks[1] & ~is_full
         yield from self._sexes()
+        yield "same dates", self._same_dates & (differences != 0)
         yield "near dates", self._gaps.max(axis=0) > DATE_TOLERANCE
         lives = a.forms.died[a.at] - b.forms.born[b.at], b.forms.died[b.at] - a.forms.born[a.at]
         known = (a.forms.died[a.at] * b.forms.born[b.at] > 0), (b.forms.died[b.at] * a.forms.born[a.at] > 0)

@@ -32,8 +32,9 @@ DIFFERENCES = {
     "other part": Difference(Kind.LITERAL, "named", "a given name read as a surname, or the reverse"),
     "joined": Difference(Kind.LITERAL, "named", "two words are written as one"),
     "number": Difference(Kind.LITERAL, "generation", "only one has a generation or number"),
+    "same dates": Difference(Kind.LITERAL, "dated", "the life dates agree"),
     "other address": Difference(Kind.LITERAL, "address", "another address"),
-    "middle added": Difference(Kind.VARIANT, "named", "the shorter name has a further initial or middle name"),
+    "middle added": Difference(Kind.VARIANT, "full", "the shorter name has a further initial or middle name"),
     "first initial dropped": Difference(Kind.VARIANT, "middle", "a first initial is left out"),
     "second surname": Difference(Kind.VARIANT, "surnames", "a second surname is left out"),
     "first surname": Difference(Kind.VARIANT, "surnames", "the first of two surnames is left out"),
@@ -87,7 +88,9 @@ DOUBTS = _of_kind(Kind.DOUBT, Kind.CLASH)
 CLASHES = _of_kind(Kind.CLASH)
 CONTRADICTION = bits("contradiction")
 SHORTENED = bits("initial", "surname initial", "monogram", "surname only", "given name only")
-RESPELT = bits("spelling", "ending", "beginning", "typo", "respelling")
+RESPELT = bits("spelling", "ending", "beginning", "typo", "respelling", "case ending")
+TWINS = bits("wife", "other sex", "sex ending", "contradiction")  # life dates that agree do not rule these out
+SPOUSES = bits("wife", "contradiction")
 JUNIOR = bits("junior")
 # Parents, children, couples and siblings differ so. They share their rows too, so no context can tell either.
 RELATIVES = bits("first dropped", "junior", "sex ending", "other sex", "wife")

@@ -11,8 +11,9 @@ from disambig.engine.linking.arrays import Forms
 from disambig.engine.linking.block import BlockingIndex
 from disambig.engine.linking.cluster import Offer, Offers, candidates, is_enough, ranked
 from disambig.engine.linking.compare import compare
+from disambig.engine.linking.features import Evidence, TermFrequencies
 from disambig.engine.linking.normalise import Entry, Normaliser, fullest_first
-from disambig.engine.linking.score import Evidence, Model, TermFrequencies, score
+from disambig.engine.linking.score import Estimates, Model, score
 from disambig.engine.names import Name, Spelling
 from disambig.engine.numbering import paired
 from disambig.engine.proposal import Candidate
@@ -50,7 +51,7 @@ class Directory:
         pairs = np.unique(paired(*self._index.pairs(asked)))
         found = compare(asked, self._forms, pairs >> 32, pairs & 0xFFFFFFFF, np.zeros(len(pairs), bool))
         evidence, model = Evidence(asked, self._forms, found, self._frequencies), Model.load()
-        scored = score(evidence, model, evidence.usual_habits(model, self._new_persons))
+        scored = score(evidence, model, Estimates(model.usual, self._new_persons, np.zeros(len(evidence.edits.names))))
         offers: list[Offers] = [{} for _ in names]
         for name, person, odds, differences, ask, _ in zip(*(each.tolist() for each in scored), strict=True):
             if odds:

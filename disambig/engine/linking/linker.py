@@ -11,9 +11,10 @@ from disambig.engine.linking.arrays import Forms
 from disambig.engine.linking.block import Blocks, Keyed, mixed
 from disambig.engine.linking.cluster import Clustering
 from disambig.engine.linking.differences import LITERAL, bits, reasons
+from disambig.engine.linking.features import gather_evidence
 from disambig.engine.linking.naming import Namer, display
 from disambig.engine.linking.normalise import Entry, Shape, normalise
-from disambig.engine.linking.score import Model, Scored, gather_evidence, learn, score
+from disambig.engine.linking.score import Model, Scored, expectation_maximisation, score
 from disambig.engine.names import Mentions
 from disambig.engine.numbering import Index, paired
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Duplicate, Person, Proposal
@@ -47,7 +48,7 @@ class Names:
         if self._last is None or self._last[0] != further:
             forms = self.forms(further)
             evidence, turn = gather_evidence(forms)
-            scored = score(evidence, self._model, learn(evidence, self._model))
+            scored = score(evidence, self._model, expectation_maximisation(evidence, self._model))
             inflects = bool((scored.differences & bits("case ending")).any())
             self._last = (
                 further,

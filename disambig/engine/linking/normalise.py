@@ -81,8 +81,8 @@ class Normaliser:
         given = self._first(first) + self._middle(middle) if middle else self._first(first)
         last, small = self._last(surname)
         if not (given and last) and _is_monogram(first + middle + surname):
-            *letters, final = (first + middle + surname).lower()
-            given, last = tuple(letters), (final,)
+            letters = tuple((first + middle + surname).lower())
+            given, last = letters[:-1], letters[-1:]
         qualifiers = _qualifiers(suffix, title, life_dates) if suffix or title or life_dates else UNQUALIFIED
         return form_of(given, last, small, qualifiers)
 

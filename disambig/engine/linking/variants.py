@@ -93,7 +93,7 @@ def _change(short: str, long: str) -> str:
     if sound(short) == sound(long) or (len(short) > 3 and undoubled(short) == undoubled(long)):
         return "spelling"
     stem = Prefix.similarity(short, long)
-    if stem > 2 and len(short) - stem < min(3, stem - 1) and len(long) - stem < 4:
+    if stem > 2 and len(short) - stem < (3 if stem > 4 else 2) and len(long) - stem < 4:
         return "ending"
     if stem == len(short) > 2:
         return "beginning"

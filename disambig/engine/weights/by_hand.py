@@ -4,6 +4,7 @@
 BLOCK = 16  # pairs for each form in a block; with more, the true match is hardly ever among those added
 LOOSE_BLOCK = 6  # a loose key, such as one word in common, says nothing once more names than this have it
 LOOSE_PAIRS = 20_000  # for each loose key; in a file that gives more, so weak a likeness is chance
+LEAST_ODDS = 0.005  # a pair with less changes no verdict, and is dropped
 LEAST_LIKENESS = 0.6  # the Jaro-Winkler similarity below which two sounds are not compared letter by letter
 ROUNDS = 8  # of expectation-maximisation; the estimates move by under a percent after that
 
@@ -20,6 +21,7 @@ RELATIVES = 0.2  # other bearers to expect of a name that the file shows once
 LISTED_GIVEN_NAME, LISTED_SURNAME = 4e-3, 3e-4  # a listed name may be this common where the file comes from
 INITIALS = 12  # one in so many people shares an initial
 HANDLES = 50_000  # and one in so many a handle
+SHORT_FORMS = 4  # mentions of a short form to expect at most for each of the full name
 USUAL_WEIGHT = 20  # in persons: how much the fitted m-probabilities count against the file's own
 USUAL_EDITS_WEIGHT = 50  # the same for edits, in variants
 USUAL_VARIATION = 0.05  # the share of full names that are a second way to write someone
@@ -30,9 +32,9 @@ FREE_SPELLING = 0.01  # the share of names with a second spelling that marks a f
 # What counts besides the two rarest words while a file's habits are estimated, and where the fitting starts.
 PLAIN_WEIGHTS = {
     "further agreement": 0.7,  # names come in customary pairs
-    "a variant that nobody else has": 1.0,
+    "a rarer variant": 0.5,  # a typo is a word that nobody else has
     "words in conflict": -1.0,
-    "same life dates": 3.0,  # each year is shared by about one in twenty
+    "years in common": 3.0,  # each year is shared by about one in twenty
     "same title": 2.0,
     "a frequent person, for a short form": 1.0,  # in proportion to their mentions
     "outnumbers all whom it fits": -3.0,
