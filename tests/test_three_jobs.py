@@ -100,11 +100,11 @@ def test_letters_end_in_a_register(page, work):
     edit(page, "Miller, Mary", Other_names="Mary Nichols", Year_of_birth="1867", Year_of_death="1946", Note="teacher")
 
     paragraphs = docx.Document(io.BytesIO(download(page, "register.docx"))).paragraphs
-    assert [one.text for one in paragraphs if one.text][2:] == [
+    assert [one.text.replace("\xa0", " ") for one in paragraphs if one.text][2:] == [
         *("M", "Miller, Mary (1867–1946), also Mary Nichols, teacher", "Author: MS 9–11"),
         *("N", "Nichols, Mary see Miller, Mary (1867–1946)"),
-        *("S", "Stone, Thomas (mentioned 1901–1911)", "Author: MS 20", "Recipient: MS 9–11"),
-        *("W", "Ward, Helen (mentioned 1911)", "Recipient: MS 20"),
+        *("S", "Stone, Thomas (fl. 1901–1911)", "Author: MS 20", "Recipient: MS 9–11"),
+        *("W", "Ward, Helen (fl. 1911)", "Recipient: MS 20"),
     ]
     register = download(page, "register.html").decode()
     page.goto("about:blank")

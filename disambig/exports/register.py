@@ -162,7 +162,7 @@ def _dates(person: PersonRecord) -> str:
     if lived := life_dates(person.born, person.died):
         return f" ({lived})"
     years = dict.fromkeys(str(year) for year in (person.first_year, person.last_year) if year)
-    return f" (mentioned {'–'.join(years)})" if years else ""
+    return f" (fl.\u00a0{'–'.join(years)})" if years else ""
 
 
 def _entry(person: PersonRecord, heading: Heading, dates: str, references: Mapping[str, str]) -> Entry:
@@ -183,7 +183,7 @@ def _entry(person: PersonRecord, heading: Heading, dates: str, references: Mappi
 
 
 def _see_references(person: PersonRecord, heading: Heading, dates: str) -> Iterator[Entry]:
-    target = heading.text + ("" if dates.startswith(" (mentioned") else dates)
+    target = heading.text + ("" if dates.startswith(" (fl.") else dates)
     for other in dict.fromkeys(heading_of(text, read_name(text)) for text in person.other_names):
         if other.order != heading.order:
             runs = [Run(f"{other.text} "), Run("see", "italic"), Run(f" {target}")]
@@ -201,11 +201,10 @@ def _in_order(entries: list[Entry]) -> Iterator[Entry]:
 
 def _preface(source: Source, persons: Sequence[PersonRecord], keys: Mapping[str, str]) -> str:
     files = ", ".join(dict.fromkeys(filter(None, (table.file for table in source.tables))))
+    dated = any(person.first_year for person in persons)
     sentences = {
         f"{len(persons):,} {'person' if len(persons) == 1 else 'persons'}{f' in {files}' if files else ''}.": True,
-        "Years in brackets are those of birth and death, or of the first and the last mention.": any(
-            map(_dates, persons)
-        ),
+        "Where no life dates are known, fl. gives the years of the first and the last mention.": dated,
         "The references are listed in full under Sources, at the end.": keys,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)

@@ -30,6 +30,10 @@ class Card(NamedTuple):
     person: Person
     candidates: list[dict[str, Any]]
 
+    @property
+    def is_open(self) -> bool:
+        return bool(self.candidates) and not any(one["accepted"] for one in self.candidates)
+
 
 @require_safe
 @project_view(Member.Role.VIEWER)

@@ -37,7 +37,7 @@ def test_an_entry_has_dates_other_names_the_note_identifiers_and_references_by_r
     persons = [mina._replace(identifiers=("wikidata:Q42", "staff:7")), person("Tom", "Berg", first_year=1901)]
     assert lines([*persons, person("Not", "Mentioned")], ("MS 9", 0, 1), ("MS 10", 0, 1), ("", 1, 0)) == [
         "B",
-        "Berg, Tom (mentioned 1901)",
+        "Berg, Tom (fl. 1901)",
         "From: row 4",
         "To: MS 9–10",
         "M",
