@@ -92,3 +92,15 @@ if (location.hash.endsWith("/") && location.pathname.includes("/persons/")) {
   const path = location.pathname.endsWith("/persons/") ? location.pathname : location.pathname.replace(/\/$/, "");
   location.replace(path + location.hash.replaceAll("#", "%23"));
 }
+
+// Once an answer has sent the browser on, polls stop: each further answer would start the next page's loading again.
+{
+  let leaving = false;
+  addEventListener("pageshow", () => (leaving = false));
+  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+    leaving ||= ["HX-Redirect", "HX-Refresh"].some((name) => detail.xhr.getResponseHeader(name));
+  });
+  document.addEventListener("htmx:beforeRequest", (event) => {
+    if (leaving && event.target.getAttribute("hx-trigger")?.includes("every")) event.preventDefault();
+  });
+}
