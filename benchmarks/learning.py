@@ -41,7 +41,7 @@ from benchmarks.effort import run, upload
 from disambig import store
 from disambig.evaluation.folders import read_truth
 from disambig.exports.files import files
-from disambig.models import Member, Mention, Person, Project, Question
+from disambig.models import Member, Mention, Person, Project, Question, bulk
 from disambig.store import generations
 from personindex_site.collector import without_cycle_collection
 
@@ -63,7 +63,9 @@ def full_run(project):
 
 
 def answer(origin, question, random):
-    keys = [person.key for person in (question.person, question.other) if person]
+    proposed = [person.key for person in (question.person, question.other) if person]
+    now = store.standing(question.generation, proposed)
+    keys = [now[key].key for key in proposed]
     if question.queue == "duplicates":
         same = random.random() < question.data["probability"]
         return store.merge(origin, keys) if same else store.keep_apart(origin, *keys)
@@ -75,12 +77,13 @@ def answer(origin, question, random):
 
 
 def decisions(project, user, random):
-    """Each step makes one. Seven in ten answer the top question, or confirm a link once no question is left."""
+    """Each step makes one. Seven in ten answer the top question of a queue, or confirm a link if that is empty."""
     while True:
         origin, generation, draw = store.Origin(project, user), project.generation, random.random()
-        asked = Question.objects.filter(generation=generation, state="open").order_by("-gain", "id").first()
-        everyone = Mention.objects.of(generation.pk).order_by("id")
-        mention = everyone.filter(id__gte=everyone.first().pk + random.randrange(generation.cells)).first()
+        waiting = Question.objects.filter(generation=generation, state="open").order_by("-gain")
+        asked = waiting.filter(queue=random.choice(Question.Queue.values)).first()
+        id = bulk.block(generation.pk).start + random.randrange(generation.cells)
+        mention = Mention.objects.select_related("row", "column", "group__person").filter(id=id).first()
         if not mention or not (person := mention.group.person):
             continue
         with suppress(store.Refused):
@@ -99,9 +102,11 @@ def worked_on(folder, rows, count):
         project = upload(folder / "office", read_truth(folder / "office").columns)
         Member.objects.create(project=project, user=User.objects.create_user("expert"), role=Member.Role.OWNER)
         (folder / "undecided.json").write_text(json.dumps(full_run(project)))
-        for made, _ in zip(range(1, count + 1), decisions(project, User.objects.get(), Random(1)), strict=False):
-            if made % RUN_EVERY == 0:
-                run(project)
+    steps = decisions(project, User.objects.get(), Random(1))
+    for made in range(project.decisions.count() + 1, count + 1):
+        next(steps)
+        if made % RUN_EVERY == 0:
+            run(project)
     return project, json.loads((folder / "undecided.json").read_text())
 
 
