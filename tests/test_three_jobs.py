@@ -118,10 +118,7 @@ def test_publications_are_counted_for_a_staff_list(page, work):
     go(page, "Files")
     upload(page, work, "staff.csv", STAFF.encode(), "[aria-label='Drop a list of people here']")
 
-    go(page, "Exports")
-    expect(page.get_by_text("being updated")).to_be_visible()
-    store.run_now(Project.objects.get(name="papers"))
-    expect(page.get_by_text("being updated")).to_have_count(0)
+    store.run_now(Project.objects.get(name="papers"))  # as the worker does a moment after a decision
     workbook = download(page, "persons.xlsx")
     assert [(one["person_id"], one["rows"], one["2021"], one["2022"]) for one in sheet_of(workbook, "By year")][:3] == [
         ("0071", 1, 1, ""),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache, partial
-from itertools import count
+from itertools import count, islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -107,21 +107,26 @@ def _date(text: str, way: str) -> datetime | None:
 
 def _write_page(page: Any, columns: Sequence[Sequence[Cell]], style: Callable[..., object]) -> None:
     page.autofilter(0, 0, len(columns[0]) - 1, len(columns) - 1)
-    page.set_row(0, None, style(bold=True))
     for at, column in enumerate(columns):
-        page.set_column(at, at, _width(column))
-    for number, row in enumerate(zip(*columns, strict=True)):
+        has_text = any(isinstance(cell, str) and cell for cell in islice(column, 1, None))
+        centred = {} if has_text else {"align": "center"}  # or a number would seem to stand under the next header
+        page.set_column(at, at, _width(column), style(**centred))
+        _write_text(page, 0, at, str(column[0]), style(bold=True, **centred))
+    for number, row in islice(enumerate(zip(*columns, strict=True)), 1, None):
         for at, cell in enumerate(row):
-            if cell is None or cell == "":
-                continue
-            if isinstance(cell, Date):
-                page.write_datetime(number, at, cell.value, style(num_format=cell.shown_as))
-            elif not isinstance(cell, str):
+            if isinstance(cell, str):
+                _write_text(page, number, at, cell, style(text_wrap=True) if "\n" in cell else None)
+            elif isinstance(cell, Date):
+                page.write_datetime(number, at, cell.value, style(num_format=cell.shown_as, align="center"))
+            elif cell is not None:
                 page.write_number(number, at, cell)
-            elif cell.startswith("<r>") and cell.endswith("</r>"):  # XlsxWriter would pass it on as markup
-                page.write_rich_string(number, at, cell[:1], cell[1:2], cell[2:])
-            else:
-                page.write_string(number, at, cell, style(text_wrap=True) if "\n" in cell else None)
+
+
+def _write_text(page: Any, row: int, column: int, text: str, style: object) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would pass it on as markup
+        page.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+    elif text:
+        page.write_string(row, column, text, style)
 
 
 def _width(column: Sequence[Cell]) -> int:
