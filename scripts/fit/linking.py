@@ -141,7 +141,7 @@ def samples_of(name: str, mentions: Labelled) -> Iterator["Sample"]:
         staff = [(in_full[person], person) for person in random.sample(sorted(in_full), 150)]
         cited = [(_by_initials(one), person) for one, person in mentions]
         yield Sample(cited, staff)
-        yield Sample(cited, [(one._replace(name=one.name._replace(middle="")), person) for one, person in staff])
+        yield Sample(cited, [(_as_listed(one, random), person) for one, person in staff])
 
 
 def entered_twice(register: Labelled) -> Iterator["Sample"]:
@@ -168,6 +168,13 @@ def _mistyped(spelling: Spelling, random: Random) -> Spelling:
 def _by_initials(spelling: Spelling) -> Spelling:
     first, *middle = [f"{word[0]}." for word in f"{spelling.name.first} {spelling.name.middle}".split()] or [""]
     return Spelling(spelling.text, Name(first, " ".join(middle), spelling.name.last))
+
+
+def _as_listed(spelling: Spelling, random: Random) -> Spelling:
+    """A staff list leaves out middle names, and puts some surnames first."""
+    first, middle, last, *_ = spelling.name
+    reversed_name = Name(last, first, middle) if len(middle) > 2 else Name(last, "", first)
+    return Spelling(spelling.text, reversed_name if random.random() < 0.1 else Name(first, "", last))
 
 
 def _now_and_then_lone(spelling: Spelling, random: Random) -> Spelling:

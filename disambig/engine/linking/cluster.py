@@ -25,6 +25,7 @@ from disambig.engine.weights.by_hand import (
     MOST_ODDS,
     OWN_NAME,
     SETTLED,
+    SHORT_FORMS,
 )
 
 VOUCHED = ("an expert has given this spelling to this person",)
@@ -153,10 +154,17 @@ class Clustering:
             found, linked = _taught(found, answers, self._constancy)
         if linked:
             self._join(entry, found[0], self._is_anchor[entry])
-        elif found:
+        elif found and not self._outnumbers(entry, found):
             self.candidates[entry] = found
         elif self._free[entry]:
             self._note_duplicates(self._start(entry), offers)
+
+    def _outnumbers(self, entry: int, found: Candidates) -> bool:
+        """A full name that is far more frequent than its candidates is a person, and they may be its duplicates."""
+        if self._shape[entry] != Shape.FULL or any(each.person < self._known for each in found):
+            return False
+        theirs = sum(self._free[other] for each in found for other in self.members[each.person])
+        return self._free[entry] > SHORT_FORMS * (theirs + 2)
 
     def _place_claimed(self, entry: int, offers: Offers, claim: Claim) -> None:
         """Whoever has this very name or spelling takes it, unless it is a short form that fits others as well."""

@@ -183,10 +183,7 @@ class _Batch:
         ours, theirs = self.a.forms.particles[self.a.at], self.b.forms.particles[self.b.at]
         found = compared & (ours != theirs)
         at = np.flatnonzero(found)
-        found[at] = [
-            not any("".join(short) == "".join(word[0] for word in long) for short, long in ((x, y), (y, x)))
-            for x, y in zip(ours[at], theirs[at], strict=True)
-        ]
+        found[at] = [not (_abbreviates(x, y) or _abbreviates(y, x)) for x, y in zip(ours[at], theirs[at], strict=True)]
         return np.asarray(found)
 
     def _order(self) -> Found:
@@ -205,9 +202,8 @@ class _Batch:
         surname = _any(a.matched & a.is_last & ~self.given_b & ~a.is_initial & ~self.initial_b)
         by_initials = surname & a.matched[0] & b.matched[0] & a.is_given[0]
         all_given = (differences == bits("renamed")) & (a.shape == Shape.FULL)
-        enough = (
-            whole | by_initials | all_given | self._same_dates | (self.agreeing > 1) | ~_any(b.present & ~b.matched)
-        )
+        several = (self.agreeing > 1) & (a.keeps_given | b.keeps_given)  # a family shares all its surnames
+        enough = whole | ~_any(b.present & ~b.matched) | by_initials | all_given | several | self._same_dates
         initials_only = whole & (a.size > 1) & (a.matched.sum(axis=0) == a.size) & (a.shape == Shape.LONE)
         # Joining two words must not hide a doubt, nor make a likeness.
         joined = a.forms.is_joined[a.at], b.forms.is_joined[b.at]
@@ -310,6 +306,11 @@ class _Batch:
     @cached_property
     def _same_dates(self) -> Mask:
         return _any(self._gaps >= 0) & ~_any(self._gaps > DATE_TOLERANCE)
+
+
+def _abbreviates(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
+    wordwise = len(short) == len(long) and all(x in (y, y[0]) for x, y in zip(short, long, strict=True))
+    return wordwise or "".join(short) == "".join(word[0] for word in long)
 
 
 def as_case_endings(differences: Keys) -> Keys:

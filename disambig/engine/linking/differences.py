@@ -39,7 +39,7 @@ DIFFERENCES = {
     "second surname": Difference(Kind.VARIANT, "surnames", "a second surname is left out"),
     "first surname": Difference(Kind.VARIANT, "surnames", "the first of two surnames is left out"),
     "particle": Difference(Kind.VARIANT, "particle", "the particle differs"),
-    "order": Difference(Kind.VARIANT, "named", "the same words in another order"),
+    "order": Difference(Kind.VARIANT, "full", "the same words in another order"),
     "spelling": Difference(Kind.VARIANT, "any", "spelt differently, spoken alike"),
     "nickname": Difference(Kind.VARIANT, "full", "a nickname or a short form of the given name"),
     "ending": Difference(Kind.VARIANT, "any", "a word has another ending"),
@@ -94,7 +94,7 @@ SPOUSES = bits("wife", "contradiction")
 JUNIOR = bits("junior")
 # Parents, children, couples and siblings differ so. They share their rows too, so no context can tell either.
 RELATIVES = bits("first dropped", "junior", "sex ending", "other sex", "wife")
-RELATIVES |= bits("two given names", "translation", "other syllable")
+RELATIVES |= bits("other first name", "two given names", "translation", "other syllable")
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What speaks for each compared pair, as named features: how rare the words that agree are, and how frequent each name."""
+"""What speaks for each compared pair, as named features: chiefly how rare the words are that agree."""
 
 from dataclasses import replace
 
@@ -147,6 +147,7 @@ class Evidence:
             "a frequent person, for a full name": weight * is_full,
             "a frequent person, for a short form": weight * ~is_full,
             "on a list of people": is_listed,
+            "on a list of people, in another order": is_listed & self.found.showing(bits("order")),
             "another fits to the letter": ~is_literal & (np.bincount(self.a, is_literal)[self.a] > 0),
             OUTNUMBERS: np.log(np.maximum(ours / (by_hand.SHORT_FORMS * (fitting + 2)), 1)) * ~is_listed,
         }
