@@ -14,7 +14,7 @@ from anyascii import anyascii
 from disambig.engine import identifiers
 from disambig.engine.lexicon import fold
 from disambig.engine.lexicon.affixes import particles
-from disambig.engine.mentions import read_name
+from disambig.engine.mentions import read_names
 from disambig.engine.names import Name
 from disambig.exports.annotated import table_name
 from disambig.exports.records import PersonRecord, Source, row_references
@@ -62,12 +62,14 @@ def register(source: Source) -> list[Paragraph]:
     cited, roles = _citations(source)
     keys = _short_keys({one for roles in cited.values() for found in roles.values() for one in found.references})
     persons = [person for person in source.persons if person.person_id in cited]
+    texts = [text for person in persons for text in person.other_names]
+    others = dict(zip(texts, map(heading_of, texts, read_names(texts)), strict=True))
     entries, used = [], set[str]()
     for person, heading, dates in _headed(persons):
         theirs = {role: cited[person.person_id][role] for role in roles if role in cited[person.person_id]}
         used.update(*(found.references for found in theirs.values()))
         references = {role if len(roles) > 1 else "": _cite(found, keys) for role, found in theirs.items()}
-        entries += [_entry(person, heading, dates, references), *_see_references(person, heading, dates)]
+        entries += [_entry(person, heading, dates, references), *_see_references(person, heading, dates, others)]
     paragraphs = [Paragraph("title", [Run(TITLE)]), Paragraph("preface", [Run(_preface(source, persons, keys))])]
     for letter, under in groupby(_in_order(entries), lambda entry: entry.heading.order[0]):
         paragraphs.append(Paragraph("heading", [Run(letter.upper() or "Symbols and numbers")]))
@@ -182,9 +184,11 @@ def _entry(person: PersonRecord, heading: Heading, dates: str, references: Mappi
     return Entry(heading, [Paragraph("entry", first), *(Paragraph("detail", runs) for runs in details)])
 
 
-def _see_references(person: PersonRecord, heading: Heading, dates: str) -> Iterator[Entry]:
+def _see_references(
+    person: PersonRecord, heading: Heading, dates: str, others: Mapping[str, Heading]
+) -> Iterator[Entry]:
     target = heading.text + ("" if dates.startswith(" (fl.") else dates)
-    for other in dict.fromkeys(heading_of(text, read_name(text)) for text in person.other_names):
+    for other in dict.fromkeys(others[text] for text in person.other_names):
         if other.order != heading.order:
             runs = [Run(f"{other.text} "), Run("see", "italic"), Run(f" {target}")]
             yield Entry(other, [Paragraph("entry", runs)], heading)

@@ -14,7 +14,7 @@ from disambig.engine.constraints import KnownPerson
 from disambig.engine.lexicon import fold
 from disambig.engine.lexicon.affixes import titles_in
 from disambig.engine.linking import Directory
-from disambig.engine.mentions import read_cells, read_name
+from disambig.engine.mentions import read_cells, read_names
 from disambig.engine.names import Name
 from disambig.engine.proposal import Candidate
 from disambig.models import HIDDEN, Generation, Group, Person, Project
@@ -57,7 +57,7 @@ class Catalogue:
 
     def look_up(self, texts: Sequence[str]) -> list[list[Hit]]:
         """For each text its hits, best first."""
-        names = {text: read_name(text) for text in texts if any(map(str.isalpha, text)) and not self._holding(text)}
+        names = _read([text for text in texts if any(map(str.isalpha, text)) and not self._holding(text)])
         found = zip(names.items(), self._directory.look_up_all(list(names.values())) if names else (), strict=True)
         hits = {text: self._hits(text, name, *lookup) for (text, name), lookup in found}
         return [hits[text] if text in hits else _shared_among(self._holding(text)) for text in texts]
@@ -90,6 +90,10 @@ def _shared_among(entities: Sequence[Entity]) -> list[Hit]:
     return [Hit(entity, 1 / len(entities), len(entities) == 1) for entity in entities]
 
 
+def _read(texts: Sequence[str]) -> dict[str, Name]:
+    return dict(zip(texts, read_names(texts), strict=True))
+
+
 def _plain(name: str) -> str:
     return " ".join(name.casefold().split())
 
@@ -109,9 +113,10 @@ def _leaves_no_doubt(text: str, name: Name, entity: Entity) -> bool:
         return True
     parts = words(f"{name.first} {name.last}")
     as_written = all(f" {word}{' ' if word[1:] else ''}" in f"{entity.search} " for word in parts)
-    rest = set(words(ASIDE.sub(" ", text))) - set(words(" ".join(name)))
-    is_alone = all(map(str.isdigit, rest)) and len(read_cells([text])[0]) <= 1
-    return bool(name.first and name.last) and as_written and is_alone
+    if not (name.first and name.last and as_written):
+        return False
+    foreign = {word for word in words(ASIDE.sub(" ", text)) if not word.isdigit()} - set(entity.search.split())
+    return not foreign or (foreign <= set(words(" ".join(name))) and len(read_cells([text])[0]) <= 1)
 
 
 def catalogue(project: Project) -> Catalogue:
@@ -122,7 +127,7 @@ def catalogue(project: Project) -> Catalogue:
 
 @lru_cache(maxsize=4)
 def _load(generation: Generation, created: datetime, revision: int, last_decision: int) -> Catalogue:
-    """The last two arguments only tell the cache when it is stale."""
+    """The other arguments only tell the cache when it is stale."""
     spellings: dict[int | None, Counter[str]] = defaultdict(Counter)
     bearers: dict[Name, set[int | None]] = defaultdict(set)
     groups = Group.objects.filter(generation=generation, size__gt=0).exclude(status__in=HIDDEN)
@@ -138,17 +143,20 @@ def _load(generation: Generation, created: datetime, revision: int, last_decisio
     for name, (bearer, *rivals) in bearers.items():
         if not rivals:
             written[bearer].append(name)
-    persons = Person.objects.filter(generation=generation).listed().order_by("-mentions", "sort", "key")
-    entities = [
-        _entity(one, spellings[one.pk], written[one.pk], titles.get(one.pk, "")) for one in persons.defer("contexts")
-    ]
+    listed = Person.objects.filter(generation=generation).listed()
+    persons = list(listed.order_by("-mentions", "sort", "key").defer("contexts"))
+    readings = _read([text for one in persons for text in one.other_names])
+    for one in persons:
+        written[one.pk][:0] = map(readings.__getitem__, one.other_names)
+    entities = [_entity(one, spellings[one.pk], written[one.pk], titles.get(one.pk, "")) for one in persons]
     return Catalogue(entities, store.redirects(generation))
 
 
 def _entity(person: Person, spellings: Counter[str], written: Iterable[Name], title: str) -> Entity:
-    """`written` holds the full names that the index gives to this person alone. `title` tells Mrs from Mr."""
+    """`written` holds other names, and full ones that only this person has. `title` tells Mrs from Mr."""
     name = Name(person.first, person.middle, person.last, person.suffix, title)
-    others = [one for one in written if (fold(one.first), fold(one.last)) != (fold(name.first), fold(name.last))]
+    own = (fold(name.first), "", fold(name.last), "")  # which would only hide its middle name and suffix
+    others = [one for one in written if tuple(map(fold, one[:4])) != own]
     status = "confirmed" if person.confirmed else "proposed"
     return Entity(
         person.key,
@@ -157,7 +165,5 @@ def _entity(person: Person, spellings: Counter[str], written: Iterable[Name], ti
         tuple(text for text, _ in spellings.most_common()),
         tuple(person.identifiers),
         person.search,
-        KnownPerson(
-            person.key, name, (*map(read_name, person.other_names), *others), born=person.born, died=person.died
-        ),
+        KnownPerson(person.key, name, tuple(others), born=person.born, died=person.died),
     )

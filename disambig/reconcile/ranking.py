@@ -9,7 +9,7 @@ from typing import NamedTuple
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.lexicon import fold
 from disambig.engine.linking import Directory
-from disambig.engine.mentions import read_name
+from disambig.engine.mentions import read_names
 from disambig.engine.names import Name
 from disambig.reconcile.client import Record
 
@@ -33,7 +33,7 @@ class Fit(NamedTuple):
 def ranked(person: Sought, records: Iterable[Record]) -> list[tuple[Record, list[Fit]]]:
     """Best first. Among equals, the service's order stands."""
     distinct = list({record.identifier: record for record in records}.values())
-    names = [read_name(record.name) for record in distinct]
+    names = read_names([record.name for record in distinct])
     found = Directory([KnownPerson("", person.name)]).look_up_all(names) if names else []
     fitted = []
     for record, name, lookup in zip(distinct, names, found, strict=True):
