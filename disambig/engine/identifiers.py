@@ -14,9 +14,9 @@ LONGEST = 500
 
 def _iso_7064(value: str) -> bool:
     """MOD 11-2, the check digit of ORCID and ISNI."""
-    *digits, check = re.findall(r"[0-9X]", value)
+    digits = re.sub(r"[ -]", "", value)[:-1]
     total = sum(int(digit) << power for power, digit in enumerate(reversed(digits), 1))
-    return check == "0123456789X"[(12 - total) % 11]
+    return value[-1] == "0123456789X"[(12 - total) % 11]
 
 
 def _modulo_11(value: str) -> bool:
