@@ -49,6 +49,10 @@ class Hold(NamedTuple):
     moved_by: int | None = None  # the decision that gave the mention this person or status
     vouched_by: int | None = None  # the decision that keeps it there, out of the reach of rules and wide answers
 
+    @property
+    def only_vouches(self) -> bool:
+        return bool(self.vouched_by) and not self.moved_by
+
 
 class Curation(NamedTuple):
     """What experts have said of a person, beyond its names, identifiers and dates."""

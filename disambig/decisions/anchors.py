@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from disambig.engine.names import Name, Span, whole
@@ -130,7 +131,8 @@ class Places:
 
     tables: Sequence[Table] = ()
     keys: Sequence[Keys] = ()
-    _found: dict[Anchor | Member, tuple[Span, bool] | None] = field(default_factory=dict)
+    # Where the anchors of a statement or an id were found, since run after run asks for the same ones.
+    remembered: WeakKeyDictionary[Any, Any] = field(default_factory=WeakKeyDictionary)
 
     def cell(self, table: int, row: int, column: int) -> Cell:
         columns, first = self.tables[table].columns, self.keys[table].firsts[column]
@@ -146,13 +148,7 @@ class Places:
         return Member(text, name, keys.columns[span.column], keys.rows[span.row], span.start, cell.checksum)
 
     def find(self, anchor: Anchor | Member) -> tuple[Span, bool] | None:
-        """Where it stands in these tables, and whether that spot was edited. Run after run asks for the same ones."""
-        try:
-            return self._found[anchor]
-        except KeyError:
-            return self._found.setdefault(anchor, self._find(anchor))
-
-    def _find(self, anchor: Anchor | Member) -> tuple[Span, bool] | None:
+        """Where it stands in these tables, and whether that spot was edited."""
         table, row = self._rows.get(anchor.row, (-1, -1))
         column = self._columns.get((table, anchor.column))
         if column is None or not (spot := anchor.spot(self.cell(table, row, column))):

@@ -7,16 +7,16 @@ from itertools import compress
 
 import numpy as np
 
-from disambig.decisions.anchors import Member, is_spelt
+from disambig.decisions.anchors import is_spelt
 from disambig.decisions.kinds import Covers
 from disambig.decisions.placing import Held, Placed
 from disambig.decisions.renumbering import with_mentions, with_persons
-from disambig.decisions.resolve import NAME, Decided, Known, overlaid
+from disambig.decisions.resolve import NAME, Decided, Known
 from disambig.engine import identifiers
 from disambig.engine.names import DOUBTFUL, Mentions, Name, Span, Spelling
 from disambig.engine.numbering import first_of
 from disambig.engine.proposal import AMBIGUOUS, Person, Proposal
-from disambig.engine.spans import NOWHERE, matching, with_spans
+from disambig.engine.spans import NOWHERE, as_table, matching, with_spans
 from disambig.index import Curation, Index, Mask
 from disambig.questions.asking import ask
 from disambig.questions.trust import trust
@@ -25,13 +25,13 @@ from disambig.questions.trust import trust
 def apply(proposal: Proposal, placed: Placed, carry_ids: Callable[[Index], Index] = lambda index: index) -> Index:
     """The whole index. `carry_ids` may give its persons the ids that they had before."""
     decided = placed.decided
-    proposal = _with_decided_mentions(proposal, placed)
-    held = _held(proposal.mentions, placed)
+    proposal, held = _with_decided_mentions(proposal, placed)
     proposal = proposed = _with_known_persons(proposal, decided, held)
     proposal = _linked(proposal, decided, held)
     for rules in ([one for one in decided.rules if one.among], [one for one in decided.rules if not one.among]):
         covered = dict(_covered(proposal, placed, held, rules))
-        proposal, held = _linked(proposal, decided, covered), held | covered
+        proposal = _linked(proposal, decided, covered)
+        held |= covered
     proposal = _without_emptied(proposal, proposed, len(decided.persons)) if held else proposal
     read = zip(matching(proposal.mentions, placed.readings).tolist(), placed.readings.values(), strict=True)
     index = Index(
@@ -47,30 +47,43 @@ def apply(proposal: Proposal, placed: Placed, carry_ids: Callable[[Index], Index
     return replace(index, questions=ask(index, decided.apart, trust(decided.answers)))
 
 
-def _with_decided_mentions(proposal: Proposal, placed: Placed) -> Proposal:
-    """What an expert read or vouched for is a mention, with just that span."""
+def _with_decided_mentions(proposal: Proposal, placed: Placed) -> tuple[Proposal, dict[int, Held]]:
+    """What an expert read or vouched for is a mention, with just that span. And what holds for each mention."""
+    spans = as_table(placed.holds)
+    exact = matching(proposal.mentions, spans, exactly=True)
+    unmatched = dict(compress(placed.holds.items(), (exact == NOWHERE).tolist()))
+    if wanted := _lacking(proposal.mentions, unmatched) | _as_read(proposal.mentions, placed):
+        proposal = with_mentions(proposal, *with_spans(proposal.mentions, wanted))
+        exact = matching(proposal.mentions, spans, exactly=True)
+        unmatched = dict(compress(placed.holds.items(), (exact == NOWHERE).tolist()))
     mentions = proposal.mentions
-    firm = {span: one for span, one in placed.holds.items() if one.hold.vouched_by and not one.edited}
-    absent = (span for span, at in zip(firm, matching(mentions, firm, True).tolist(), strict=True) if at == NOWHERE)
-    dropped = dict(mentions.unlikely) if firm else {}
-    wanted = {
-        span: dropped.get(span) or Spelling(firm[span].anchor.text, Name(*firm[span].anchor.name)) for span in absent
+    held = dict(zip(matching(mentions, unmatched).tolist(), unmatched.values(), strict=True))
+    held |= zip(exact.tolist(), placed.holds.values(), strict=True)
+    held.pop(NOWHERE, None)
+    for at, one in [(at, one) for at, one in held.items() if one.edited]:
+        if one.anchor and not is_spelt(one.anchor, mentions.spellings[mentions.spelling[at]]):
+            del held[at]
+    return proposal, held
+
+
+def _lacking(mentions: Mentions, unmatched: Mapping[Span, Held]) -> dict[Span, Spelling]:
+    dropped = dict(mentions.unlikely) if unmatched else {}
+    return {
+        span: dropped.get(span) or Spelling(anchor.text, Name(*anchor.name))
+        for span, (hold, _, anchor, edited) in unmatched.items()
+        if anchor and hold.vouched_by and not edited
     }
-    for span, at in zip(placed.readings, matching(mentions, placed.readings).tolist(), strict=True):
-        anchor = placed.readings[span].anchor
-        found = Spelling("", Name()) if at == NOWHERE else mentions.spellings[mentions.spelling[at]]
-        wanted[span] = found._replace(text=anchor.text, name=Name(*anchor.name), certainty=1.0, garbled=False)
-    return with_mentions(proposal, *with_spans(mentions, wanted)) if wanted else proposal
 
 
-def _held(mentions: Mentions, placed: Placed) -> dict[int, Held]:
-    held: dict[int, Held] = {}
-    for one, at in zip(placed.holds.values(), matching(mentions, placed.holds).tolist(), strict=True):
-        if at == NOWHERE or (one.edited and not is_spelt(one.anchor, mentions.spellings[mentions.spelling[at]])):
-            continue
-        if at not in held or overlaid(held[at].hold, one.hold) is not held[at].hold:
-            held[at] = one
-    return held
+def _as_read(mentions: Mentions, placed: Placed) -> dict[Span, Spelling]:
+    """The readings that the engine has not taken over."""
+    wanted = {}
+    found = zip(*(matching(mentions, placed.readings, exactly).tolist() for exactly in (False, True)), strict=True)
+    for (span, (anchor, *_)), (at, exact) in zip(placed.readings.items(), found, strict=True):
+        proposed = Spelling("", Name()) if at == NOWHERE else mentions.spellings[mentions.spelling[at]]
+        read = proposed._replace(text=anchor.text, name=Name(*anchor.name), certainty=1.0, garbled=False)
+        wanted |= {} if exact != NOWHERE and read == proposed else {span: read}
+    return wanted
 
 
 def _with_known_persons(proposal: Proposal, decided: Decided, held: Mapping[int, Held]) -> Proposal:
@@ -94,10 +107,12 @@ def _with_known_persons(proposal: Proposal, decided: Decided, held: Mapping[int,
 
 def _recognised(proposal: Proposal, decided: Decided, held: Mapping[int, Held]) -> dict[int, str]:
     """The proposed persons who have most of a known person's members, or consist mostly of them."""
-    members = {at: one.hold.person for at, one in held.items() if not one.hold.moved_by}
-    standing = {key: decided.standing(key) for key in decided.persons}
-    keys = [standing[key] for key in members.values()]
-    totals, shared = Counter(keys), Counter(zip(proposal.person[list(members)].tolist(), keys, strict=True))
+    counts = Counter(zip(proposal.person[list(held)].tolist(), (one.hold for one in held.values()), strict=True))
+    totals, shared = Counter[str](), Counter[tuple[int, str]]()
+    for (person, hold), count in counts.items():
+        if not hold.moved_by:
+            totals[key := decided.standing(hold.person)] += count
+            shared[person, key] += count
     sizes = np.bincount(proposal.person + 1)[1:]
     return {
         person: key
@@ -128,7 +143,7 @@ def _linked(proposal: Proposal, decided: Decided, held: Mapping[int, Held]) -> P
     position = {key: own[decided.standing(key)] for key in own} | {"": AMBIGUOUS}
     person, confidence, which = proposal.person.copy(), proposal.confidence.copy(), list(held)
     person[which] = [position[one.hold.person] for one in held.values()]
-    confidence[which] = list(map(_confidence, held.values()))
+    confidence[which] = [one.confidence for one in held.values()]
     return replace(proposal, person=person, confidence=confidence)
 
 
@@ -147,12 +162,6 @@ def _without_emptied(proposal: Proposal, proposed: Proposal, known: int) -> Prop
     return with_persons(proposal, list(compress(proposal.persons, ~emptied)), target[:count].tolist())
 
 
-def _confidence(held: Held) -> float:
-    if held.hold.moved_by or not isinstance(held.anchor, Member):
-        return float(bool(held.hold.person))
-    return held.anchor.confidence
-
-
 def _covered(
     proposal: Proposal, placed: Placed, held: Mapping[int, Held], rules: Sequence[Covers]
 ) -> Iterator[tuple[int, Held]]:
@@ -164,7 +173,7 @@ def _covered(
         if at not in held or not held[at].hold.vouched_by:
             by_text[mentions.spellings[mentions.spelling[at]].text].append(at)
     for rule in rules:
-        covers, taken = _in_scope(rule, proposal, placed), Held(rule.hold, Member("", Name(), 0, 0, 0, 0), False)
+        covers, taken = _in_scope(rule, proposal, placed), Held(rule.hold, 1.0)
         yield from ((at, taken) for at in filter(covers, by_text[rule.scope.spelling]))
 
 

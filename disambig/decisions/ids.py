@@ -8,7 +8,6 @@ come back when an upload is undone or a method is changed back. No id is ever fo
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +22,8 @@ TRACES = 5  # that an id keeps among the present mentions
 REMEMBERED = 20  # with those that have gone
 
 
-class Earlier(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Earlier:
     person: Person
     successor: str
     traces: Sequence[Member]
@@ -81,8 +81,11 @@ class Ids:
         return {key: [*own[:TRACES], *own[TRACES:][TRACES - REMEMBERED :]] for key, own in traces.items()}
 
     def _locate(self, index: Index) -> dict[str, list[int]]:
-        mentions, find = index.proposal.mentions, self.places.find
-        traces = [(key, one, there) for key, own in self.earlier.items() for one in own.traces if (there := find(one))]
+        mentions, remembered = index.proposal.mentions, self.places.remembered
+        for own in self.earlier.values():
+            if own not in remembered:
+                remembered[own] = [(one, there) for one in own.traces if (there := self.places.find(one))]
+        traces = [(key, *trace) for key, own in self.earlier.items() for trace in remembered[own]]
         found = defaultdict(list)
         positions = matching(mentions, [span for _, _, (span, _) in traces]).tolist()
         for (key, trace, (_, edited)), at in zip(traces, positions, strict=True):

@@ -4,7 +4,9 @@ A decision is turned into a few plain statements. Runs, clicks and labels all wo
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from disambig.decisions.anchors import Anchor, Member, Scope, anchors_of, members_of
@@ -42,17 +44,23 @@ class Subject(NamedTuple):
     members: Sequence[Member] = ()  # a sample; or, if the decision vouches for them, all that none had before
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Entry:
     """One decision of the log."""
 
     id: int
     kind: str
     anchors: Sequence[Anchor] = ()
     subjects: Sequence[Subject] = ()  # the first is the one that mentions go to
-    details: Mapping[str, Any] = {}
+    details: Mapping[str, Any] = field(default_factory=dict)
     queue: str = ""
-    shown: Mapping[str, Any] = {}
+    shown: Mapping[str, Any] = field(default_factory=dict)
     retracts: int | None = None
+
+    @cached_property
+    def statements(self) -> list["Statement"]:
+        """What it says, in the order in which that takes effect."""
+        return list(_statements(self))
 
 
 class Knows(NamedTuple):
@@ -62,7 +70,8 @@ class Knows(NamedTuple):
     afresh: bool = False  # it has lost the spellings that the subject lacks
 
 
-class Holds(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Holds:
     anchors: Sequence[Anchor] | Sequence[Member]
     hold: Hold
 
@@ -124,8 +133,7 @@ LABELLING = {*Kind} - {Kind.CONFIRM, Kind.EDIT, Kind.SEED, Kind.IDENTIFY, Kind.D
 AGREEING = {"duplicates": Kind.MERGE, "namesakes": Kind.SPLIT, "leftovers": Kind.NOT_A_PERSON}  # with a queue's doubt
 
 
-def statements(entry: Entry) -> Iterator[Statement]:
-    """What a decision says, in the order in which it takes effect."""
+def _statements(entry: Entry) -> Iterator[Statement]:
     if entry.kind != Kind.CORRECT:  # it names the mention's person only for that person's history
         yield from (Knows(subject, entry.kind == Kind.SPLIT) for subject in entry.subjects)
     yield from _on_mentions(entry)
@@ -136,8 +144,8 @@ def statements(entry: Entry) -> Iterator[Statement]:
 
 
 def _on_mentions(entry: Entry) -> Iterator[Statement]:
-    id, kind, anchors, subjects, details = entry[:5]
-    match kind:
+    id, anchors, subjects, details = entry.id, entry.anchors, entry.subjects, entry.details
+    match entry.kind:
         case Kind.ASSIGN | Kind.NEW_PERSON:
             yield from _samples(entry)
             yield Holds(anchors, Hold(Status.CONFIRMED, subjects[0].key, id, id))

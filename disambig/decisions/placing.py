@@ -19,8 +19,16 @@ _read_name = lru_cache(maxsize=100_000)(read_name)
 
 class Held(NamedTuple):
     hold: Hold
-    anchor: Anchor | Member
-    edited: bool  # as in `Spot`
+    confidence: float
+    anchor: Anchor | Member | None = None
+    edited: bool = False  # as in `Spot`
+
+
+class _Found(NamedTuple):
+    """Where the anchors of one statement stand."""
+
+    in_name_columns: dict[Span, Held]
+    elsewhere: dict[Span, Held]
 
 
 @dataclass
@@ -30,60 +38,77 @@ class Placed:
     holds: dict[Span, Held] = field(default_factory=dict)
     readings: dict[Span, Reads] = field(default_factory=dict)
     missing: Counter[int] = field(default_factory=Counter)  # for a decision, how many of its answers' cells are gone
+    _corrected: dict[Span, Span] = field(default_factory=dict)  # each span that a mention had, with its present one
 
     @property
     def constraints(self) -> Constraints:
         """What the engine takes as evidence."""
-        spans: dict[tuple[str, bool], list[Span]] = defaultdict(list)
-        for span, (hold, _, edited) in self.holds.items():
+        by_hold = defaultdict(list)
+        for span, (hold, _, _, edited) in self.holds.items():
             if not edited:
-                spans[hold.person or hold.status, hold.status == Status.CONFIRMED].append(span)
-        families = defaultdict(list)
-        for key in self.decided.persons:
-            families[self.decided.standing(key)].append(key)
+                by_hold[hold].append(span)
+        spans: dict[tuple[str, str], list[Span]] = defaultdict(list)
+        for hold, own in by_hold.items():
+            spans[hold.person and self.decided.standing(hold.person), hold.status] += own
         persons = (
-            _for_engine(key, self.decided.persons[key], [(spans[one, True], spans[one, False]) for one in family])
-            for key, family in families.items()
+            _for_engine(key, known, spans[key, Status.CONFIRMED], spans[key, Status.LINKED])
+            for key, known in self.decided.persons.items()
+            if not known.successor
         )
         columns = {key: (t, c) for t, keys in enumerate(self.places.keys) for c, key in enumerate(keys.columns)}
         return Constraints(
             tuple(persons),
-            tuple(span for span, one in self.holds.items() if one.hold.status == Status.REJECTED and not one.edited),
+            tuple(spans["", Status.REJECTED]),
             {span: Name(*one.anchor.name) for span, one in self.readings.items()},
-            tuple(span for span, one in self.holds.items() if one.hold.status == Status.UNKNOWABLE and not one.edited),
+            tuple(spans["", Status.UNKNOWABLE]),
             self.decided.apart,
             {columns[key]: yes for key, yes in self.decided.identifying.items() if key in columns},
         )
 
-    def hold(self, statement: Holds) -> None:
-        for anchor in statement.anchors:
-            found = self.places.find(anchor)
-            if found and self._may_stand(found[0]):
-                span, edited = found
-                hold = statement.hold
-                if earlier := self.holds.get(span):
-                    hold, edited = overlaid(earlier.hold, hold), edited and earlier.edited
-                    anchor = earlier.anchor if hold is earlier.hold else anchor
-                self.holds[span] = Held(hold, anchor, edited)
-            elif statement.hold.moved_by:
-                self.missing[statement.hold.moved_by] += 1
-
     def read(self, statement: Reads) -> None:
-        """A mention may be added in any column that is not ignored. A corrected one keeps what was said of it."""
+        """A mention may be added in any column that is not ignored."""
         found = self.places.find(statement.anchor)
         before = statement.replaces and self.places.find(statement.replaces)
-        allowed = found and (self._may_stand(before[0]) if before else self._role(found[0]) != Role.IGNORED)
+        role = found and self._role(found[0])
+        allowed = role in NAME_ROLES or (before[0] in self.readings if before else role != Role.IGNORED)
         if not found or found[1] or not allowed:
             self.missing[statement.by] += 1
             return
         if before:
             self.readings.pop(before[0], None)
-            if held := self.holds.pop(before[0], None):
-                self.holds[found[0]] = held._replace(edited=False)
+            earlier = [span for span, now in self._corrected.items() if now == before[0]]
+            self._corrected |= dict.fromkeys([*earlier, before[0]], found[0])
         self.readings[found[0]] = statement
 
-    def _may_stand(self, span: Span) -> bool:
-        return self._role(span) in NAME_ROLES or span in self.readings
+    def hold(self, statement: Holds) -> None:
+        """In place of whatever holds these mentions so far. A corrected one keeps what was said of it."""
+        found, elsewhere = self._found(statement)
+        if elsewhere or not found.keys().isdisjoint(self._corrected):
+            moved = {self._corrected.get(span, span): one for span, one in (found | elsewhere).items()}
+            found = {
+                span: one for span, one in moved.items() if self._role(span) in NAME_ROLES or span in self.readings
+            }
+        if not (hold := statement.hold).moved_by:
+            self.holds |= found
+            return
+        for span, one in found.items():
+            earlier = self.holds.get(span)
+            self.holds[span] = one._replace(hold=overlaid(earlier.hold, hold)) if earlier else one
+        if len(found) < len(statement.anchors):
+            self.missing[hold.moved_by] += len(statement.anchors) - len(found)
+
+    def _found(self, statement: Holds) -> _Found:
+        found: _Found | None = self.places.remembered.get(statement)
+        if found is None:
+            found = self.places.remembered[statement] = _Found({}, {})
+            hold = statement.hold
+            for anchor in statement.anchors:
+                if there := self.places.find(anchor):
+                    span, edited = there
+                    odds = anchor.confidence if isinstance(anchor, Member) and not hold.moved_by else bool(hold.person)
+                    spans = found.in_name_columns if self._role(span) in NAME_ROLES else found.elsewhere
+                    spans[span] = Held(hold, odds, anchor, edited)
+        return found
 
     def _role(self, span: Span) -> Role:
         return self.places.tables[span.table].columns[span.column].role
@@ -91,12 +116,17 @@ class Placed:
 
 def place(decided: Decided, places: Places) -> Placed:
     placed = Placed(decided, places)
-    for statement in decided.on_mentions:
-        placed.hold(statement) if isinstance(statement, Holds) else placed.read(statement)
+    for reading in decided.readings:
+        placed.read(reading)
+    # As `overlaid` has it: the last answer counts, or else the first to vouch, or else the last sample.
+    samples = [one for one in decided.holds if not one.hold.vouched_by]
+    vouching = [one for one in reversed(decided.holds) if one.hold.only_vouches]
+    for statement in (*samples, *vouching, *(one for one in decided.holds if one.hold.moved_by)):
+        placed.hold(statement)
     return placed
 
 
-def _for_engine(key: str, known: Known, spans: list[tuple[list[Span], list[Span]]]) -> KnownPerson:
+def _for_engine(key: str, known: Known, answered: list[Span], members: list[Span]) -> KnownPerson:
     """Where a listed name and its parts disagree, one of them was edited, and both are ways to write the person."""
     fields = known.fields
     name, others = Name(*(fields[part] for part in NAME[1:])), list(fields["other_names"])
@@ -108,8 +138,8 @@ def _for_engine(key: str, known: Known, spans: list[tuple[list[Span], list[Span]
         tuple(map(_read_name, others)),
         tuple(fields.get("identifiers", ())),
         frozenset(known.spellings),
-        mentions=tuple(span for answered, _ in spans for span in answered),
-        members=tuple(span for _, members in spans for span in members),
+        mentions=tuple(answered),
+        members=tuple(members),
         whole=fields.get("whole", False),
         born=fields.get("born"),
         died=fields.get("died"),

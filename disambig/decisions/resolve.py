@@ -19,7 +19,6 @@ from disambig.decisions.kinds import (
     Reads,
     Sets,
     Statement,
-    statements,
 )
 from disambig.engine.identifiers import normalised
 from disambig.index import IDENTITY, Hold, Status
@@ -65,7 +64,8 @@ class Decided:
     """All that the decisions in force say. The lists are in the order of the log."""
 
     persons: dict[str, Known] = field(default_factory=dict)
-    on_mentions: list[Holds | Reads] = field(default_factory=list)
+    holds: list[Holds] = field(default_factory=list)
+    readings: list[Reads] = field(default_factory=list)
     rules: list[Covers] = field(default_factory=list)
     parted: list[Parts] = field(default_factory=list)
     identifying: dict[int, bool] = field(default_factory=dict)  # by the column's key
@@ -84,13 +84,17 @@ class Decided:
 
     def take(self, statement: Statement) -> None:
         match statement:
-            case Holds() | Reads():
-                self.on_mentions.append(statement)
+            case Holds():
+                self.holds.append(statement)
+            case Reads():
+                self.readings.append(statement)
             case Knows(subject, afresh):
                 if not (known := self.persons.get(subject.key)):
                     fields = dict(zip(IDENTITY, subject.proposed, strict=True))
                     known = self.persons[subject.key] = Known(subject.proposed, fields)
-                known.spellings = {*(() if afresh else known.spellings), *subject.spellings}
+                if afresh:
+                    known.spellings.clear()
+                known.spellings.update(subject.spellings)
             case Covers(scope, hold):
                 self.rules.append(statement)
                 self.persons[hold.person].spellings |= {str(scope)} if scope.column is None else set()
@@ -117,7 +121,7 @@ class Decided:
 def resolve(log: Iterable[Entry]) -> Decided:
     decided = Decided()
     for entry in in_force(log):
-        for statement in statements(entry):
+        for statement in entry.statements:
             decided.take(statement)
         if entry.queue in AGREEING and entry.kind != Kind.DEFER and entry.shown.get("probability") is not None:
             decided.answers.append(Answer(entry.queue, entry.shown, entry.kind == AGREEING[entry.queue]))

@@ -11,13 +11,16 @@ from numpy.typing import NDArray
 from disambig.engine.names import Mentions, Span, Spelling
 
 Positions = NDArray[np.intp]
+SpanTable = NDArray[np.int64]  # a row for each span
 NOWHERE = -1
 _ARRAYS = (*Span._fields, "spelling")
 
 
-def matching(mentions: Mentions, spans: Collection[Span], exactly: bool = False) -> Positions:
+def matching(mentions: Mentions, spans: Collection[Span] | SpanTable, exactly: bool = False) -> Positions:
     """For each span the mention that overlaps it most, or that has just that span; NOWHERE if there is none."""
-    table = _as_table(spans)
+    if not len(spans):
+        return np.zeros(0, np.intp)
+    table = spans if isinstance(spans, np.ndarray) else as_table(spans)
     first, stop = _overlapping(mentions, table)
     best = np.where(stop > first, first, NOWHERE)
     for at in np.flatnonzero(stop > first + 1).tolist():
@@ -47,7 +50,7 @@ def selected(mentions: Mentions, which: NDArray[np.integer]) -> Mentions:
 
 def with_spans(mentions: Mentions, wanted: Mapping[Span, Spelling]) -> tuple[Mentions, Positions]:
     """These spans in place of the mentions that they overlap, and for each mention where it was, or NOWHERE."""
-    table = _as_table(wanted)
+    table = as_table(wanted)
     kept = np.ones(len(mentions), bool)
     for first, stop in zip(*_overlapping(mentions, table), strict=True):
         kept[first:stop] = False
@@ -56,12 +59,12 @@ def with_spans(mentions: Mentions, wanted: Mapping[Span, Spelling]) -> tuple[Men
         field: np.append(getattr(mentions, field)[kept], more).astype(np.int32)
         for field, more in zip(_ARRAYS, added, strict=True)
     }
-    order = np.lexsort([arrays[field] for field in ("start", "column", "row", "table")])
+    order = np.lexsort((arrays["start"], _cell_numbers(arrays["table"], arrays["row"], arrays["column"])))
     joined = replace(mentions, **arrays, spellings=[*mentions.spellings, *wanted.values()])
     return selected(joined, order), np.append(np.flatnonzero(kept), matching(mentions, wanted))[order]
 
 
-def _as_table(spans: Collection[Span]) -> NDArray[np.int64]:
+def as_table(spans: Collection[Span]) -> SpanTable:
     return np.fromiter(chain.from_iterable(spans), np.int64, 5 * len(spans)).reshape(-1, 5)
 
 
@@ -70,7 +73,8 @@ def _overlapping(mentions: Mentions, spans: NDArray[np.int64]) -> tuple[Position
     cells = _cell_numbers(mentions.table, mentions.row, mentions.column)
     wanted = _cell_numbers(*spans.T[:3])
     low, high = cells.searchsorted(wanted), cells.searchsorted(wanted, "right")
-    own, theirs = low.astype(np.int64) << 32, cells.searchsorted(cells).astype(np.int64) << 32
+    opens = np.diff(cells, prepend=-1) != 0
+    own, theirs = low.astype(np.int64) << 32, np.flatnonzero(opens).astype(np.int64)[opens.cumsum() - 1] << 32
     first = np.maximum.accumulate(theirs | mentions.end).searchsorted(own | spans[:, 3], "right")
     stop = (theirs | mentions.start).searchsorted(own | spans[:, 4])
     return np.minimum(first, high), np.minimum(stop, high)

@@ -61,10 +61,14 @@ class Stored(models.Model):
         abstract = True
 
 
-def next_id(model: type[Stored], generation: Generation, by_run: bool = False) -> int:
+def id_range(generation: Generation, by_run: bool) -> range:
     """A run takes ids from the lower half of the block and clicks from the upper, so neither waits for the other."""
     ids = block(generation.pk)
-    half = ids[: len(ids) // 2] if by_run else ids[len(ids) // 2 :]
+    return ids[: len(ids) // 2] if by_run else ids[len(ids) // 2 :]
+
+
+def next_id(model: type[Stored], generation: Generation, by_run: bool = False) -> int:
+    half = id_range(generation, by_run)
     taken = model._default_manager.filter(id__gte=half.start, id__lt=half.stop).order_by("-id")
     return (taken.values_list("id", flat=True).first() or half.start - 1) + 1
 

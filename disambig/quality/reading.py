@@ -11,7 +11,7 @@ from typing import NamedTuple
 from django.db.models import Min, TextChoices
 
 from disambig.decisions.anchors import Anchor, Member
-from disambig.decisions.kinds import LABELLING, Covers, Entry, Holds, Joins, Parts, Reads, statements
+from disambig.decisions.kinds import LABELLING, Covers, Entry, Holds, Joins, Parts, Reads
 from disambig.models import ANSWERED, HIDDEN, Generation, Group, Mention, Person, Status
 from disambig.models.queries import among
 from disambig.store import in_scope, standing
@@ -71,7 +71,7 @@ class _Reader:
 
     def __init__(self, generation: Generation, log: Sequence[Entry], bulk: set[int]) -> None:
         self.generation, self.bulk, self.cells = generation, bulk, Cells(generation)
-        self.said = [(entry, statement) for entry in log for statement in statements(entry)]
+        self.said = [(entry, statement) for entry in log for statement in entry.statements]
         self.persons = standing(generation, Person.objects.filter(generation=generation).values_list("key", flat=True))
         self.cells.at(anchor[:2] for entry in log for anchor in entry.anchors)
         self.members: dict[str, list[Anchor | Member]] = defaultdict(list)  # by the key that they were recorded under

@@ -10,14 +10,12 @@ from disambig.decisions.kinds import (
     Covers,
     Defers,
     Entry,
-    Holds,
     Identifies,
     Joins,
     Knows,
     Parts,
     Reads,
     Sets,
-    statements,
 )
 from disambig.decisions.resolve import Decided, Known, overlaid
 from disambig.engine.names import Name
@@ -42,7 +40,7 @@ def enforce(change: Change, entry: Entry, at_hand: Mapping[str, Person] | None =
             change.put_back(entry.retracts, before)
         change.finish()
         return
-    said = list(statements(entry))
+    said = entry.statements
     subjects = {one.subject.key: one.subject for one in said if isinstance(one, Knows)}
     persons = _persons(change, {key: one.proposed for key, one in subjects.items()}, at_hand or {})
     decided = Decided()
@@ -74,14 +72,13 @@ def _persons(change: Change, wanted: Mapping[str, Sequence[str]], at_hand: Mappi
 
 def _on_mentions(change: Change, decided: Decided, persons: Mapping[str, Person], as_shown: bool) -> None:
     """On the index that the expert saw, members are with their person already, and whole groups are vouched for."""
-    readings = [one for one in decided.on_mentions if isinstance(one, Reads)]
-    holds = [one for one in decided.on_mentions if isinstance(one, Holds) and (one.hold.moved_by or not as_shown)]
+    readings = decided.readings
+    holds = [one for one in decided.holds if one.hold.moved_by or not as_shown]
     change.cells.at([_place(one.anchor) for one in readings] + [_place(a) for one in holds for a in one.anchors])
     rewritten = [found for one in readings for found in _read(change.cells, one)]
     rewritten += [found for one in holds for found in _held(change.cells, one.anchors, one.hold)]
     _rewrite(change, rewritten)
-    every_hold = [one.hold for one in decided.on_mentions if isinstance(one, Holds)]
-    if as_shown and (keys := [hold.person for hold in every_hold if hold.vouched_by and not hold.moved_by]):
+    if as_shown and (keys := [one.hold.person for one in decided.holds if one.hold.only_vouches]):
         own = [persons[key].pk for key in keys]
         Group.objects.filter(among("person", own), decision=None).update(decision=change.decision_id)
         change.mark(Question.objects.filter(among("person", own), queue=Queue.LEFTOVERS))

@@ -4,14 +4,15 @@ After an upload that means a new generation, written beside the live one. After 
 which are amended in place.
 """
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
-import numpy as np
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, TextField
+from django.db.models.functions import Cast
 from django.utils.timezone import now
 
 from disambig.decisions.anchors import members_of
@@ -54,11 +55,18 @@ class _Kept:
     source: Source = field(default_factory=lambda: Source([]))
     stages: engine.Kept = field(default_factory=engine.Kept)
     entries: dict[tuple[int, str], Entry] = field(default_factory=dict)  # by id and token
+    earlier: dict[tuple[Any, ...], Earlier] = field(default_factory=dict)  # by the stored row
+    written: tuple[object, dict[Any, int]] = (None, {})  # a revision of a generation, and its `Rows.mention_ids`
 
     def load(self, tables: Sequence[Table]) -> Source:
         columns = list(Column.objects.filter(table__in=tables).values_list("id", "role", "identifies"))
         if self.tables != (signature := ([(one.pk, one.created) for one in tables], columns)):
-            self.tables, self.source, self.stages = None, Source([]), engine.Kept()  # frees the memory first
+            self.tables, self.source, self.stages, self.written = (
+                None,
+                Source([]),
+                engine.Kept(),
+                (None, {}),
+            )  # frees the memory first
             self.tables, self.source = signature, Source.load(tables)
         return self.source
 
@@ -68,6 +76,19 @@ class _Kept:
         known = self.entries | {(entry.id, tokens[entry.id]): entry for entry in fresh}
         self.entries = {key: known[key] for key in tokens.items()}
         return list(self.entries.values())
+
+    def ids(self, live: Generation | None) -> dict[str, Earlier]:
+        """The senior first. A generation from the first release, which has no revision, is in no such order."""
+        persons = Person.objects.filter(generation=live).order_by(
+            *(["id"] if live and live.revision else ["-mentions", "id"])
+        )
+        rows = persons.values_list("key", "successor", *(Cast(one, TextField()) for one in ("proposed", "traces")))
+        self.earlier = {row: self.earlier.get(row) or _earlier(*row) for row in (rows if live else ())}
+        return {row[0]: one for row, one in self.earlier.items()}
+
+    def mention_ids(self, generation: Generation) -> dict[Any, int]:
+        (revision, ids), self.written = self.written, (None, {})
+        return ids if revision == _revision(generation) else {}
 
 
 _kept = _Kept()
@@ -101,20 +122,29 @@ def prepare(project: Project, settings: Settings, progress: Callable[[str], None
     for table in tables:
         refresh_years(table)
     source = _kept.load(tables)
-    placed, ids = place(resolve(_kept.log(project, through)), source.places), Ids(_earlier(live), source.places)
+    placed, ids = place(resolve(_kept.log(project, through)), source.places), Ids(_kept.ids(live), source.places)
     proposal = engine.propose(source.tables, placed.constraints, settings, progress, _kept.stages)
     if tables and not len(proposal.mentions) and not proposal.mentions.unlikely and not through:
         raise InputError("No names of people were found. Check which columns hold people.")
     progress(STORING)
     index = apply(proposal, placed, ids.carry)
-    rows = Rows(generation, source, index, ids, placed.decided.deferred, top_up=not same_tables)
+    rows = Rows(generation, source, index, ids, placed.decided.deferred, not same_tables, _kept.mention_ids(generation))
     if generation.live and sum(map(len, rows.differences)) > IN_PLACE:
-        rows = Rows(project.generations.create(tables=table_ids), source, index, ids, rows.deferred, top_up=False)
-    if not rows.generation.live:
+        rows = Rows(project.generations.create(tables=table_ids), source, index, ids, rows.deferred, False, {})
+    _write_ahead(rows)
+    return Prepared(rows, {"through": through, **_figures(index, placed)})
+
+
+def _write_ahead(rows: Rows) -> None:
+    """All that needs no lock on the project."""
+    if rows.generation.live:
+        Generation.objects.filter(pk=rows.generation.pk).update(revision=F("revision") + 1)
+        for difference in rows.differences:
+            difference.retouch()
+    else:
         for difference in rows.differences:
             difference.write(rows.generation)
         bulk.analyse(Row, *STORED)
-    return Prepared(rows, {"through": through, **_figures(index, placed)})
 
 
 def take_over(prepared: Prepared, finish: Callable[[int], None]) -> None:
@@ -129,6 +159,8 @@ def take_over(prepared: Prepared, finish: Callable[[int], None]) -> None:
         )
         _catch_up(generation, seen)
         Generation.objects.filter(pk=generation.pk).update(live=True, revision=F("revision") + 1, **prepared.fields)
+        generation.refresh_from_db(fields=["revision"])
+    _kept.written = _revision(generation), prepared.rows.mention_ids
 
 
 def hold(generation: Generation, time: timedelta = FOR_AN_EXPORT) -> None:
@@ -143,22 +175,19 @@ def discard(generation: Generation) -> None:
     generation.delete()
 
 
-def _earlier(live: Generation | None) -> dict[str, Earlier]:
-    """The senior first. A generation from the first release, which has no revision, is in no such order."""
-    order = ["id"] if live and live.revision else ["-mentions", "id"]
-    stored = (
-        Person.objects.filter(generation=live).order_by(*order).values_list("key", "proposed", "successor", "traces")
-    )
-    return {
-        key: Earlier(proposed.Person(Name(*parts), name, tuple(others), key), successor, members_of(traces))
-        for key, (name, *parts, others), successor, traces in (stored if live else ())
-    }
+def _earlier(key: str, successor: str, identity: str, traces: str) -> Earlier:
+    name, *parts, others = json.loads(identity)
+    return Earlier(proposed.Person(Name(*parts), name, tuple(others), key), successor, members_of(json.loads(traces)))
+
+
+def _revision(generation: Generation) -> object:
+    return generation.pk, generation.created, generation.revision
 
 
 def _figures(index: Index, placed: Placed) -> dict[str, Any]:
     columns = (one for table in index.tables for one in table.columns if one.role in (Role.PEOPLE, Role.LAST))
-    cells = sum(np.count_nonzero(list(map(bool, one.cells))) for one in columns)
-    return {"cells": int(cells), "missing": placed.missing, **errors_left(index)._asdict()}
+    cells = sum(len(one.cells) - one.cells.count("") for one in columns)
+    return {"cells": cells, "missing": placed.missing, **errors_left(index)._asdict()}
 
 
 def _catch_up(generation: Generation, after: int) -> int:

@@ -1,24 +1,25 @@
 """An index as the rows of a generation, and how those differ from the rows that it has."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, cast
 
 import numpy as np
+from django.db import transaction
+from django.db.models import QuerySet
 
 from disambig.decisions.anchors import checksum, packed
 from disambig.decisions.ids import Ids
 from disambig.decisions.kinds import Defers
 from disambig.engine.names import Span
 from disambig.engine.numbering import distinct_pairs, first_of
-from disambig.engine.proposal import AMBIGUOUS
 from disambig.engine.spans import spans_of
-from disambig.index import Curation, Index, Queue, Status
+from disambig.index import Curation, Hold, Index, Queue, Status
 from disambig.index import Question as Asked
 from disambig.models import Generation, Group, Mention, Person, Question, SetAside, bulk
-from disambig.models.index import GROUP_FIELDS, Stored, described, next_id
+from disambig.models.index import GROUP_FIELDS, Stored, described, id_range, next_id
 from disambig.models.queries import among
 from disambig.models.search import searchable
 from disambig.store.tables import Source
@@ -43,9 +44,18 @@ class Difference:
     added: list[Row] = field(default_factory=list)
     changed: list[Row] = field(default_factory=list)
     gone: list[int] = field(default_factory=list)
+    odds: int = 0  # how many of the last fields only hold odds, reasons and contexts, on which no other row depends
+    retouched: list[Row] = field(default_factory=list)  # the rows in which only those have changed, with only those
 
     def __len__(self) -> int:
         return len(self.added) + len(self.changed) + len(self.gone)
+
+    def retouch(self) -> None:
+        """It needs no lock on the project."""
+        for rows in bulk.chunks(self.retouched):
+            with transaction.atomic():
+                bulk.update(self.model, self.fields[-self.odds :], rows)
+            bulk.let_others_write()
 
     def write(self, generation: Generation) -> None:
         bulk.insert(self.model, ("id", *self.fields, "generation_id"), ((*row, generation.pk) for row in self.added))
@@ -64,6 +74,9 @@ class Rows:
     ids: Ids
     deferred: Mapping[str, Defers]
     top_up: bool  # the ids' traces
+    mention_ids: dict[
+        Row, int
+    ]  # the generation's mentions as the last run left them, if that is known; afterwards, as this one does
 
     def __post_init__(self) -> None:
         self.keys = [person.id for person in self.index.proposal.persons]
@@ -75,23 +88,27 @@ class Rows:
         self.set_aside = self._set_aside()
         self.differences = (self.persons, self.groups, self.mentions, self.questions, self.set_aside)
 
-    def _compared(self, model: type[Stored], fields: Sequence[str], key: int, wanted: Iterable[Row]) -> Difference:
-        """The first `key` fields tell which stored row a wanted one is."""
-        found, block = Difference(model, fields), bulk.block(self.generation.pk)
-        rows = model._default_manager.filter(id__gte=block.start, id__lt=block.stop).values_list("id", *fields)
+    def _stored(self, model: type[Stored]) -> QuerySet[Any]:
+        block = bulk.block(self.generation.pk)
+        return model._default_manager.filter(id__gte=block.start, id__lt=block.stop)
+
+    def _compared(self, found: Difference, rows: QuerySet[Any], key: int, wanted: Iterable[Row]) -> Difference:
+        """The first `key` fields tell which of the stored `rows` a wanted one is."""
         stored: dict[Row, Row] = {}
-        for row in rows:
+        for row in rows.values_list("id", *found.fields):
             if stored.setdefault(row[1 : key + 1], row) is not row:
                 found.gone.append(row[0])
-        free = next_id(model, self.generation, by_run=True)
+        free, firm = next_id(found.model, self.generation, by_run=True), len(found.fields) - found.odds
         for row in wanted:
             if (old := stored.pop(row[:key], None)) is None:
                 found.ids.append(id := free + len(found.added))
                 found.added.append((id, *row))
-            else:
-                found.ids.append(old[0])
-                if old[1:] != row:
-                    found.changed.append((old[0], *row))
+                continue
+            found.ids.append(old[0])
+            if old[1 : firm + 1] != row[:firm]:
+                found.changed.append((old[0], *row))
+            elif found.odds and old[firm + 1 :] != row[firm:]:
+                found.retouched.append((old[0], *row[firm:]))
         found.gone += [row[0] for row in stored.values()]
         return found
 
@@ -99,7 +116,7 @@ class Rows:
         """Their ids are in the order of seniority, and the last stands for AMBIGUOUS."""
         order = self.ids.by_seniority(self.index)
         fields = (*_PERSON, "mentions", "search", "sort")
-        found = self._compared(Person, fields, 1, map(self._person_row(), order))
+        found = self._compared(Difference(Person, fields), self._stored(Person), 1, map(self._person_row(), order))
         found.gone = []  # made by a click meanwhile
         traces = {key: one.traces for key, one in self.ids.earlier.items()} | self.ids.traces(self.index, self.top_up)
         found.fields = (*fields, "traces")
@@ -137,49 +154,88 @@ class Rows:
         return contexts, context_of
 
     def _groups(self) -> tuple[Difference, list[int]]:
-        """And for each mention the id of its group."""
+        """And for each mention the id of its group. The groups that clicks have made give way to the run's own."""
         index, proposal, mentions = self.index, self.index.proposal, self.index.proposal.mentions
-        readings: dict[Row, int] = {}
-        reading = np.array(
-            [readings.setdefault((one.text, *one.name), len(readings)) for one in mentions.spellings], int
+        holds = {hold: at for at, hold in enumerate([None, *set(index.holds.values())])}
+        held = np.zeros(len(mentions), int)
+        held[list(index.holds)] = list(map(holds.__getitem__, index.holds.values()))
+        _, group_of = distinct_pairs(proposal.person + 1, mentions.spelling)
+        first, group_of = distinct_pairs(group_of, 2 * held + index.doubtful)
+        states, sizes, keys = list(map(self._state, holds)), Counter[Row](), []
+        kinds = (
+            proposal.person[first],
+            held[first],
+            index.doubtful[first],
+            mentions.spelling[first],
+            np.bincount(group_of),
         )
-        states: dict[Row, int] = {(): 0}
-        state = np.zeros(len(mentions), int)
-        state[list(index.holds)] = [
-            states.setdefault(hold[:2] + hold[3:], len(states)) for hold in index.holds.values()
-        ]
-        first, group_of = distinct_pairs(proposal.person + 1, reading[mentions.spelling])
-        first, group_of = distinct_pairs(group_of, 2 * state + index.doubtful)
-        ids, position = self.person_ids, {key: at for at, key in enumerate(self.keys)} | {"": AMBIGUOUS}
-        rows: dict[Row, int] = defaultdict(int)
-        keys = []
-        for at, size in zip(first.tolist(), np.bincount(group_of).tolist(), strict=True):
-            person, spelling, hold = proposal.person[at], mentions.spellings[mentions.spelling[at]], index.holds.get(at)
-            status = hold.status if hold else Status.AMBIGUOUS if person == AMBIGUOUS else Status.LINKED
-            origin = position[hold.person] if hold and (hold.moved_by or hold.vouched_by) else person
-            held = (str(status), hold.vouched_by if hold else None, bool(index.doubtful[at]))
-            keys.append((ids[person], ids[origin], *held, spelling.text, *spelling.name, checksum(spelling.text)))
-            rows[keys[-1]] += size
-        fields = (*GROUP_FIELDS, "checksum", "size")
-        found = self._compared(Group, fields, len(GROUP_FIELDS), ((*key, size) for key, size in rows.items()))
-        id_of = dict(zip(rows, found.ids, strict=True))
+        for person, hold, doubtful, spelling, size in zip(*(one.tolist() for one in kinds), strict=True):
+            owner, (origin, status, vouched_by), (text, name, *_) = (
+                self.person_ids[person],
+                states[hold],
+                mentions.spellings[spelling],
+            )
+            status = status or ("linked" if owner else "ambiguous")
+            keys.append(key := (owner, origin or owner, status, vouched_by, doubtful, text, *name))
+            sizes[key] += size
+        own = self._stored(Group).filter(id__lt=self._by_clicks)
+        found = self._compared(
+            Difference(Group, (*GROUP_FIELDS, "size")),
+            own,
+            len(GROUP_FIELDS),
+            ((*key, size) for key, size in sizes.items()),
+        )
+        found.gone += self._stored(Group).filter(id__gte=self._by_clicks).values_list("id", flat=True)
+        found.fields, text_at = (*found.fields, "checksum"), 1 + GROUP_FIELDS.index("text")
+        found.added, found.changed = (
+            [(*row, checksum(row[text_at])) for row in rows] for rows in (found.added, found.changed)
+        )
+        id_of = dict(zip(sizes, found.ids, strict=True))
         return found, np.array([id_of[key] for key in keys], np.int64)[group_of].tolist()
 
+    def _state(self, hold: Hold | None) -> tuple[int | None, str, int | None]:
+        """Of a held group: its person before any merge, its status, and the decision that vouches for it."""
+        if not hold or not (hold.moved_by or hold.vouched_by):
+            return None, "", None
+        return self._id_of.get(hold.person), str(hold.status), hold.vouched_by
+
+    @cached_property
+    def _id_of(self) -> dict[str, int | None]:
+        return dict(zip(self.keys, self.person_ids, strict=False))
+
+    @property
+    def _by_clicks(self) -> int:
+        """The first of the ids that clicks take."""
+        return id_range(self.generation, by_run=False).start
+
     def _mentions(self, group_ids: list[int]) -> Difference:
+        """Those that are as the last run left them are not read. Any that a click has changed is in a click's group."""
+        rows, last = self._mention_rows(group_ids), self.mention_ids
+        stored, ids = self._stored(Mention), list(map(last.get, rows))
+        if last:
+            clicked = {
+                *Mention.objects.filter(
+                    group__gte=self._by_clicks, group__lt=bulk.block(self.generation.pk).stop
+                ).values_list("id", flat=True)
+            }
+            ids = [None if id in clicked else id for id in ids]
+            stored = Mention.objects.filter(among("id", {*last.values()}.difference(ids) | clicked))
+        unsure = [at for at, id in enumerate(ids) if id is None]
+        found = Difference(Mention, (*_MENTION, "context", "confidence", "reason"), odds=3)
+        found = self._compared(found, stored, 4, (rows[at] for at in unsure))
+        for at, id in zip(unsure, found.ids, strict=True):
+            ids[at] = id
+        found.ids = cast(list[int], ids)
+        self.mention_ids = dict(zip(rows, found.ids, strict=True))
+        return found
+
+    def _mention_rows(self, group_ids: list[int]) -> list[Row]:
         index, proposal, mentions = self.index, self.index.proposal, self.index.proposal.mentions
         moved_by = {at: hold.moved_by for at, hold in index.holds.items() if hold.moved_by}
         row_ids, column_ids, years = self.source.stored_places(mentions)
-        everyone = range(len(mentions))
-        own = (mentions.start.tolist(), mentions.end.tolist(), group_ids, map(moved_by.get, everyone))
-        rest = (
-            map(index.read_by.get, everyone),
-            years,
-            self.context_of,
-            proposal.confidence.tolist(),
-            proposal.reasons,
-        )
-        rows = zip(row_ids, column_ids, *own, *rest, strict=True)
-        return self._compared(Mention, (*_MENTION, "context", "confidence", "reason"), 4, rows)
+        decisions = (map(by_mention.get, range(len(mentions))) for by_mention in (moved_by, index.read_by))
+        own = (row_ids, column_ids, mentions.start.tolist(), mentions.end.tolist(), group_ids, *decisions, years)
+        return list(zip(*own, self.context_of, proposal.confidence.tolist(), proposal.reasons, strict=True))
 
     def _questions(self) -> Difference:
         """Answered ones stay, so that an undo brings them back at once."""
@@ -187,7 +243,7 @@ class Rows:
         self._first = first_of(self.index.proposal.person, len(self.keys) + 1).tolist()
         rows = {row[0]: row for row in (*map(self._question_row, self.index.questions), *self._unknowable())}
         fields = (*_QUESTION, "state", "note", "decision_id", "search", "gain", "data")
-        found = self._compared(Question, fields, 1, rows.values())
+        found = self._compared(Difference(Question, fields, odds=2), self._stored(Question), 1, rows.values())
         answered = Question.objects.filter(among("id", found.gone), state=Question.State.DONE)
         kept = (
             answered.exclude(among("mention", self.mentions.gone)) if len(mentions) and self.mentions.gone else answered
@@ -253,4 +309,5 @@ class Rows:
             (text, kind, len(spans), _searchable(text), [list(self.source.stored_span(span)) for span in spans], None)
             for text, kind, spans in self.index.proposal.mentions.set_aside
         )
-        return self._compared(SetAside, ("text", "kind", "size", "search", "spans", "decision_id"), 2, rows)
+        found = Difference(SetAside, ("text", "kind", "size", "search", "spans", "decision_id"))
+        return self._compared(found, self._stored(SetAside), 2, rows)
