@@ -25,8 +25,7 @@ from disambig.engine.ids import with_ids
 from disambig.engine.namesakes.art1 import art1
 from disambig.engine.propose import propose
 from disambig.engine.published.cluster import DISCARDED, Clustering, cluster
-from disambig.engine.published.features import document, features
-from disambig.engine.published.stages import VIGILANCE, single_link, two_stages
+from disambig.engine.published.stages import VIGILANCE, document, features, single_link, two_stages
 from disambig.evaluation.folders import read_truth
 from disambig.evaluation.generator import Catalogue, Groups, Recipe, generate
 from disambig.evaluation.measures import by_name

@@ -43,11 +43,11 @@ def propose(
 
         return with_ids(baseline(tables, constraints, settings.switches), known)
     if settings.method == Method.PAPER:
-        from disambig.engine.published import paper
+        from disambig.engine.published.stages import paper
 
         return with_ids(paper(tables, constraints, settings.switches), known)
     kept = kept or Kept()
-    mentions = _likely(_found(tables, constraints, kept), constraints)
+    mentions = likely(_found(tables, constraints, kept), constraints)
     progress(LINKING)
     proposal = linking.link(tables, mentions, constraints, kept.names)
     progress(WEIGHING)
@@ -65,7 +65,7 @@ def _found(tables: Sequence[Table], constraints: Constraints, kept: Kept) -> Men
     return kept.mentions[1]
 
 
-def _likely(mentions: Mentions, constraints: Constraints) -> Mentions:
+def likely(mentions: Mentions, constraints: Constraints) -> Mentions:
     """Without the finds that are more likely no person, and those that an expert has said are none."""
     out = np.array([one.certainty < LIKELY for one in mentions.spellings], bool)[mentions.spelling]
     vouched = [span for one in constraints.persons for span in (*one.mentions, *one.members)] if out.any() else []

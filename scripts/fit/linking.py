@@ -103,6 +103,12 @@ def sheet(folder: Path, truth: Truth) -> Table:
 def labelled(table: Table, truth: Truth, mentions: Mentions | None = None) -> Labelled:
     """The reader's mentions that have a label."""
     mentions = mentions or find_mentions([table], Constraints())
+    found = true_persons(table, truth, mentions)
+    return [(mentions.spellings[mentions.spelling[at]], person) for at, person in found.items()]
+
+
+def true_persons(table: Table, truth: Truth, mentions: Mentions) -> dict[int, str]:
+    """By the position of each mention that has a label, in reading order."""
     spellings = [mentions.spellings[at] for at in mentions.spelling]
     blank = MentionRecord._make([""] * len(MentionRecord._fields))
     records = [
@@ -116,10 +122,7 @@ def labelled(table: Table, truth: Truth, mentions: Mentions | None = None) -> La
         for at, (row, column, one) in enumerate(zip(mentions.row, mentions.column, spellings, strict=True))
     ]
     found = compare(truth, records)
-    return [
-        (spellings[at], person)
-        for at, person in sorted((found.mentions[j].start, found.true[i]) for i, j in found.pairs)
-    ]
+    return dict(sorted((found.mentions[j].start, found.true[i]) for i, j in found.pairs))
 
 
 def samples_of(name: str, mentions: Labelled) -> Iterator["Sample"]:

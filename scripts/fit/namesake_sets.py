@@ -11,7 +11,7 @@ A variant keeps the real rows and changes the names, so the truth is still known
 """
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -27,12 +27,13 @@ from disambig.engine.names import Mentions, Name, Spelling
 from disambig.engine.namesakes import RowContext
 from disambig.engine.numbering import Index
 from disambig.engine.proposal import AMBIGUOUS, Person, Proposal
-from disambig.evaluation.comparison import compare
+from disambig.engine.propose import likely
 from disambig.evaluation.folders import read_truth
-from disambig.exports.records import MentionRecord
+from disambig.evaluation.truth import Truth
 from disambig.indexing.roles import assign_roles
 from disambig.sheets import ReadOptions, read_path
 from disambig.table import Table
+from scripts.fit.linking import true_persons
 
 UNLABELLED = -1
 SETS = {
@@ -66,24 +67,23 @@ class Labelled:
         return RowContext([self.table])
 
 
-def labelled(folder: Path) -> Labelled:
+def dataset(folder: Path) -> tuple[Table, Truth]:
+    """With the roles that the command gives when it is told the columns of people."""
     truth = read_truth(folder)
-    (table,) = assign_roles(read_path(folder / "sheet.csv", ReadOptions(header_row=1)).tables, list(truth.columns))
-    by_name = link([table], mentions := find_mentions([table], Constraints()), Constraints())
-    comparison = compare(truth, _records(table, mentions))
-    person, true = np.unique(comparison.true, return_inverse=True)[1], np.full(len(mentions), UNLABELLED)
-    for label, found in comparison.pairs:
-        true[comparison.mentions[found].start] = person[label]
+    return assign_roles(read_path(folder / "sheet.csv", ReadOptions(header_row=1)).tables, truth.columns)[0], truth
+
+
+def by_names(table: Table) -> Proposal:
+    return link([table], likely(find_mentions([table], Constraints()), Constraints()), Constraints())
+
+
+def labelled(folder: Path) -> Labelled:
+    table, truth = dataset(folder)
+    by_name = by_names(table)
+    found, numbers = true_persons(table, truth, by_name.mentions), sorted({label.person for label in truth.labels})
+    true = np.full(len(by_name.mentions), UNLABELLED)
+    true[list(found)] = np.searchsorted(numbers, list(found.values()))
     return Labelled(table, by_name, true)
-
-
-def _records(table: Table, mentions: Mentions) -> Iterator[MentionRecord]:
-    """Each carries its mention's position as its start."""
-    places = zip(mentions.row.tolist(), mentions.column.tolist(), mentions.spelling.tolist(), strict=True)
-    for at, (row, column, spelling) in enumerate(places):
-        text, name = mentions.spellings[spelling][:2]
-        place = table.file, table.sheet, table.row_numbers[row], table.columns[column].header, at, at
-        yield MentionRecord(*place, text, name.title, *name[:4], "", "", 0.0, ())
 
 
 def all_sets(data: Path, load: Callable[[Path], Labelled] = labelled) -> dict[str, Labelled]:

@@ -21,6 +21,7 @@ from disambig.engine.namesakes.merging import Groups, Pairs
 from disambig.engine.namesakes.models import QUESTIONS, Models, file_name
 from disambig.engine.numbering import paired
 from disambig.engine.weights import Features, Scorer
+from disambig.engine.weights.by_hand import VIGILANCE
 from scripts.fit.logistic import Bounds, Examples, fit_scorer
 from scripts.fit.namesake_sets import UNLABELLED, Labelled, all_sets
 
@@ -43,9 +44,10 @@ MOST = {"join": 1000, "several": 300, "crowded": 300, "another": 300, "placed": 
 POSITIVE, NEGATIVE = (0.0, None), (None, 0.0)
 BOUNDS: dict[str, Bounds] = {
     "duplicate": {"rows for": POSITIVE, "rows against": NEGATIVE, "impossible by date": (None, -2.0)},
+    "join": {"small file": NEGATIVE, "common name": (-0.45, 0.0)},
     "several": {"years": (0.5, None), "bearers in a list": (0.5, None), "in most rows": (None, -3.0)},
 }
-THIN = 0.03  # of a file whose rows have few features: they say little of the scale on which likeness lies
+THIN = 0.015  # of a file whose rows have few features: they say little of the scale on which likeness lies
 RICH = ("dblp-han", "aminer", "weps1", "zh-officers")
 
 
@@ -54,13 +56,13 @@ def fit(data: Path) -> None:
         scorer.save(file_name(model))
 
 
-def gathered(sets: Mapping[str, Labelled]) -> Cases:
+def gathered(sets: Mapping[str, Labelled], vigilance: float | None = VIGILANCE) -> Cases:
     """Each model's cases, as it meets them when the models before it are fitted."""
     cases: Cases = {}
     scorers: dict[str, Scorer] = dict.fromkeys(QUESTIONS, _Plain({}))
     for models in ORDER:
         policies = [scorers | {"join": plain} for plain in EXPLORING] if "join" in models else [scorers]
-        seen = {name: _Witness(labelled, models).run(policies) for name, labelled in sets.items()}
+        seen = {name: _Witness(labelled, models).run(policies, vigilance) for name, labelled in sets.items()}
         for model in models:
             cases[model] = {name: own[model] for name, own in seen.items() if model in own}
             scorers[model] = _fitted(model, cases[model])
@@ -83,7 +85,7 @@ def _fitted(model: str, sets: Mapping[str, Examples]) -> Scorer:
 def _weighted(model: str, name: str, examples: Examples) -> Examples:
     total, is_rich = np.sum(examples.weights), name.partition("/")[0] in RICH
     scale = min(1, THIN * MOST[model] / total) if model == "join" and not is_rich else 1
-    scale = max(1, min(4, MOST[model] / total)) if model in ("several", "crowded") and name in RICH else scale
+    scale = max(1, min(4, MOST[model] / total)) if model in ("join", "several", "crowded") and name in RICH else scale
     return Examples(examples.features, examples.labels, np.multiply(examples.weights, scale))
 
 
@@ -94,7 +96,7 @@ class _Witness:
         self.labelled, self.true, self.wanted = labelled, labelled.true, wanted
         self.seen: dict[str, list[Examples]] = defaultdict(list)
 
-    def run(self, policies: list[dict[str, Scorer]]) -> dict[str, Examples]:
+    def run(self, policies: list[dict[str, Scorer]], vigilance: float | None = VIGILANCE) -> dict[str, Examples]:
         for scorers in policies:
             models = Models(scorers, self._see)
             use_context(
@@ -104,6 +106,7 @@ class _Witness:
                 Settings(),
                 self.labelled.context,
                 models=models,
+                vigilance=vigilance,
             )
             self.wanted = ("join",)
         return {model: _joined(parts, distinct=model == "join") for model, parts in self.seen.items()}
@@ -189,6 +192,6 @@ def _joined(parts: list[Examples], distinct: bool) -> Examples:
     labels, weights = (np.concatenate([getattr(part, field) for part in parts]) for field in ("labels", "weights"))
     at = np.arange(len(labels))
     if distinct:
-        same = np.column_stack([features[name] for name in ("likeness", "size", "other's size", "name's size")])
+        same = np.column_stack([features[name] for name in ("likeness", "size", "other's size", "common name")])
         at = np.unique(same.round(5), axis=0, return_index=True)[1]
     return Examples({name: values[at] for name, values in features.items()}, labels[at], weights[at])

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from disambig.engine.lexicon import fold
+from disambig.engine.linking import display
 from disambig.engine.names import Floats, Name
 from disambig.engine.namesakes.context import Context, Family
 from disambig.engine.namesakes.draft import FREE, Candidates, Draft
@@ -18,6 +19,7 @@ from disambig.engine.namesakes.matrices import (
     Matrix,
     best_of,
     by_row,
+    members,
     own_columns,
     row_of,
     summed,
@@ -28,42 +30,49 @@ from disambig.engine.namesakes.matrices import (
 )
 from disambig.engine.namesakes.prior import name_shares
 from disambig.engine.numbering import distinct_pairs
-from disambig.engine.proposal import AMBIGUOUS
+from disambig.engine.proposal import AMBIGUOUS, Person
 from disambig.engine.weights import by_hand
 
 SAMPLE = 5000  # rows that give an average
 
 
-def block_of_mentions(draft: Draft) -> Index:
-    """Each mention's block, which has its first person's number, or AMBIGUOUS.
+def form_blocks(draft: Draft) -> Index:
+    """Each mention's block, which has the number of its leading person, or AMBIGUOUS.
 
-    A block is one person by name. But an ambiguous full name forms one with those of its candidates that it may be.
+    A block is one person by name, but for two kinds of ambiguous name. One that several known persons bear forms a
+    block with them. One that swamps its candidates becomes a person, and leads a block with them.
     """
-    parent = list(range(len(draft.persons)))
-
-    def root(at: int) -> int:
-        while parent[at] != at:
-            parent[at] = at = parent[parent[at]]
-        return at
-
     mentions, which, offered = draft.unsettled()
-    sizes, counts, is_pinned = draft.sizes().tolist(), np.bincount(which).tolist(), set(draft.pinned.tolist())
-    spelling = np.zeros(len(offered), dtype=np.intp)
-    spelling[which] = draft.mentions.spelling[mentions]
-    leader = np.full(len(offered), AMBIGUOUS)
-    for at, candidates in enumerate(offered):
-        name = draft.mentions.spellings[spelling[at]].name
-        if candidates and name.first and name.last:
-            bearers = [one.person for one in candidates if one.person in is_pinned or draft.is_known(one.person)]
-            bearers = [person for person in bearers if _key(draft.persons[person].name) == _key(name)]
-            if len(bearers) < 2:
-                bearers = [one.person for one in candidates] if _swamps(counts[at], candidates, sizes) else []
-            for person in bearers:
-                low, high = sorted((root(person), root(bearers[0])))
-                parent[high], leader[at] = low, low
-    person = np.where(draft.unknowable, AMBIGUOUS, draft.person)
-    person[mentions] = np.where(draft.unknowable[mentions], AMBIGUOUS, leader[which])
-    return np.array([*map(root, range(len(parent))), AMBIGUOUS])[person]
+    sizes, is_pinned = draft.sizes().tolist(), set(draft.pinned.tolist())
+    leaders: dict[int, int] = {}
+    block = np.full(len(draft.person), AMBIGUOUS)
+    for own, candidates in sorted(zip(members(which, 0), offered, strict=False), key=lambda pair: -len(pair[0])):
+        name = draft.mentions.spellings[draft.mentions.spelling[mentions[own[0]]]].name
+        if not (candidates and name.first and name.last):
+            continue
+        bearers = [one.person for one in candidates if one.person in is_pinned or draft.is_known(one.person)]
+        bearers = [person for person in bearers if _key(draft.persons[person].name) == _key(name)]
+        own = mentions[own][~draft.unknowable[mentions[own]]]
+        if len(bearers) > 1 or (bearers and _swamps(len(own), candidates, sizes)):
+            leader = leaders.get(min(bearers), min(bearers))
+        elif _swamps(len(own), candidates, sizes):
+            leader, bearers = (
+                _adopt(draft, own, name),
+                [one.person for one in candidates if not draft.is_known(one.person)],
+            )
+        else:
+            continue
+        block[own] = leader
+        leaders.update({person: leaders.get(person, leader) for person in bearers})
+    leader_of = np.append(np.arange(len(draft.persons)), AMBIGUOUS)
+    leader_of[list(leaders)] = list(leaders.values())
+    return np.where(draft.unknowable, AMBIGUOUS, np.where(block == AMBIGUOUS, leader_of[draft.person], block))
+
+
+def _adopt(draft: Draft, mentions: Index, name: Name) -> int:
+    person = draft.add(Person(name, display(name)))
+    draft.link(mentions, person, 1, lambda: ["the name is far more frequent than those that it fits"] * len(mentions))
+    return person
 
 
 def _key(name: Name) -> tuple[str, str]:
@@ -143,15 +152,20 @@ class Blocks:
 
     @cached_property
     def commonness(self) -> Floats:
-        """For each block: 0 for a rare name, and about 4.6 for one that is at least a hundred times as common."""
-        return np.log(np.clip(self.share / by_hand.RARE_NAME_SHARE, 1, 100))
+        """For each block: 0 for a rare name, and up to 3.4 for one that is thirty times as common."""
+        return np.log(np.clip(self.share / by_hand.RARE_NAME_SHARE, 1, 30))
 
     @cached_property
     def background(self) -> Floats:
         """For each feature, its part in the direction of the file's average window."""
         sample = self.context.seen[:: self.context.seen.shape[0] // SAMPLE + 1]
         average = unit(with_values(sample, self.weights[sample.indices])).sum(axis=0)
-        return np.asarray(average / (np.linalg.norm(average) or 1))
+        return np.asarray(average / (np.linalg.norm(average) or 1)) * (1 - by_hand.OWN_BACKGROUND * self.narrowness)
+
+    @cached_property
+    def narrowness(self) -> float:
+        """From 0 to 1: how far the file is about one name. Its average window is then largely that name's own."""
+        return float(np.interp(np.linalg.norm(self.sizes) / self.context.seen.shape[0], by_hand.NARROW, (0, 1)))
 
 
 def _observations(draft: Draft, window: Index, block: Index) -> tuple[Index, Index, Index, Index]:

@@ -19,6 +19,7 @@ from disambig.engine.spans import NOWHERE, matching
 from disambig.engine.weights import by_hand
 
 FREE = -1  # a mention that neither a decision nor an identifier ties to a person
+SAME_NAME = "same name"  # the first reason of a pair that this stage has told apart
 Candidates = tuple[Candidate, ...]
 Wording = Callable[[], Sequence[str]]
 Heirs = Mapping[int, Mapping[int, float]]
@@ -135,7 +136,7 @@ class Draft:
         before = person
         for part in (part for part, kept in zip(parts, stays, strict=True) if not kept):
             self.person[part] = namesake = self.namesake(person, part)
-            self.duplicates.append(Duplicate(before, namesake, still_one, ("same name", why)))
+            self.duplicates.append(Duplicate(before, namesake, still_one, (SAME_NAME, why)))
             sizes[namesake], before = len(part), namesake
         if len(sizes) > 1:
             self.persons[person] = self.as_attested(self.persons[person], parts[stays.index(True)])
@@ -165,8 +166,7 @@ class Draft:
 
     def finished(self) -> Proposal:
         """Persons whose mentions all went to others are dropped."""
-        had = np.bincount(self._by_name.person + 1, minlength=len(self.persons) + 1)[1:] > 0
-        kept = ~had | (self.sizes() > 0)
+        kept = self.sizes() > 0
         kept[: len(self.known)] = True
         position = np.append(np.where(kept, np.cumsum(kept) - 1, AMBIGUOUS), AMBIGUOUS).astype(np.int32)
         new = position.tolist()
@@ -198,11 +198,12 @@ class Draft:
         )
 
     def _likeliest_splits(self) -> list[Split]:
-        """One for each person, and none whose mentions a later step has taken from it."""
-        splits = {}
-        for split in sorted(self.splits, key=lambda split: split.probability):
-            if all((self.person[group.mentions] == split.person).all() for group in split.groups):
-                splits[split.person] = split._replace(probability=0.0) if self.is_whole(split.person) else split
+        """One for each person, without the mentions that have gone to others."""
+        splits, owner = {}, self.person.tolist()
+        for person, groups, probability in sorted(self.splits, key=lambda split: split.probability):
+            left = (group._replace(mentions=[at for at in group.mentions if owner[at] == person]) for group in groups)
+            if len(groups := tuple(group for group in left if group.mentions)) > 1:
+                splits[person] = Split(person, groups, 0.0 if self.is_whole(person) else probability)
         return [splits[person] for person in sorted(splits)]
 
 

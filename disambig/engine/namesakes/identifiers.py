@@ -6,31 +6,32 @@ order of the cell's names, or a list of `name/value`.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from disambig.engine import identifiers
+from disambig.engine.constraints import KnownPerson
 from disambig.engine.lexicon import fold
 from disambig.engine.lexicon.headers import means, terms
 from disambig.engine.linking import display
 from disambig.engine.names import Name
 from disambig.engine.namesakes.context import sample_of
-from disambig.engine.namesakes.draft import FREE, Draft, namesakes_as_candidates, shares_of
+from disambig.engine.namesakes.draft import FREE, SAME_NAME, Draft, namesakes_as_candidates, shares_of
 from disambig.engine.namesakes.matrices import Index, distinct_counts, members
 from disambig.engine.numbering import first_of, numbered, paired
 from disambig.engine.proposal import AMBIGUOUS, ColumnQuestion, ContextGroup, Duplicate, Person, Split
 from disambig.engine.weights import by_hand
 from disambig.table import Column, Role, Table
 
-_BETWEEN = re.compile(r"\s*[;|\n]\s*|,\s+(?=\S+(?:,|$))|(?<=\d),(?=\d{5})")
-_AFTER_NAME = re.compile(r"([^/:]*[^\W\d][^/:]*[ ,][^/:]*)/\s*(\S+)")  # as Web of Science writes them
+_BETWEEN = re.compile(r"[;|\n]|,(?= ?\S{5})")
 _CODE = re.compile(r"(?=.*\d)(?!\d+[.,]\d+$)\S+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+ELSEWHERE = -1  # a value that the source does not have
 _PUBLIC = (*identifiers.SCHEMES, identifiers.EMAIL, *identifiers.WEB)
 
 
@@ -56,7 +57,7 @@ def follow_identifiers(
     sources = [_without_placeholders(draft, source) for source in (_in_brackets(draft), *sources) if source.values]
     for source in sorted(filter(lambda source: source.values, sources), key=_is_email):
         _Decision(draft, source, may_split).carry_out()
-    _give_to_persons(draft, sources)
+        _give_to_persons(draft, source)
     if may_split:
         _doubt_by_other_columns(draft, tables, answers)
 
@@ -96,20 +97,28 @@ def _of_column(draft: Draft, mentions: Index, column: Column) -> Identified:
     return Identified(column.header, np.fromiter(found, np.intp), list(found.values()))
 
 
-def _aligned(draft: Draft, mentions: list[int], cell: str) -> Iterator[tuple[int, str]]:
+def _aligned(draft: Draft, mentions: list[int], cell: str) -> Iterable[tuple[int, str]]:
     """The values of a cell for the mentions of its row. A list of another length leaves open whose each is."""
-    if "/" in cell and (named := [match for part in cell.split(";") if (match := _AFTER_NAME.fullmatch(part.strip()))]):
-        names = {at: draft.mentions.spellings[draft.mentions.spelling[at]].name for at in mentions}
-        for match in named:
-            surname, _, given = map(fold, match[1].partition(","))
-            fitting = [
-                at for at, name in names.items() if (fold(name.last), fold(name.first)[:1]) == (surname, given[:1])
-            ]
-            yield from ((at, match[2]) for at in fitting if len(fitting) == 1)
-        return
-    values = [cell] if cell.isalnum() else _BETWEEN.split(cell)
-    if len(mentions) in (1, len(values) - (not values[-1]), len(values)):
-        yield from zip(mentions, values, strict=False)
+    if cell.isalnum():
+        return [(mentions[0], cell)] if len(mentions) == 1 else ()
+    name, slash, _ = cell.partition("/")
+    if slash and "," in name and not any(map(str.isdigit, name)):
+        return _after_names(draft, mentions, cell)
+    values = [value.strip() for value in _BETWEEN.split(cell.removesuffix(";"))]
+    return zip(mentions, values, strict=False) if len(mentions) in (1, len(values)) else ()
+
+
+def _after_names(draft: Draft, mentions: list[int], cell: str) -> Iterator[tuple[int, str]]:
+    """`Lee, Ann/0000-0002-1825-0097; …`, as Web of Science writes them."""
+    bearers = defaultdict(list)
+    for at in mentions:
+        name = draft.mentions.spellings[draft.mentions.spelling[at]].name
+        bearers[fold(name.last), fold(name.first)[:1]].append(at)
+    for entry in cell.split(";"):
+        written, _, value = entry.partition("/")
+        surname, _, given = map(fold, written.partition(","))
+        if len(fitting := bearers[surname, given[:1]]) == 1:
+            yield fitting[0], value.strip()
 
 
 def _without_placeholders(draft: Draft, source: Identified) -> Identified:
@@ -160,8 +169,10 @@ class _Decision:
         changes = self.is_email and _constancy(self.before[linked], self.value[linked]) < by_hand.CONSTANT_ADDRESS
         self.may_split, self.pins = may_split and not changes, not changes
         self.still_one = by_hand.STILL_ONE["email" if self.is_email else "identifier"]
-        self.listed = self._listed()
-        self.taken = {person: value for value, person in self.listed.items()}  # the value that has each person
+        self._holders = self._known_values()
+        self.listed = {value: self._holders[key] for value, key in enumerate(self.keys) if key in self._holders}
+        self.taken = dict.fromkeys(self._holders.values(), ELSEWHERE)  # the value that has each person
+        self.taken |= {person: value for value, person in self.listed.items()}
 
     def carry_out(self) -> None:
         draft, mentions, by_value = self.draft, self.source.mentions, members(self.value, 0)
@@ -178,16 +189,21 @@ class _Decision:
         if self.pins:
             draft.pinned[mentions] = draft.person[mentions]
 
-    def _listed(self) -> dict[int, int]:
-        """The known person who has each value. Another list's numbers match only by chance, and with other names."""
-        known = {
-            _key(identifiers.normalise(one)): at for at, who in enumerate(self.draft.known) for one in who.identifiers
-        }
-        listed = {value: known[key] for value, key in enumerate(self.keys) if key in known}
-        spelling = self.draft.mentions.spelling[self.source.mentions[first_of(self.value, len(self.keys))]]
-        names = ((self.draft.mentions.spellings[spelling[v]].name, self.draft.known[p].name) for v, p in listed.items())
-        is_public = ":" in self.keys[0]
-        return listed if is_public or 2 * sum(_resemble(*pair) for pair in names) >= len(listed) else {}
+    def _known_values(self) -> dict[str, int]:
+        """Who has which value of this scheme already. Another list's numbers match by chance, and with other names."""
+        draft, scheme = self.draft, self.keys[0].rpartition(":")[0]
+        given = chain(enumerate(one.identifiers for one in draft.persons), enumerate(map(_normalised, draft.known)))
+        holders = {key: at for at, own in given for key in map(_key, own) if key.rpartition(":")[0] == scheme}
+        spelling = draft.mentions.spelling[self.source.mentions[first_of(self.value, len(self.keys))]].tolist()
+        found = [
+            (draft.mentions.spellings[at], holders[key])
+            for at, key in zip(spelling, self.keys, strict=True)
+            if key in holders
+        ]
+        alike = sum(_resemble(written.name, draft.persons[person].name) for written, person in found)
+        if self.is_email:  # one person has many
+            return {key: holders[key] for key in self.keys if key in holders}
+        return holders if scheme or alike > len(found) / 2 else {}
 
     def _plain(self) -> Index:
         """Whether each mention's value and its person have only one another."""
@@ -200,16 +216,16 @@ class _Decision:
         owners, bearers = set(draft.pinned[mentions].tolist()), Counter(self.before[places].tolist())
         del bearers[AMBIGUOUS]
         ranked = sorted(
-            bearers, key=lambda at: (at not in owners, not draft.is_known(at), at in self.taken, -bearers[at])
+            bearers, key=lambda at: (at in owners, draft.is_known(at), at not in self.taken, bearers[at]), reverse=True
         )
-        goal = self.listed.get(value)
-        if goal is None:
-            goal = (
-                self._claim(ranked[0], value, mentions, ranked[0] in owners) if ranked else self._found(value, mentions)
-            )
-        apart = [
-            person for person in ranked[value not in self.listed :] if not self._joins(person, goal, person in owners)
-        ]
+        if value in self.listed:
+            goal = self.listed[value]
+        elif ranked:
+            head = ranked.pop(0)
+            goal = self._claim(head, value, mentions, head in owners)
+        else:
+            goal = self._found(value, mentions)
+        apart = [person for person in ranked if not self._joins(person, goal, person in owners)]
         why = (f"same {self.source.header}: {self._shown(places[0])}",)
         draft.duplicates += [Duplicate(goal, person, 0.5 if self.is_email else 0.9, why) for person in apart]
         stays = (draft.pinned[mentions] != FREE) | np.isin(self.before[places], apart)
@@ -225,7 +241,7 @@ class _Decision:
         """The person itself for its first value, and a namesake for each further one."""
         if person in self.taken and self.may_split and not must_stay:
             namesake = self.draft.namesake(person, mentions)
-            self.draft.duplicates.append(Duplicate(person, namesake, self.still_one, ("same name",)))
+            self.draft.duplicates.append(Duplicate(person, namesake, self.still_one, (SAME_NAME,)))
             person = namesake
         self.taken.setdefault(person, value)
         return person
@@ -277,6 +293,9 @@ class _Decision:
                 draft.person[left[own]] = next(iter(sizes[old]))
             elif len(own):
                 draft.reopen(left[own], namesakes_as_candidates(sizes[old]))
+        own_mentions = draft.mentions_by_person() if sizes else []
+        for old in (old for old, news in sizes.items() if old in news and len(news) > 1):
+            draft.persons[old] = draft.as_attested(draft.persons[old], own_mentions[old])
         draft.hand_on({old: shares_of(news) for old, news in sizes.items()})
 
     def _weighed(self, pair: Duplicate) -> Duplicate:
@@ -287,14 +306,16 @@ class _Decision:
         return pair._replace(probability=min(pair.probability, self.still_one), reasons=reasons)
 
 
-def _give_to_persons(draft: Draft, sources: list[Identified]) -> None:
-    own: dict[int, dict[str, str]] = defaultdict(dict)
-    for source in sources:
-        for person, value in zip(draft.person[source.mentions].tolist(), source.values, strict=True):
-            own[person].setdefault(_key(value), value)
-    own.pop(AMBIGUOUS, None)
-    for at, values in own.items():
-        draft.persons[at] = replace(draft.persons[at], identifiers=tuple(values.values()))
+def _normalised(known: KnownPerson) -> tuple[str, ...]:
+    return identifiers.normalised(known.identifiers)
+
+
+def _give_to_persons(draft: Draft, source: Identified) -> None:
+    for at, value in dict.fromkeys(zip(draft.person[source.mentions].tolist(), source.values, strict=True)):
+        if at != AMBIGUOUS:
+            person = draft.persons[at]
+            if not person.identifiers or _key(value) not in map(_key, person.identifiers):
+                draft.persons[at] = replace(person, identifiers=(*person.identifiers, value))
 
 
 def _doubt_by_other_columns(draft: Draft, tables: Sequence[Table], answers: Mapping[tuple[int, int], bool]) -> None:
@@ -309,20 +330,15 @@ def _doubt_by_other_columns(draft: Draft, tables: Sequence[Table], answers: Mapp
         for c, column in enumerate(table.columns):
             if column.role == Role.CONTEXT and means(column.header, "address") and not means(column.header, "email"):
                 _doubt_by_address(draft, column, *_values(draft, mentions, column))
-            elif (
-                (t, c) not in answers
-                and _may_identify(column)
-                and (split := _would_split(draft, *_values(draft, mentions, column)))
-            ):
-                draft.columns.append(ColumnQuestion(t, c, people[0], split, by_hand.COLUMN_IDENTIFIES))
+            elif (t, c) not in answers and _may_identify(column):
+                split = _would_split(draft, *_values(draft, mentions, column))
+                draft.columns += [ColumnQuestion(t, c, people[0], split, by_hand.COLUMN_IDENTIFIES)] if split else []
 
 
 def _values(draft: Draft, mentions: Index, column: Column) -> tuple[Index, Index]:
-    """Those of the mentions whose row has a value, and the values' numbers."""
-    cells = (column.cells[row] for row in draft.mentions.row[mentions].tolist())
-    _, value = numbered(
-        (" ".join(cell.casefold().replace(".", " ").replace(",", " ").split()) for cell in cells), first=""
-    )
+    """Those of the mentions whose row has a value, and the values' numbers. Case and punctuation do not count."""
+    cells = (column.cells[row].casefold() for row in draft.mentions.row[mentions].tolist())
+    _, value = numbered(("".join(filter(str.isalnum, cell)) for cell in cells), first="")
     return mentions[value > 0], value[value > 0]
 
 
@@ -339,9 +355,8 @@ def _would_split(draft: Draft, mentions: Index, value: Index) -> tuple[int, ...]
     """The persons with several values, if there are hardly more values than persons, and each has one name."""
     counts = distinct_counts(draft.person[mentions], value)
     is_list = counts.sum() <= by_hand.VALUES_A_PERSON * np.count_nonzero(counts) + 1
-    return (
-        tuple(np.flatnonzero(counts > 1).tolist()) if is_list and len(set(value.tolist())) > 0.9 * counts.sum() else ()
-    )
+    is_own = len(set(value.tolist())) > 0.9 * counts.sum()
+    return tuple(np.flatnonzero(counts > 1).tolist()) if is_list and is_own else ()
 
 
 def _doubt_by_address(draft: Draft, column: Column, mentions: Index, value: Index) -> None:

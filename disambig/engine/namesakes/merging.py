@@ -144,14 +144,18 @@ class Groups:
         whole = totals(row, products, count)
         cosine = (whole - self._usual[group] * self._usual[other]).clip(0)
         values = totals(row, products * (self.blocks.context.family[feature] == Family.VALUES), count)
+        windows = self.blocks.context.seen.shape[0]
+        share = self.blocks.sizes[self.block[group]] / windows
+        smallness = np.log(max(1000 / windows, 1))  # among few rows, even the rarest feature is not very rare
         return {
             "likeness": np.log(cosine + 0.01),
             "only values in common": values / (whole + 1e-9),
             "size": np.log(self.size[group]),
             "other's size": np.log(self.size[other]),
-            "name's size": np.log(self.block_size[group]),
             "common name": self.blocks.commonness[self.block[group]],
-            "small file": np.log(max(1000 / self.blocks.context.seen.shape[0], 1)),
+            "small file": smallness,
+            "small file that the name fills": smallness * np.interp(share, by_hand.FILLING, (0, 1)),
+            "file of one name": self.blocks.narrowness,
         }
 
     def _feature(self, matrix: Matrix) -> Index:

@@ -73,7 +73,8 @@ class Posterior:
         """Where most names that fall apart are several people, as in a search by name, the others are too."""
         weight = self.groups.block_size[self._second].clip(max=30) * self.blocks.stands_for[self._block]
         several = weight * logistic(odds)
-        return {"by itself": odds, "other names": logit((several.sum() - several + 3) / (weight.sum() - weight + 20))}
+        others = logit((several.sum() - several + 3) / (weight.sum() - weight + 20))
+        return {"by itself": odds, "other names": (others + 1).clip(0, 1.5)}
 
     def _is_everywhere(self) -> Mask:
         """More circles than a name can have bearers are one person, such as a director who is copied on everything."""
@@ -93,6 +94,7 @@ class Posterior:
             "nearness": pinned.nearness,
             "name's groups": np.log(count),
             "more than expected": np.log(count / (self._expected[0, groups.block] + 1)),
+            "as many as expected": (self._expected[0, groups.block] / count).clip(max=1),
             "several": self.several[groups.block].clip(-4, 4),
         }
         self.models.witness("another", features, groups=groups)

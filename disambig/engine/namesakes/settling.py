@@ -1,14 +1,14 @@
 """What names left open is settled by the rows: which candidate a short form means, and which duplicates are one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.draft import FREE, Draft, Unsettled
+from disambig.engine.namesakes.draft import FREE, SAME_NAME, Draft, Unsettled
 from disambig.engine.namesakes.lifetimes import Lifetimes
 from disambig.engine.namesakes.matrices import (
     Index,
@@ -32,6 +32,7 @@ from disambig.engine.weights import by_hand
 FEWEST, RANKED = 4, 12  # candidates that are kept of those whom a row has put in order
 PAIRS = 2_000_000  # about the most that are held at once
 SAMPLE = 20  # mentions of a possible duplicate
+HAIR = 1e-9  # stands for a score of zero, which a sparse matrix would drop
 ALIKE = "its row is like this person's other rows"
 
 
@@ -68,6 +69,8 @@ class ShortForms:
     def __init__(self, draft: Draft, rows: Rows, unsettled: Unsettled) -> None:
         self.draft, self.rows = draft, rows
         self.mentions, self.which, offered = unsettled
+        self.window = rows.window[self.mentions]
+        self.trust = np.interp(rows.profiles.sharpness, by_hand.SHARPNESS, (0, 1))
         self.entries = [candidate for candidates in offered for candidate in candidates]
         self.lengths = np.array(list(map(len, offered)))
         self.owner = np.repeat(np.arange(len(offered)), self.lengths)
@@ -78,56 +81,43 @@ class ShortForms:
         """Link the mentions that one candidate nearly certainly fits, and if asked, put the others' in order."""
         for pairs in list(self._weighed()):
             best = best_of(pairs.place, pairs.probability)
-            place, mentions = pairs.place[best], self.mentions[pairs.place[best]]
+            place = pairs.place[best]
             by_dates = np.isin(place, pairs.place[pairs.is_impossible])
-            is_moved = by_dates | np.isin(place, pairs.place[pairs.is_supported])
-            probability = pairs.probability[best]
-            is_sure = (
-                (probability >= by_hand.SETTLED_BY_ROW)
-                & (pairs.is_supported[best] | by_dates)
-                & ~self.draft.unknowable[mentions]
-            )
-            self._link(
-                mentions[is_sure], self.person[pairs.entry[best[is_sure]]], probability[is_sure], by_dates[is_sure]
-            )
+            is_sure = (pairs.probability[best] >= by_hand.SETTLED_BY_ROW) & (pairs.is_supported[best] | by_dates)
+            is_sure &= ~self.draft.unknowable[self.mentions[place]]
+            self._link(pairs, best[is_sure], by_dates[is_sure])
             if rank:
-                self._rank(pairs, place[is_moved & ~is_sure])
+                self._rank(pairs, place[~is_sure & (by_dates | np.isin(place, pairs.place[pairs.is_supported]))])
 
     def _weighed(self) -> Iterator[Weighed]:
-        profiles, window = self.rows.profiles, self.rows.window[self.mentions]
         questions, answers = self._factors()
-        trust = np.interp(profiles.sharpness, by_hand.SHARPNESS, (0, 1))
-        silent = self.prior * np.exp(trust * profiles.when_silent[self.person])
-        unlisted = np.maximum(1 - totals(self.owner, self.prior, len(self.lengths)), 1e-3)
+        # What the candidates who are not paired with a mention weigh does not depend on the mention.
+        silent = self.prior * np.exp(self.trust * self.rows.profiles.when_silent[self.person])
+        unlisted = np.maximum(1 - totals(self.owner, self.prior, len(self.lengths)), 1 - by_hand.SUREST_BY_ROW)
         all_silent = totals(self.owner, silent, len(self.lengths)) + unlisted
-        costs = totals(row_of(questions), np.diff(answers.indptr)[questions.indices], len(window)) + RANKED
+        costs = totals(row_of(questions), np.diff(answers.indptr)[questions.indices], len(self.mentions)) + RANKED
         for part in batches(costs, PAIRS):
             scores = questions[part] @ answers + self._first_by_name(self.which[part])
             place, entry = row_of(scores) + part.start, scores.indices
-            person, is_supported = self.person[entry], trust * scores.data > 1e-6
-            log_ratio = np.minimum(profiles.when_silent[person] + scores.data, 30)
-            is_present = is_supported.copy()
-            is_present[is_supported] = profiles.includes(person[is_supported], window[place[is_supported]]) > 0
-            log_ratio[is_present] = profiles.when_present
-            is_impossible = self.rows.lifetimes.are_impossible(self.mentions[place], person)
-            weight = (
-                self.prior[entry] * np.exp(trust * log_ratio) * np.where(is_impossible, by_hand.IMPOSSIBLE_BY_DATE, 1)
-            )
-            whole = totals(place, weight - silent[entry], len(window))[place] + all_silent[self.which[place]]
-            yield Weighed(
-                place,
-                entry,
-                np.minimum(weight / whole, by_hand.SUREST_BY_ROW),
-                is_supported & ~is_impossible,
-                is_impossible,
-            )
+            is_supported = self.trust * scores.data > 1000 * HAIR
+            is_impossible = self.rows.lifetimes.are_impossible(self.mentions[place], self.person[entry])
+            ratio = self._ratios(place, self.person[entry], scores.data, is_supported)
+            weight = self.prior[entry] * ratio * np.where(is_impossible, by_hand.IMPOSSIBLE_BY_DATE, 1)
+            whole = totals(place, weight - silent[entry], 0)[place] + all_silent[self.which[place]]
+            probability = np.minimum(weight / whole, by_hand.SUREST_BY_ROW)
+            yield Weighed(place, entry, probability, is_supported & ~is_impossible, is_impossible)
+
+    def _ratios(self, place: Index, person: Index, score: Floats, is_supported: Mask) -> Floats:
+        """The score of someone whom the window names already says nothing: it is that window's own."""
+        profiles, at = self.rows.profiles, np.flatnonzero(is_supported)
+        log_ratio = np.minimum(profiles.when_silent[person] + score, 30)
+        log_ratio[at[profiles.includes(person[at], self.window[place[at]]) > 0]] = profiles.when_present
+        return np.asarray(np.exp(self.trust * log_ratio))
 
     def _factors(self) -> tuple[Matrix, Matrix]:
         """Mentions by features, and features by candidates, where each tuple of candidates has features of its own."""
         rows = self.rows
-        questions, keys = own_columns(
-            rows.profiles.questions(rows.window[self.mentions], rows.hidden[self.mentions]), self.which
-        )
+        questions, keys = own_columns(rows.profiles.questions(self.window, rows.hidden[self.mentions]), self.which)
         answers = rows.profiles.answers[self.person]
         wanted = paired(by_row(answers, self.owner), answers.indices)
         column = np.searchsorted(keys, wanted)
@@ -138,38 +128,32 @@ class ShortForms:
     def _first_by_name(self, which: Index) -> Matrix:
         counts = self.lengths[which].clip(max=RANKED)
         entries = np.repeat((np.cumsum(self.lengths) - self.lengths)[which], counts) + places_in_runs(counts)
-        hair = np.full(len(entries), 1e-9, dtype=np.float32)  # a stored zero would be dropped
+        hair = np.full(len(entries), HAIR, dtype=np.float32)
         return Matrix((hair, entries, np.append(0, np.cumsum(counts))), (len(which), len(self.person)))
 
-    def _link(self, mentions: Index, person: Index, probability: Floats, by_dates: Mask) -> None:
-        rows = self.rows
+    def _link(self, pairs: Weighed, at: Index, by_dates: Mask) -> None:
+        rows, mentions, person = self.rows, self.mentions[pairs.place[at]], self.person[pairs.entry[at]]
 
         def wording() -> list[str]:
             otherwise = np.where(by_dates, "the dates rule out the others", ALIKE).tolist()
             return [reason or other for reason, other in zip(rows.reasons(mentions, person), otherwise, strict=True)]
 
-        self.draft.link(mentions, person, probability, wording)
+        self.draft.link(mentions, person, pairs.probability[at], wording)
 
     def _rank(self, pairs: Weighed, places: Index) -> None:
         at = np.flatnonzero(np.isin(pairs.place, places))
         at = at[np.lexsort((-pairs.probability[at], pairs.place[at]))]
         rank = ranks(pairs.place[at])
         at = at[(rank < FEWEST) | ((rank < RANKED) & (pairs.probability[at] > 0.01))]
-        place, probability = pairs.place[at], pairs.probability[at]
-        told = np.flatnonzero(pairs.is_supported[at] & (probability > 0.05))
-        worded = dict(
-            zip(
-                told.tolist(),
-                self.rows.reasons(self.mentions[place[told]], self.person[pairs.entry[at[told]]]),
-                strict=True,
-            )
-        )
-        ranked: dict[int, list[Candidate]] = {}
-        columns = (column.tolist() for column in (self.mentions[place], pairs.entry[at], probability))
-        for number, (mention, entry, chance) in enumerate(zip(*columns, strict=True)):
+        mentions, entries, probability = self.mentions[pairs.place[at]], pairs.entry[at], pairs.probability[at]
+        told, worded = pairs.is_supported[at] & (probability > 0.05), np.full(len(at), "", dtype=object)
+        worded[told] = self.rows.reasons(mentions[told], self.person[entries[told]])
+        ranked: dict[int, list[Candidate]] = defaultdict(list)
+        for mention, entry, chance, reason in zip(
+            *(one.tolist() for one in (mentions, entries, probability, worded)), strict=True
+        ):
             person, _, reasons = self.entries[entry]
-            reasons = (reason, *reasons) if (reason := worded.get(number)) else reasons
-            ranked.setdefault(mention, []).append(Candidate(person, chance, reasons))
+            ranked[mention].append(Candidate(person, chance, (reason, *reasons) if reason else reasons))
         self.draft.candidates.update({mention: tuple(candidates) for mention, candidates in ranked.items()})
 
 
@@ -177,24 +161,34 @@ class Duplicates:
     """Of two similar names, the rows of the smaller are scored for the larger, and a model weighs the pair anew."""
 
     def __init__(self, draft: Draft, rows: Rows, models: Models) -> None:
-        self.draft, self.rows, self.models = draft, rows, models
-        sizes = draft.sizes()
+        self.draft, self.rows, self.models, self.own = draft, rows, models, draft.mentions_by_person()
         identified = set(draft.pinned[draft.pinned >= len(draft.known)].tolist())
-        self.pairs = {
-            at: sorted(pair[:2], key=lambda person: (draft.is_known(person), sizes[person], -person))
-            for at, pair in enumerate(draft.duplicates)
-            if sizes[pair.person]
-            and sizes[pair.other]
-            and not identified.issuperset(pair[:2])
-            and pair.reasons[:1] != ("same name",)
-        }
+
+        def is_open(pair: Duplicate) -> bool:
+            is_decided = identified.issuperset(pair[:2]) or SAME_NAME in pair.reasons[:1]
+            return not is_decided and all(len(self.own[person]) for person in pair[:2])
+
+        def precedence(person: int) -> tuple[bool, int, int]:
+            return draft.is_known(person), len(self.own[person]), -person
+
+        self.pairs = {at: sorted(one[:2], key=precedence) for at, one in enumerate(draft.duplicates) if is_open(one)}
 
     def weigh(self) -> None:
         if not self.pairs:
             return
+        duplicates, (probabilities, reasons) = self.draft.duplicates, self._weighed()
+        for at, probability, reason in zip(self.pairs, probabilities.tolist(), reasons, strict=True):
+            old = duplicates[at]
+            most = max(old.probability, 0.5) if old.ask else 1  # relatives share their rows too
+            worded = (*old.reasons, reason) if reason else old.reasons
+            duplicates[at] = old._replace(probability=min(probability, most), reasons=worded)
+        self._join([at for at, reason in zip(self.pairs, reasons, strict=True) if reason])
+
+    def _weighed(self) -> tuple[Floats, list[str]]:
+        """For each pair its probability, and what in the rows speaks for it."""
         draft, rows = self.draft, self.rows
         smaller, larger = np.array(list(self.pairs.values())).T
-        samples = [self._own[person][:SAMPLE] for person in smaller.tolist()]
+        samples = [self.own[person][:SAMPLE] for person in smaller.tolist()]
         pair, mentions = np.repeat(np.arange(len(samples)), list(map(len, samples))), np.concatenate(samples)
         logs = rows.profiles.log_ratios(rows.window[mentions], larger[pair], rows.hidden[mentions])
         mean, best = totals(pair, logs, 0) / np.bincount(pair), best_of(pair, logs)
@@ -208,59 +202,39 @@ class Duplicates:
             "size": np.log(draft.sizes()[smaller]),
         }
         self.models.witness("duplicate", features, person=smaller, other=larger, draft=draft)
-        reasons = np.where((mean > 0) & ~meet, rows.reasons(mentions[best], larger), "").tolist()
-        for at, probability, reason in zip(
-            self.pairs, self.models["duplicate"].probability(features).tolist(), reasons, strict=True
-        ):
-            old = draft.duplicates[at]
-            if old.ask:  # relatives share their rows too
-                probability = min(probability, max(old.probability, 0.5))
-            draft.duplicates[at] = old._replace(
-                probability=probability, reasons=(*old.reasons, *filter(None, [reason]))
-            )
-        self._join([at for at, reason in zip(self.pairs, reasons, strict=True) if reason])
+        reasons = np.where((mean > 0) & ~meet, rows.reasons(mentions[best], larger), "")
+        return self.models["duplicate"].probability(features), reasons.tolist()
 
     def _join(self, supported: list[int]) -> None:
-        """The surest first. Whoever has been joined to another takes no third along unseen."""
-        draft, goals = self.draft, dict[int, int]()
-        grown: set[int] = set()
+        """The surest first. Nobody is both joined to another and joined by a third, which would chain them unseen."""
+        draft, goals, grown = self.draft, dict[int, int](), set[int]()
         for at in sorted(supported, key=lambda at: -draft.duplicates[at].probability):
             pair, (smaller, larger) = draft.duplicates[at], self.pairs[at]
-            is_free = not (draft.is_known(smaller) or smaller in goals or smaller in grown or larger in goals)
-            is_alike = draft.persons[smaller].name.suffix == draft.persons[larger].name.suffix
-            if (
-                pair.probability >= by_hand.JOINED_DUPLICATE
-                and not pair.ask
-                and is_free
-                and is_alike
-                and self._name(smaller, larger)
-            ):
-                self._move(self._own[smaller], larger, pair)
+            is_free = smaller not in goals and smaller not in grown and larger not in goals
+            if is_free and self._may_join(pair, smaller, larger):
+                self._move(pair, smaller, larger)
                 goals[smaller] = larger
                 grown.add(larger)
         draft.hand_on({smaller: {larger: 1.0} for smaller, larger in goals.items()})
-        moved = (
-            pair._replace(person=goals.get(pair.person, pair.person), other=goals.get(pair.other, pair.other))
-            for pair in draft.duplicates
-        )
-        draft.duplicates = sorted(moved, key=lambda pair: pair.probability) if goals else draft.duplicates
+        for at, pair in enumerate(draft.duplicates):
+            person, other = (goals.get(one, one) for one in pair[:2])
+            draft.duplicates[at] = pair._replace(person=person, other=other)
 
-    def _name(self, smaller: int, larger: int) -> bool:
-        """Give both the fuller name, if they may be one. One `Jiawei Han` names a few `J. Han`, but not hundreds."""
+    def _may_join(self, pair: Duplicate, smaller: int, larger: int) -> bool:
+        """One `Jiawei Han` may name a few `J. Han`, but not hundreds."""
         draft = self.draft
-        if (draft.pinned[self._own[smaller]] != FREE).any():
+        is_fixed = draft.is_known(smaller) or (draft.pinned[self.own[smaller]] != FREE).any()
+        if pair.probability < by_hand.JOINED_DUPLICATE or pair.ask or is_fixed:
             return False
-        if any(map(str.islower, draft.persons[smaller].name.first)) and not any(
-            map(str.islower, draft.persons[larger].name.first)
-        ):
-            if len(self._own[larger]) > SAMPLE or draft.is_known(larger):
-                return False
-            draft.persons[larger] = draft.persons[smaller]
-        return True
+        return not self._is_fuller(smaller, larger) or (len(self.own[larger]) <= SAMPLE and not draft.is_known(larger))
 
-    def _move(self, mentions: Index, person: int, pair: Duplicate) -> None:
-        self.draft.link(mentions, person, pair.probability, lambda: ["; ".join(pair.reasons)] * len(mentions))
+    def _is_fuller(self, person: int, other: int) -> bool:
+        """Whether it has a given name where the other has initials."""
+        ours, theirs = (any(map(str.islower, self.draft.persons[at].name.first)) for at in (person, other))
+        return ours and not theirs
 
-    @cached_property
-    def _own(self) -> list[Index]:
-        return self.draft.mentions_by_person()
+    def _move(self, pair: Duplicate, smaller: int, larger: int) -> None:
+        draft, mentions = self.draft, self.own[smaller]
+        if self._is_fuller(smaller, larger):
+            draft.persons[larger] = replace(draft.persons[smaller], identifiers=draft.persons[larger].identifiers)
+        draft.link(mentions, larger, pair.probability, lambda: ["; ".join(pair.reasons)] * len(mentions))

@@ -1,7 +1,7 @@
 """Acting on the split posterior: a name is split where that is nearly sure, and otherwise asked about once."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -9,8 +9,8 @@ from itertools import islice
 import numpy as np
 
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.draft import FREE, Draft, namesakes_as_candidates, shares_of
-from disambig.engine.namesakes.matrices import Index, Matrix, members, summed, totals, with_values
+from disambig.engine.namesakes.draft import FREE, SAME_NAME, Draft, namesakes_as_candidates, shares_of
+from disambig.engine.namesakes.matrices import Index, Mask, Matrix, members, summed, totals, with_values
 from disambig.engine.namesakes.merging import Groups
 from disambig.engine.namesakes.posterior import Posterior
 from disambig.engine.numbering import paired
@@ -34,7 +34,7 @@ class Splitting:
         is_blank = (np.diff(groups.counts.indptr) == 0) & groups.blocks.context.lifts.any()  # it may be anyone's
         is_another = ((self.another >= by_hand.ANOTHER_PERSON) | insist) & ~is_blank
         self.is_person = (groups.pinned != FREE) | ~groups.is_side | (is_several & is_another)
-        self.is_split = groups.blocks.is_shared | (totals(groups.block, self.is_person, len(self.several)) > 1)
+        self.is_split = totals(groups.block, self.is_person, len(self.several)) > 1
         self.person = groups.block.copy()  # for each group
 
     def carry_out(self) -> None:
@@ -43,9 +43,12 @@ class Splitting:
             block, own = int(self.groups.block[first]), np.arange(first, first + count)
             if self.is_split[block]:
                 heirs[block] = self._split(block, own)
-            elif count > 1:
-                self._ask(block, own)
-        self.draft.hand_on({block: shares for block, shares in heirs.items() if len(shares) > 1})
+                continue
+            if self.groups.blocks.is_shared[block]:
+                self._gather(own)
+            if count > 1:
+                self._ask(own)
+        self.draft.hand_on(heirs)
         self._doubt()
         if heirs:
             self._ask_about_partings()
@@ -53,37 +56,66 @@ class Splitting:
 
     def _split(self, block: int, own: Index) -> dict[int, float]:
         """Link the groups that are persons, reopen the strays, and say how the block's person is now shared out."""
-        draft, sizes = self.draft, Counter[int]()
+        sizes = Counter[int]()
         for group in own[self.is_person[own]].tolist():
             mentions = self.described.mentions[group]
-            self.person[group] = person = self._person_of(group, mentions)
+            self.person[group] = person = self._person_of(group, mentions, taken=sizes)
             sizes[person] += len(mentions)
-            mentions = mentions[draft.pinned[mentions] == FREE]
-            by_name = np.where(
-                draft.person[mentions] == AMBIGUOUS, 1, draft.confidence[mentions] / draft.certainty[mentions]
-            )
-            draft.link(mentions, person, by_name, self.described.wording(group, len(mentions)))
+            self._link(group, mentions, self.described.wording(group))
         if len(strays := own[~self.is_person[own]]):
-            draft.reopen(np.concatenate([self.described.mentions[at] for at in strays]), namesakes_as_candidates(sizes))
+            mentions = np.concatenate([self.described.mentions[at] for at in strays])
+            self.draft.reopen(mentions[~self._is_fuller(block, mentions)], namesakes_as_candidates(sizes))
         others = set(self.groups.pinned[own].tolist()) - {block}  # they are candidates in their own right
         return shares_of({heir: size for heir, size in sizes.items() if heir not in others})
 
-    def _person_of(self, group: int, mentions: Index) -> int:
+    def _gather(self, own: Index) -> None:
+        """The block is one person, though its mentions were not linked to one."""
+        mentions = np.concatenate([self.described.mentions[at] for at in own])
+        self.person[own] = self._person_of(own[0], mentions, taken=())
+        self._link(own[0], mentions, lambda: "the only one of this name in the file")
+
+    def _is_fuller(self, block: int, mentions: Index) -> Mask:
+        """Whether each was linked by a fuller name than the block's, as `John Smith` is among `J Smith`."""
+        person = self.draft.person[mentions]
+        return np.asarray((person != block) & (person >= len(self.draft.known)))
+
+    def _fuller(self, group: int, mentions: Index) -> tuple[int, int]:
+        """The commonest such person, or AMBIGUOUS, and its mentions."""
+        persons = self.draft.person[mentions[self._is_fuller(self.groups.block[group], mentions)]]
+        return Counter(persons.tolist()).most_common(1)[0] if len(persons) else (AMBIGUOUS, 0)
+
+    def _person_of(self, group: int, mentions: Index, taken: Container[int]) -> int:
         draft, block = self.draft, int(self.groups.block[group])
         if self.groups.pinned[group] != FREE:
             return int(self.groups.pinned[group])
+        if self.groups.blocks.is_shared[block]:
+            fuller, count = self._fuller(group, mentions)
+            if count >= by_hand.USUALLY_WRITTEN * len(mentions) and fuller not in taken:
+                return fuller
         if self.groups.is_side[group]:
             return draft.namesake(block, mentions)
         draft.persons[block] = draft.as_attested(draft.persons[block], mentions)
         return block
 
-    def _ask(self, block: int, own: Index) -> None:
+    def _link(self, group: int, mentions: Index, reason: Callable[[], str]) -> None:
+        """Of several fuller names only one goes along, since `John Smith` is not `Jane Smith`."""
+        draft, block = self.draft, self.groups.block[group]
+        if self.groups.blocks.is_shared[block]:
+            is_other = draft.person[mentions] != self._fuller(group, mentions)[0]
+            mentions = mentions[~(self._is_fuller(block, mentions) & is_other)]
+        mentions = mentions[draft.pinned[mentions] == FREE]
+        by_name = np.where(
+            draft.person[mentions] == AMBIGUOUS, 1, draft.confidence[mentions] / draft.certainty[mentions]
+        )
+        draft.link(mentions, self.person[group], by_name, lambda: [reason()] * len(mentions))
+
+    def _ask(self, own: Index) -> None:
         """One question for the name. The circles of an undoubted person are only drawn on its page."""
-        several = float(self.several[block])
+        person, several = int(self.person[own[0]]), float(self.several[self.groups.block[own[0]]])
         own = own[np.argsort(-self._rows[own], kind="stable")]
         shown = own if several >= by_hand.NOTABLE_SPLIT else own[self._rows[own] >= by_hand.CIRCLE_ROWS]
         if len(shown) > 1 and self.described.marks(shown[1]):
-            self.draft.splits.append(self.described.split(block, shown, several))
+            self.draft.splits.append(self.described.split(person, shown, several))
 
     @cached_property
     def _rows(self) -> Index:
@@ -102,12 +134,12 @@ class Splitting:
         at = np.flatnonzero(is_namesake[group] & is_namesake[other] & (chance >= LEAST_DOUBT))
         for one, two, probability in zip(group[at].tolist(), other[at].tolist(), chance[at].tolist(), strict=True):
             common = self.described.in_common(one, two) if probability >= by_hand.NOTABLE_SPLIT else ()
-            self.draft.duplicates.append(Duplicate(person[two], person[one], probability, ("same name", *common)))
+            self.draft.duplicates.append(Duplicate(person[two], person[one], probability, (SAME_NAME, *common)))
         alone = np.setdiff1d(np.flatnonzero(is_namesake & groups.is_side), group[at])
         share = groups.size[groups.first[alone]] / (groups.block_size[alone] - groups.size[alone])
         chance = np.maximum(share * (1 - self.another[alone]), LEAST_DOUBT)
         for one, two, probability in zip(alone.tolist(), groups.first[alone].tolist(), chance.tolist(), strict=True):
-            self.draft.duplicates.append(Duplicate(person[two], person[one], probability, ("same name",)))
+            self.draft.duplicates.append(Duplicate(person[two], person[one], probability, (SAME_NAME,)))
 
     def _ask_about_joins(self) -> None:
         """A namesake may still be two, where only weak joins hold its firm parts together."""
@@ -145,8 +177,8 @@ class Described:
         shown = (ContextGroup(self.mentions[at].tolist(), self.marks(at)) for at in groups[:MOST_GROUPS].tolist())
         return Split(person, tuple(shown), probability)
 
-    def wording(self, group: int, count: int) -> Callable[[], list[str]]:
-        return lambda: ["; ".join(["told from namesakes by the row", *self.marks(group)[:2]])] * count
+    def wording(self, group: int) -> Callable[[], str]:
+        return lambda: "; ".join(["told from namesakes by the row", *self.marks(group)[:2]])
 
     def marks(self, group: int) -> tuple[str, ...]:
         own = slice(*self._telling.indptr[group : group + 2])

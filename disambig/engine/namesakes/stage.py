@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from disambig.engine.constraints import Constraints, Namesakes, Settings
-from disambig.engine.namesakes.blocks import Blocks, block_of_mentions
+from disambig.engine.namesakes.blocks import Blocks, form_blocks
 from disambig.engine.namesakes.context import Context, Kind, PeopleKind, RowContext, lift
 from disambig.engine.namesakes.draft import Draft
 from disambig.engine.namesakes.identifiers import follow_identifiers
@@ -76,7 +76,7 @@ class _Stage:
             Duplicates(self.draft, self._rows(), self.models).weigh()
 
     def tell_namesakes_apart(self, vigilance: float | None) -> None:
-        block = block_of_mentions(self.draft)
+        block = form_blocks(self.draft)
         blocks = Blocks.of(self.draft, self.window, block, self._context(block), self.insist)
         if len(blocks.block):
             posterior = Posterior(Clustering.of(blocks, self.models, vigilance), self.lifetimes.spans(block))

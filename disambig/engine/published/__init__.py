@@ -1,5 +1,1 @@
-"""The two-stage ART strategy for telling namesakes apart (SIGHAN 2010), as published."""
-
-from disambig.engine.published.index import paper
-
-__all__ = ["paper"]
+"""The two-stage ART strategy as published, and `cluster`. The other paper's method is `engine.baseline`."""

@@ -11,9 +11,8 @@ from disambig.engine.mentions import read_name
 from disambig.engine.names import Span
 from disambig.engine.proposal import AMBIGUOUS
 from disambig.engine.propose import propose
-from disambig.engine.published.features import document, features
 from disambig.engine.published.recognise import Hit, recognise, search_pattern
-from disambig.engine.published.stages import single_link, two_stages
+from disambig.engine.published.stages import document, features, single_link, two_stages
 from disambig.table import Role, Table
 
 DISCARDED = "discarded"

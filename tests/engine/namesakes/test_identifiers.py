@@ -157,3 +157,25 @@ def test_a_short_form_with_a_value_of_its_own_is_a_person():
 def test_addresses_only_join_where_most_people_have_several():
     rows = [(name, f"{name.split()[1].lower()}@{host}.example") for name in PEOPLE for host in ("home", "work")]
     assert len(listed("E-mail", rows).proposal.persons) == len(PEOPLE)
+
+
+def test_a_listed_person_does_not_take_a_row_with_another_number():
+    staff_list = known("ann", "Ann Lee", identifiers=("staff:17",)), known("bob", "Bob Ray", identifiers=("staff:20",))
+    result = listed("Staff no", [("Ann Lee", "18"), ("Bob Ray", "20")], *staff_list)
+    assert result.person(0).id != "ann"
+    assert result.person(1).id == "bob"
+
+
+def test_the_numbers_of_another_list_find_nobody():
+    result = listed("Customer no", [("Bob Ray", "17")], known("ann", "Ann Lee", identifiers=("staff:17",)))
+    assert result.person(0).display == "Bob Ray"
+
+
+def test_identifiers_in_brackets_decide():
+    cells = [
+        "Brandt, Karin (57193456789); Wang, Jun (57001234567)",
+        "Wang, Jun (57007654321)",
+        "Wang, J. (57001234567)",
+    ]
+    _, wang, other_wang, wang_again = linked(indexed(("Authors",), [(cell,) for cell in cells]))
+    assert wang == wang_again != other_wang

@@ -134,3 +134,15 @@ def test_a_bare_list_of_names_is_never_split():
     result = indexed(("Name",), [("J. Smith",), ("J. Smith",), *((name,) for name, _ in donors(1000))])
     assert len(result.ids([0, 1])) == 1
     assert result.proposal.confidence[1] < 0.5
+
+
+def test_a_short_form_that_swamps_its_full_names_takes_along_only_the_one_in_its_circle():
+    rows = [*team_rows(1, "J Smith", rows=30), *team_rows(2, "J Smith", rows=30)]
+    rows += [
+        *team_rows(1, "John Smith", rows=2),
+        *team_rows(1, "Jane Smith", rows=1),
+        *team_rows(3, "Judy Smith", rows=2),
+    ]
+    result = run(rows + tracker())
+    assert len(result.ids(range(30))) == len(result.ids(range(30, 60))) == 1
+    assert len(result.ids([0, 30, 62, 63]) - {None}) == 4

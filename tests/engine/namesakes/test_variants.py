@@ -12,7 +12,7 @@ def weighed(variant, team, rows=1, ask=False):
     """Names alone make it likely that the variant, in the first rows, is Maud Halloran, in the next."""
     tables = [table([*team_rows(team, variant, rows), *team_rows(1, "Maud Halloran"), *tracker()])]
     by_name = Result(link(tables, find_mentions(tables, Constraints()), Constraints()))
-    pair = Duplicate(*(int(by_name.proposal.person[by_name.at(row)]) for row in (0, rows)), 0.7, ask=ask)
+    pair = Duplicate(*(int(by_name.proposal.person[by_name.at(row)]) for row in (0, rows)), 0.75, ask=ask)
     return Result(use_context(tables, replace(by_name.proposal, duplicates=[pair]), Constraints(), Settings()))
 
 
@@ -24,7 +24,7 @@ def test_a_rare_variant_in_the_same_company_is_joined():
 
 def test_what_may_be_a_relative_in_the_same_company_stays_a_question():
     (pair,) = weighed("Maud Holloway", team=1, ask=True).proposal.duplicates
-    assert pair.probability == 0.7
+    assert pair.probability == 0.75
     assert "other row" in pair.reasons[-1]
 
 

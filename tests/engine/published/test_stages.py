@@ -3,8 +3,7 @@ from scipy import sparse
 
 from disambig.engine.constraints import Method, Settings
 from disambig.engine.propose import propose
-from disambig.engine.published.features import content_words, features
-from disambig.engine.published.stages import single_link, two_stages
+from disambig.engine.published.stages import content_words, features, single_link, two_stages
 from disambig.table import Column, Role, Table
 
 
