@@ -77,7 +77,7 @@ def _lacking(mentions: Mentions, unmatched: Mapping[Span, Held]) -> dict[Span, S
 
 def _as_read(mentions: Mentions, placed: Placed) -> dict[Span, Spelling]:
     """The readings that the engine has not taken over."""
-    wanted = {}
+    wanted: dict[Span, Spelling] = {}
     found = zip(*(matching(mentions, placed.readings, exactly).tolist() for exactly in (False, True)), strict=True)
     for (span, (anchor, *_)), (at, exact) in zip(placed.readings.items(), found, strict=True):
         proposed = Spelling("", Name()) if at == NOWHERE else mentions.spellings[mentions.spelling[at]]

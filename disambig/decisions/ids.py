@@ -85,7 +85,7 @@ class Ids:
         for own in self.earlier.values():
             if own not in remembered:
                 remembered[own] = [(one, there) for one in own.traces if (there := self.places.find(one))]
-        traces = [(key, *trace) for key, own in self.earlier.items() for trace in remembered[own]]
+        traces = [(key, one, there) for key, own in self.earlier.items() for one, there in remembered[own]]
         found = defaultdict(list)
         positions = matching(mentions, [span for _, _, (span, _) in traces]).tolist()
         for (key, trace, (_, edited)), at in zip(traces, positions, strict=True):
