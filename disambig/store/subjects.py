@@ -110,14 +110,15 @@ def _groups(persons: Iterable[Person]) -> list[_Group]:
 
 
 def _own_spellings(generation: Generation, groups: Sequence[_Group], as_one: bool = False) -> dict[int, set[str]]:
-    """For each person the spellings that no other has, and that are nowhere ambiguous."""
+    """For each person the spellings that are nowhere ambiguous, and that no other has but under another title."""
     alike = Group.objects.filter(among("checksum", {one.checksum for one in groups}), generation=generation, size__gt=0)
     bearers = defaultdict(set)
     for person, text, *name in alike.exclude(status__in=HIDDEN).values_list("person", "text", *Name._fields):
-        bearers[whole(text, Name(*name))].add(person)
+        bearers[whole(text, Name(*name)), name[-1]].add(person)
     own, everyone = defaultdict(set), {one.person for one in groups}
     for one in groups:
-        if bearers[spelling := whole(one.text, one.name)] <= (everyone if as_one else {one.person}):
+        spelling = whole(one.text, one.name)
+        if bearers[spelling, one.name.title] | bearers[spelling, ""] <= (everyone if as_one else {one.person}):
             own[one.person].add(spelling)
     return own
 
