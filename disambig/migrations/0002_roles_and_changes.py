@@ -1,8 +1,9 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def mark_stored_tables(apps, schema_editor):
+def mark_stored_tables(apps: Apps, schema_editor: object) -> None:
     """Of a table that was removed, the newest version is the one to restore."""
     tables = apps.get_model("disambig", "Table").objects
     gone = tables.filter(pending=None).exclude(lineage__in=tables.filter(live=True).values("lineage"))
@@ -10,7 +11,7 @@ def mark_stored_tables(apps, schema_editor):
     tables.filter(id__in=list(newest)).update(removed=True)
 
 
-def read_previews_again(apps, schema_editor):
+def read_previews_again(apps: Apps, schema_editor: object) -> None:
     """A preview that was left open would promise what adding it no longer does."""
     waiting = apps.get_model("disambig", "Upload").objects.filter(step="read", state="done")
     waiting.update(state="queued", spent=models.F("attempts"), heartbeat=None)

@@ -3,30 +3,46 @@
 The first release read ids and dates from any context column. Now they count only under their own roles.
 """
 
+import logging
+from typing import Any
+
+from django.apps.registry import Apps
 from django.db import migrations
 
 BLOCK = 1 << 32  # the ids of one table's rows
-ROWS_READ = 20_000
+ROWS_READ = 2000  # spread over the table
+NEW_ROLES = ("identifier", "date", "reference")
 
 
-def find_roles(apps, schema_editor):
+def find_roles(apps: Apps, schema_editor: object) -> None:
+    """The detection is the program's of the day. If it fails, the table keeps its roles and the database opens."""
     for stored in apps.get_model("disambig", "Table").objects.filter(pending=None):
-        first = stored.pk * BLOCK
-        rows = apps.get_model("disambig", "Row").objects.filter(id__gte=first, id__lt=first + ROWS_READ)
-        find_in(list(stored.columns.order_by("position")), list(rows.order_by("id").values_list("cells", flat=True)))
+        columns = list(stored.columns.order_by("position"))
+        if not any(one.role == "context" for one in columns):
+            continue
+        count = min(stored.size, ROWS_READ)
+        ids = [stored.pk * BLOCK + at * stored.size // count for at in range(count)]
+        rows = apps.get_model("disambig", "Row").objects.in_bulk(ids)
+        try:
+            found = detected(columns, [rows[id].cells for id in sorted(rows)])
+        except Exception:
+            logging.getLogger(__name__).exception("No identifiers or dates were looked for in %s.", stored.file)
+            continue
+        for one, (role, identifies) in zip(columns, found, strict=True):
+            if one.role == "context" and role in NEW_ROLES:
+                one.role, one.identifies = role, identifies
+                one.save()
 
 
-def find_in(columns, rows):
+def detected(columns: list[Any], rows: list[list[str]]) -> list[tuple[str, int | None]]:
+    """For each column, its role and the position of the column that it identifies."""
     from disambig.engine.columns import detect_roles
     from disambig.table import NAME_ROLES, Column, Role, Table
 
     plain = tuple(Column(one.header, [row[one.position] for row in rows], Role(one.role)) for one in columns)
     people = [one.position for one in columns if one.role in NAME_ROLES]
     found = detect_roles(Table("", "", plain, range(len(rows))), people)
-    for one, column in zip(columns, found.columns, strict=True):
-        if one.role == Role.CONTEXT and column.role in (Role.IDENTIFIER, Role.DATE, Role.REFERENCE):
-            one.role, one.identifies = column.role.value, column.identifies
-            one.save()
+    return [(column.role.value, column.identifies) for column in found.columns]
 
 
 class Migration(migrations.Migration):
