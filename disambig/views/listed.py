@@ -21,6 +21,7 @@ from disambig.views.persons import PAGE, spellings_of, tabs
 
 Queue = Question.Queue
 SHOWN = {"": "All", "proposed": "With proposals", "linked": "Mentioned", "none": "No mention"}
+FAIR = 0.05  # the probability from which a mention is proposed for its third and later candidates too
 PERSON, MENTIONS = "person", "mentions"  # what a proposal would give to the listed person
 
 
@@ -113,7 +114,7 @@ class Asked(NamedTuple):
 
 
 def _asked(generation: Generation, members: Iterable[str]) -> dict[str, list[Asked]]:
-    """By listed person, the open questions that have them as one of the two likeliest answers."""
+    """By listed person, the open questions that have them as one of the two likeliest answers, or a fair one."""
     asked, keys, merged = defaultdict(list), set(members), store.redirects(generation)
     questions = store.waiting(generation).filter(queue__in=[Queue.DUPLICATES, Queue.AMBIGUOUS])
     for id, queue, *proposed in questions.values_list("id", "queue", "person__key", "other__key"):
@@ -121,6 +122,12 @@ def _asked(generation: Generation, members: Iterable[str]) -> dict[str, list[Ask
         for rank, (key, other) in enumerate([pair, pair[::-1]]):
             if key in keys and not (other in keys if queue == Queue.DUPLICATES else rank and key == other):
                 asked[key].append(Asked(id, rank, other if queue == Queue.DUPLICATES else None))
+    crowded = questions.filter(queue=Queue.AMBIGUOUS, data__candidates__2__1__gte=FAIR)
+    for id, data in crowded.values_list("id", "data"):
+        ranked = [merged.get(key, key) for key, probability, _ in data["candidates"] if probability >= FAIR]
+        for rank, key in enumerate(ranked[2:], 2):
+            if key in keys and key not in ranked[:rank]:
+                asked[key].append(Asked(id, rank, None))
     return asked
 
 

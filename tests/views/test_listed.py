@@ -45,3 +45,13 @@ def test_one_spelling_is_not_accepted_for_two_members(client, address, lines, as
     both = {f"for:{line.person.key}": line.proposals[0].value for line in lines(q="sullivan").values()}
     assert "two members" in client.post(address, both, follow=True).text
     assert len(asked.in_force()) == 1
+
+
+def test_a_spelling_is_proposed_for_each_member_whom_it_may_well_be(client, sheet):
+    names = ["Arthur Sullivan", "Logan Sullivan", "Martha Sullivan", "Irene Sullivan"]
+    sheet.upload([*names, "Sullivan"])
+    store.seed(sheet.origin(), {sheet.person(name).key: {"note": "staff"} for name in names}, "staff")
+    lines = client.get(reverse("listed", args=[sheet.project.pk]), {"show": "proposed"}).context["lines"]
+    assert {line.person.name: [one.text for one in line.proposals] for line in lines} == {
+        name: ["Sullivan"] for name in names
+    }
