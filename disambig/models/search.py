@@ -13,12 +13,20 @@ MOST_WORDS = 10  # of a search
 # O'Connell, O Connell and de la Cruz are also typed as one word.
 _JOINT = re.compile(r"(?i)\b(o|ma?c|d[aeiu]|l[ae]|v[ao]n|de[rn]) |['’ʼ`-]")
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_ORNATE = re.compile("[\u00df-\u024f\u0300-\u036f‘’ʼ]")  # letters such as ø and ł, and combining accents
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{2,8}")  # Chinese, Japanese and Korean names
 
 
 def words(text: str) -> list[str]:
     """In lower-case ASCII."""
     return re.findall(r"[a-z0-9]+", anyascii(text).lower())
+
+
+def unaccented(text: str) -> str:
+    """In lower case, with plain Latin letters and apostrophes. Other scripts only lose their accents."""
+    if text.isascii():
+        return text.lower()
+    return _ORNATE.sub(lambda found: anyascii(found[0]), unicodedata.normalize("NFD", text.casefold()))
 
 
 def searchable(texts: Iterable[str]) -> str:

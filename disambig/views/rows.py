@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
+from itertools import islice
 from operator import or_
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -20,13 +21,13 @@ from django.utils.safestring import mark_safe
 from disambig import store
 from disambig.models import HIDDEN, Column, Generation, Member, Mention, Project, Row, Table, bulk, ref
 from disambig.models.queries import among, cell_at
-from disambig.models.search import MOST_WORDS
+from disambig.models.search import MOST_WORDS, unaccented
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import decide, number, origin
 from disambig.views.evidence import Layout, Layouts, exactly
 
 PAGE = 50
-SCANNED = 20_000  # rows that one request searches
+SCANNED = 5_000  # rows that one request searches
 COLUMNS = 7  # shown at first; more if that many hold names or are pinned
 BEFORE = 3  # rows shown above the one that a link leads to
 SHORT, LONGEST = 24, 120  # characters of a cell without names: kept on one line, and shown at all
@@ -38,9 +39,13 @@ class Filter:
     search: str
     nobody: bool  # only rows with a filled cell that gave no mention
 
+    @property
+    def words(self) -> list[str]:
+        return unaccented(self.search).split()[:MOST_WORDS]
+
     def rows(self, generation_id: int, layout: Layout) -> QuerySet[Row]:
-        words = (reduce(or_, map(_holding, _cases(word))) for word in self.search.split()[:MOST_WORDS])
-        rows = Row.objects.alias(text=Cast("cells", TextField())).filter(*words)
+        """Those to search."""
+        rows = Row.objects.all()
         if not self.nobody:
             return rows
         columns = layout.people
@@ -87,9 +92,9 @@ def _page(request: Request, generation: Generation, table: Table) -> dict[str, A
         Layouts(request.member.project)[table.pk],
         Filter(request.GET.get("q", ""), "nobody" in request.GET),
     )
-    page = _paged(wanted.rows(generation.pk, layout), table, request.GET)
+    page = _paged(wanted.rows(generation.pk, layout), wanted.words, table, request.GET)
     shown = page.rows
-    columns = layout.columns if "all" in request.GET else _chosen(layout, shown, wanted.search)
+    columns = layout.columns if "all" in request.GET else _chosen(layout, shown, wanted.words)
     marks, indexed = _marks(request.member.project, generation, shown), table.pk in generation.tables
     adding = indexed and request.member.role >= Member.Role.REVIEWER
 
@@ -118,17 +123,18 @@ class Page(NamedTuple):
     found: str = ""  # and the positions of those that it has found
 
 
-def _paged(rows: QuerySet[Row], table: Table, query: QueryDict) -> Page:
+def _paged(rows: QuerySet[Row], words: list[str], table: Table, query: QueryDict) -> Page:
     """From the position `from`, or back from `before`. A search for something rare takes several requests."""
     ids = bulk.block(table.pk)[: table.size]
     start, end, scanned = (min(number(query.get(name)) or 0, table.size) for name in ("from", "before", "scanned"))
     start = start or (0 if end else _above(table, number(query.get("row"))))
     ahead = ids[:end][::-1] if end else ids[start:]
     known = [ids.start + at for text in query.get("found", "").split()[:PAGE] if (at := number(text)) is not None]
-    found = list(Row.objects.filter(among("id", known), table=table).order_by("-id" if end else "id")) if known else []
+    order = "-id" if end else "id"
     if window := ahead[scanned : scanned + SCANNED]:
-        within = rows.filter(id__range=sorted([window[0], window[-1]]))
-        found += within.order_by("-id" if end else "id")[: PAGE + 1 - len(found)]
+        within = rows.filter(id__range=sorted([window[0], window[-1]])).order_by(order)
+        known += _holding(within, words, PAGE + 1 - len(known))
+    found = list(Row.objects.filter(among("id", known), table=table).order_by(order))
     shown, positions = sorted(found[:PAGE], key=lambda row: row.pk), [row.pk - ids.start for row in found]
     if not found[PAGE:] and scanned + SCANNED < len(ahead):
         return Page(shown, None, None, scanned + SCANNED, " ".join(map(str, positions)))
@@ -137,30 +143,29 @@ def _paged(rows: QuerySet[Row], table: Table, query: QueryDict) -> Page:
     return Page(shown, start or None, positions[PAGE] if found[PAGE:] else None)
 
 
+def _holding(rows: QuerySet[Row], words: list[str], most: int) -> list[int]:
+    """The ids of the first rows with every word. SQLite cannot ignore accents, so their JSON is searched here."""
+    if not words:
+        return list(rows.values_list("id", flat=True)[:most])
+    escaped = [json.dumps(word, ensure_ascii=False)[1:-1] for word in words]
+    texts = rows.values_list("id", Cast("cells", TextField()))
+    return list(islice((id for id, text in texts if all(map(unaccented(text).__contains__, escaped))), most))
+
+
 def _above(table: Table, key: int | None) -> int:
     """The position a little above the row that a link leads to."""
     linked = Row.objects.filter(key=key, table=table).first() if key else None
     return max(linked.pk - bulk.block(table.pk).start - BEFORE, 0) if linked else 0
 
 
-def _chosen(layout: Layout, rows: list[Row], search: str) -> list[Column]:
+def _chosen(layout: Layout, rows: list[Row], words: list[str]) -> list[Column]:
     """Those with names, the pinned ones, the most telling, and any in which the search was found."""
-    words = search.casefold().split()
     chosen = {*layout.ranked[:COLUMNS], *layout.named, *layout.pinned}
     for row in rows:
         for word in words:
-            holding = [column for column in layout.columns if word in row.cells[column.position].casefold()]
+            holding = [column for column in layout.columns if word in unaccented(row.cells[column.position])]
             chosen.update(holding[:1] if chosen.isdisjoint(holding) else ())
     return [column for column in layout.columns if column in chosen]
-
-
-def _cases(word: str) -> set[str]:
-    """SQLite ignores the case of ASCII letters only."""
-    return {word} if word.isascii() else {word, word.lower(), word.title(), word.upper()}
-
-
-def _holding(word: str) -> Q:
-    return Q(text__icontains=json.dumps(word, ensure_ascii=False)[1:-1])
 
 
 def _visible(generation_id: int) -> QuerySet[Mention]:

@@ -39,6 +39,13 @@ def test_it_searches_every_cell(numbers, typed, found):
     assert numbers(q=typed) == found
 
 
+@pytest.mark.parametrize("typed", ["bjorn muller", "BJØRN", "Mu\u0308ller", "o'shea", "Córk", "αθηνα"])
+def test_the_search_ignores_accents(client, sheet, typed):
+    sheet.upload(["Ida Lang", "Bjørn Müller; Ann O’Shea"], Town=["Kew", "Cork, Αθήνα"])
+    shown = client.get(reverse("rows", args=[sheet.project.pk]), {"q": typed}).context["rows"]
+    assert [row.number for row, _ in shown] == [3]
+
+
 def test_it_lists_the_filled_cells_that_gave_nobody(numbers, sheet):
     assert numbers(nobody="on") == [3]
     store.not_a_person(sheet.origin(), [sheet.mention("Ida Lang").ref])
