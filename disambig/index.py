@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from disambig.engine.names import Span
+from disambig.engine.names import Floats, Span
 from disambig.engine.numbering import paired
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Proposal
 from disambig.table import Table
@@ -108,6 +108,17 @@ class Index:
             own, text = counts[pair >> 32], mentions.spellings[pair & 0xFFFFFFFF].text
             own[text] = own.get(text, 0) + size
         return counts
+
+    @cached_property
+    def certainty(self) -> Floats:
+        """For each mention, the probability that it is a person."""
+        mentions = self.proposal.mentions
+        return np.where(self.vouched, 1.0, np.array([one.certainty for one in mentions.spellings])[mentions.spelling])
+
+    @cached_property
+    def link_odds(self) -> Floats:
+        """For each mention, the probability of its link if it is a person."""
+        return np.minimum(self.proposal.confidence / self.certainty, 1.0)
 
     @cached_property
     def vouched(self) -> Mask:

@@ -13,13 +13,16 @@ from itertools import chain, pairwise
 import numpy as np
 
 from disambig.engine import identifiers
+from disambig.engine.numbering import first_of, numbered
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Duplicate, Split
-from disambig.engine.spans import spans_of
+from disambig.engine.spans import span_of, spans_of
 from disambig.index import Index, Question, Queue
 from disambig.questions.leftovers import leftovers
 from disambig.questions.trust import Trust
 
 WORTH_ASKING, LONG_SHOT = 0.2, 0.05
+SURE = 0.95  # a link of this confidence is never asked about
+WORTH_CHECKING = 0.25  # nor one whose answer is expected to gain less
 OFFERED = 9  # candidates, one for each digit
 ALSO = 7  # further matches beside a pair: the digits that "same" and "different" leave
 UNPLACED = 0.3  # the gain of a mention that has no candidate
@@ -30,7 +33,14 @@ SAME_IDENTIFIER = 0.95
 def ask(index: Index, apart: Collection[frozenset[str]], trust: Trust) -> list[Question]:
     """`apart` are the pairs of ids that experts have told apart."""
     asker = _Asker(index, apart, trust)
-    asked = chain(asker.ambiguous(), asker.duplicates(), asker.namesakes(), asker.columns(), leftovers(index, trust))
+    asked = chain(
+        asker.ambiguous(),
+        asker.unsure_links(),
+        asker.duplicates(),
+        asker.namesakes(),
+        asker.columns(),
+        leftovers(index, trust),
+    )
     return list(map(_rounded, asked))
 
 
@@ -62,6 +72,23 @@ class _Asker:
             for at, candidates, gain in zip(own, ranked, gains, strict=True):
                 likeliest = tuple([one.person for one in candidates[:2]])
                 yield Question(Queue.AMBIGUOUS, text, gain, likeliest, None, (), candidates, spans[at], at)
+
+    def unsure_links(self) -> Iterator[Question]:
+        """A spelling that went to one person with some doubt is asked about once, if enough mentions hang on it."""
+        index, proposal, mentions = self.index, self.index.proposal, self.index.proposal.mentions
+        texts, text_of = numbered(one.whole for one in mentions.spellings)
+        text, odds = text_of[mentions.spelling], index.link_odds
+        first, count = first_of(text, len(texts)), np.bincount(text, minlength=len(texts))
+        settled = (odds >= SURE) | (proposal.person != proposal.person[first[text]]) | (proposal.person == AMBIGUOUS)
+        settled[list(index.holds)] = True
+        unsure = (np.bincount(text[settled], minlength=len(texts)) == 0) & (count > 1)
+        for at, size in zip(first[unsure].tolist(), count[unsure].tolist(), strict=True):
+            person, span = int(proposal.person[at]), span_of(mentions, at)
+            rest = index.sizes[person] - size
+            if rest and (gain := (1 - odds[at]) * _joining(size, rest)) >= WORTH_CHECKING:
+                candidates = (Candidate(person, float(odds[at]), (proposal.reasons[at],)),)
+                spelt = mentions.spellings[mentions.spelling[at]].text
+                yield Question(Queue.AMBIGUOUS, spelt, gain, (person,), None, (), candidates, span, at)
 
     def duplicates(self) -> Iterator[Question]:
         """One question shows a person's best match with the next best beside it, and so gains what they all would.

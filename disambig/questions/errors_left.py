@@ -17,10 +17,9 @@ class ErrorsLeft(NamedTuple):
 def errors_left(index: Index) -> ErrorsLeft:
     proposal = index.proposal
     linked = proposal.person != AMBIGUOUS
-    certainty = np.array([one.certainty for one in proposal.mentions.spellings])[proposal.mentions.spelling]
     surest = np.zeros(len(proposal.persons))
-    np.maximum.at(surest, proposal.person[linked], np.where(index.vouched, 1, certainty)[linked])
+    np.maximum.at(surest, proposal.person[linked], index.certainty[linked])
     unasked = sum(
         one.probability for asked in index.questions if asked.queue == Queue.DUPLICATES for one in asked.candidates
     )
-    return ErrorsLeft(float((1 - proposal.confidence[linked]).sum()), float((1 - surest[surest > 0]).sum()), unasked)
+    return ErrorsLeft(float((1 - index.link_odds[linked]).sum()), float((1 - surest[surest > 0]).sum()), unasked)

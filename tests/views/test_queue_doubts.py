@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from disambig import store
 from disambig.engine import propose as engine
 from disambig.engine.names import Name, Spelling
 from disambig.views.persons import Listing
+from tests.sheet import Sheet
 from tests.views.test_queue import Screen
 
 PATTERN = "stands after “near”"
@@ -78,3 +80,19 @@ def test_after_not_a_person_the_entries_like_it_are_offered_together(sheet, clie
     assert "begins with “In”" in screen.text
     screen.send("not a person", scope=0)
     assert not [text for text in statuses(sheet) if text.startswith("In ")]
+
+
+def test_a_spelling_that_was_linked_with_some_doubt_is_asked_about_once(project, owner, client, monkeypatch):
+    def doubting(*arguments, original=engine.propose):
+        proposal = original(*arguments)
+        short = proposal.mentions.row >= 6
+        return replace(proposal, person=proposal.person[[0] * 10], confidence=np.where(short, 0.85, 1), candidates={})
+
+    monkeypatch.setattr(engine, "propose", doubting)
+    sheet = Sheet(project, owner).upload(["Peter Novak"] * 6 + ["P. Novak"] * 4)
+    assert sheet.who("P. Novak") == ("Peter Novak", "linked")
+    (question,) = sheet.questions("ambiguous")
+    assert (question.data["text"], question.gain) == ("P. Novak", 0.36)
+    Screen(client, project, queue="ambiguous").send(person=question.person.key, scope=0)
+    assert sheet.run().who("P. Novak", 3) == ("Peter Novak", "confirmed")
+    assert not sheet.questions("ambiguous")
