@@ -45,7 +45,7 @@ POSITIVE, NEGATIVE = (0.0, None), (None, 0.0)
 BOUNDS: dict[str, Bounds] = {
     "duplicate": {"rows for": POSITIVE, "rows against": NEGATIVE, "impossible by date": (None, -2.0)},
     "join": {"small file": NEGATIVE, "common name": (-0.45, 0.0)},
-    "several": {"years": (0.5, None), "bearers in a list": (0.5, None), "in most rows": (None, -3.0)},
+    "several": {"bearers in a list": (0.5, None), "in most rows": (None, -3.0)},
 }
 THIN = 0.015  # of a file whose rows have few features: they say little of the scale on which likeness lies
 RICH = ("dblp-han", "aminer", "weps1", "zh-officers")
@@ -79,6 +79,8 @@ def fitted(cases: Cases, without: str = "") -> dict[str, Scorer]:
 
 def _fitted(model: str, sets: Mapping[str, Examples]) -> Scorer:
     weighted = {name: _weighted(model, name, examples) for name, examples in sets.items()}
+    if model == "join":  # where few names make the file, likeness lies on another scale
+        weighted = {name: examples for name, examples in weighted.items() if not name.endswith("/few")}
     return fit_scorer(weighted, penalty=2.0, bounds=BOUNDS.get(model), most=MOST[model])
 
 

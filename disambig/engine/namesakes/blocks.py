@@ -129,6 +129,7 @@ class Blocks:
         windows = max(context.seen.shape[0] + 1, by_hand.FEWEST_WINDOWS)
         rarity = np.log(windows / np.maximum(context.frequency, 1)) ** by_hand.RARITY_POWER
         worth = np.array(by_hand.FAMILY_WORTH)[context.family]
+        worth[context.family == Family.PEOPLE] *= by_hand.NAMED_IN_PROSE if context.has_prose else 1
         worth[(context.family == Family.WORDS) & (context.frequency == 1)] *= by_hand.LONE_WORD_WORTH
         return np.asarray(rarity * worth * np.minimum(context.lifts / by_hand.KIND_FULL_LIFT, 1)[context.kind])
 
@@ -160,12 +161,17 @@ class Blocks:
         """For each feature, its part in the direction of the file's average window."""
         sample = self.context.seen[:: self.context.seen.shape[0] // SAMPLE + 1]
         average = unit(with_values(sample, self.weights[sample.indices])).sum(axis=0)
-        return np.asarray(average / (np.linalg.norm(average) or 1)) * (1 - by_hand.OWN_BACKGROUND * self.narrowness)
+        return np.asarray(average / (np.linalg.norm(average) or 1))
 
     @cached_property
-    def narrowness(self) -> float:
-        """From 0 to 1: how far the file is about one name. Its average window is then largely that name's own."""
-        return float(np.interp(np.linalg.norm(self.sizes) / self.context.seen.shape[0], by_hand.NARROW, (0, 1)))
+    def smallness(self) -> float:
+        """0 for a file of a thousand windows or more. Among fewer, even the rarest feature is not very rare."""
+        return float(np.log(max(1000 / self.context.seen.shape[0], 1)))
+
+    @cached_property
+    def filling(self) -> Floats:
+        """For each block, from 0 to 1: how far it makes the file, so that what is frequent there is its bearers' own."""
+        return np.interp(self.sizes / self.context.seen.shape[0] * (1 + self.smallness), by_hand.FILLING, (0, 1))
 
 
 def _observations(draft: Draft, window: Index, block: Index) -> tuple[Index, Index, Index, Index]:

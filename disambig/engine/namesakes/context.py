@@ -7,7 +7,7 @@ one or two kinds for each other column. A kind is used only if two windows of on
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import chain
@@ -143,8 +143,10 @@ class RowContext:
     """The windows of some tables, and their text. It is read on demand, and no decision changes it: keep it."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
-        self.tables = tables
-        self._first_rows = np.cumsum([0, *(len(table.row_numbers) for table in tables)])
+        self.tables = [
+            table if _names_people(table) else replace(table, columns=(), row_numbers=()) for table in tables
+        ]
+        self._first_rows = np.cumsum([0, *(len(table.row_numbers) for table in self.tables)])
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -204,6 +206,10 @@ class RowContext:
                 for start in range(0, len(cell) * (len(cell) >= by_hand.PROSE_LENGTH), length):
                     texts[window + start // length] += " " + cell[max(0, start - margin) : start + length + margin]
         return texts
+
+
+def _names_people(table: Table) -> bool:
+    return any(column.role in NAME_ROLES for column in table.columns)
 
 
 def sample_of(cells: Sequence[str]) -> list[str]:
@@ -279,6 +285,10 @@ class Context:
     def frequency(self) -> Index:
         """How many windows have each feature."""
         return np.bincount(self.seen.indices, minlength=self.seen.shape[1])
+
+    @property
+    def has_prose(self) -> bool:
+        return any(isinstance(kind, TextKind) and not kind.header for kind in self.kinds)
 
     def describe(self, feature: int) -> str:
         """In plain words; empty for what a reader would not accept as a reason."""

@@ -12,8 +12,7 @@ import numpy as np
 
 from disambig.engine.dates import life_years, row_years, years
 from disambig.engine.lexicon.headers import bearer, means, terms
-from disambig.engine.names import Floats
-from disambig.engine.namesakes.draft import Draft
+from disambig.engine.namesakes.draft import FREE, Draft
 from disambig.engine.namesakes.matrices import Index, Mask, distinct_counts
 from disambig.engine.namesakes.prior import name_shares
 from disambig.engine.numbering import paired
@@ -69,11 +68,6 @@ class Lifetimes:
             np.count_nonzero(_spans(person, one, len(share)) >= by_hand.ACTIVE_YEARS) for one in (own, anyone)
         )
         return bool(seen <= by_chance / 4 if by_chance >= 8 else not lists_works and seen <= 2)
-
-    def spans(self, person: Index) -> Floats:
-        """For each person, the years between its first and its last deed. `person` is each mention's."""
-        at = (person != AMBIGUOUS) & (self.active > 0)
-        return _spans(person[at], self.active[at], len(self.draft.persons)).astype(float)
 
     def possible_years(self) -> tuple[Index, Index]:
         """For each person, the first and the last year in which it can have acted."""
@@ -141,11 +135,29 @@ class Lifetimes:
         eras = sorted((mentions[era] for era in _cut(others, year)), key=len, reverse=True)
         parts = [mentions[is_own], *eras] if life else eras
         if len(parts) == 2 and len(parts[1]) == 1 and len(parts[0]) >= by_hand.YEAR_TYPO_ROWS:
-            groups = tuple(ContextGroup(part.tolist(), (_period(self.active[part]),)) for part in parts)
-            self.draft.splits.append(Split(person, groups, 0.5))
-            self.draft.doubt(parts[1], 0.5)
+            self._ask(person, parts, 0.5)
             return []
         return parts if len(parts) > 1 else []
+
+    def ask_about_gaps(self) -> None:
+        """A name that falls silent for a generation is asked about, and is never split for that alone."""
+        draft = self.draft
+        at = np.flatnonzero((draft.person != AMBIGUOUS) & (self.active > 0) & (self.born + self.died == 0))
+        if not len(at) or np.ptp(self.active[at]) < by_hand.GENERATION_YEARS:
+            return
+        at = at[np.lexsort((self.active[at], draft.person[at]))]
+        person = draft.person[at]
+        for cut in np.flatnonzero((np.diff(self.active[at]) >= by_hand.GENERATION_YEARS) & (np.diff(person) == 0)) + 1:
+            start, stop = np.searchsorted(person, [person[cut], person[cut] + 1])
+            is_long = self.active[at[stop - 1]] - self.active[at[start]] >= by_hand.CAREER_YEARS
+            if is_long and (draft.pinned[at[start:stop]] == FREE).any():
+                parts = sorted((at[start:cut], at[cut:stop]), key=len, reverse=True)
+                self._ask(int(person[cut]), parts, by_hand.GRANDCHILD)
+
+    def _ask(self, person: int, parts: list[Index], probability: float) -> None:
+        groups = tuple(ContextGroup(sorted(part.tolist()), (_period(self.active[part]),)) for part in parts)
+        self.draft.splits.append(Split(person, groups, probability))
+        self.draft.doubt(parts[1][self.draft.pinned[parts[1]] == FREE], 1 - probability)
 
     def give_to_persons(self) -> None:
         born, died = self._lives()

@@ -144,18 +144,13 @@ class Groups:
         whole = totals(row, products, count)
         cosine = (whole - self._usual[group] * self._usual[other]).clip(0)
         values = totals(row, products * (self.blocks.context.family[feature] == Family.VALUES), count)
-        windows = self.blocks.context.seen.shape[0]
-        share = self.blocks.sizes[self.block[group]] / windows
-        smallness = np.log(max(1000 / windows, 1))  # among few rows, even the rarest feature is not very rare
         return {
             "likeness": np.log(cosine + 0.01),
             "only values in common": values / (whole + 1e-9),
             "size": np.log(self.size[group]),
             "other's size": np.log(self.size[other]),
             "common name": self.blocks.commonness[self.block[group]],
-            "small file": smallness,
-            "small file that the name fills": smallness * np.interp(share, by_hand.FILLING, (0, 1)),
-            "file of one name": self.blocks.narrowness,
+            "small file": self.blocks.smallness * (1 - self.blocks.filling[self.block[group]]),
         }
 
     def _feature(self, matrix: Matrix) -> Index:
@@ -165,7 +160,8 @@ class Groups:
     def _usual(self) -> Floats:
         """Each group's cosine with the file's average window, which explains some likeness."""
         parts = self.vectors.data * self.blocks.background[self._feature(self.vectors)]
-        return totals(row_of(self.vectors), parts, len(self.size))
+        own = by_hand.OWN_BACKGROUND * self.blocks.filling[self.block]
+        return totals(row_of(self.vectors), parts, len(self.size)) * (1 - own)
 
     @cached_property
     def _holders(self) -> Matrix:

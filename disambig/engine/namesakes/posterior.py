@@ -22,9 +22,8 @@ SIZES = np.array([1, 2, 3, 5, 10, 20]) - 0.01  # the least of each class of side
 class Posterior:
     """It is reckoned on a clustering without pins, so that no answer changes the verdict on a name."""
 
-    def __init__(self, clustering: Clustering, spans: Floats) -> None:
-        """`spans` has the years that each block's rows span."""
-        self.clustering, self.spans, self.models = clustering, spans, clustering.models
+    def __init__(self, clustering: Clustering) -> None:
+        self.clustering, self.models = clustering, clustering.models
         self.groups, self.blocks = clustering.groups, clustering.groups.blocks
         self._second = np.flatnonzero(np.arange(len(self.groups.size)) == self.groups.first + 1)
         self._block = self.groups.block[self._second]  # of the names that have side groups
@@ -32,13 +31,31 @@ class Posterior:
     @cached_property
     def several(self) -> Floats:
         """For each block, the log-odds that it is several people."""
-        features = self._of_names()
-        self.models.witness("several", features, groups=self.groups, second=self._second)
-        features = self._among_other_names(self.models["several"].log_odds(features))
+        features = {"by itself": self._by_itself, "other names": (logit(self._others) + 1).clip(0, 1.5)}
         self.models.witness("crowded", features, groups=self.groups, second=self._second)
         odds, several = self.models["crowded"].log_odds(features), np.full(len(self.blocks.sizes), -np.inf)
         several[self._block] = np.where(self._is_everywhere(), np.minimum(odds, by_hand.EVERYWHERE), odds)
         return several
+
+    @cached_property
+    def is_several(self) -> Mask:
+        """For each block, whether that is sure enough to act on."""
+        least = np.ones(len(self.several))
+        least[self._block] = np.interp(self._others, by_hand.SPLITS_USUAL, by_hand.SPLIT_NAME)
+        return np.asarray(logistic(self.several) >= least)
+
+    @cached_property
+    def _by_itself(self) -> Floats:
+        features = self._of_names()
+        self.models.witness("several", features, groups=self.groups, second=self._second)
+        return self.models["several"].log_odds(features)
+
+    @cached_property
+    def _others(self) -> Floats:
+        """The share of the other names that fall apart which are several people. In a search by name it is high."""
+        weight = self.groups.block_size[self._second].clip(max=30) * self.blocks.stands_for[self._block]
+        several = weight * logistic(self._by_itself)
+        return np.asarray((several.sum() - several + 3) / (weight.sum() - weight + 20))
 
     def _of_names(self) -> Features:
         blocks, groups, second, block = self.blocks, self.groups, self._second, self._block
@@ -56,7 +73,6 @@ class Posterior:
             "an unrelated circle": self._strangest()[second - 1],
             "common name in full rows": (blocks.commonness[block] - 1).clip(0) * max(np.log1p(blocks.breadth) - 2, 0),
             "in most rows": (in_rows - 0.25).clip(0),
-            "years": (self.spans[block] - 30).clip(0, 60) / 30,
             "a row a person": is_list,
             "bearers in a list": is_list * np.log(blocks.bearers[block] / recurring + 0.001),
         }
@@ -68,13 +84,6 @@ class Posterior:
         strangest = np.zeros(len(groups.size))
         np.maximum.at(strangest, groups.first, is_unrelated * (unusual - 2).clip(0) * np.log(groups.size.clip(1, 20)))
         return strangest
-
-    def _among_other_names(self, odds: Floats) -> Features:
-        """Where most names that fall apart are several people, as in a search by name, the others are too."""
-        weight = self.groups.block_size[self._second].clip(max=30) * self.blocks.stands_for[self._block]
-        several = weight * logistic(odds)
-        others = logit((several.sum() - several + 3) / (weight.sum() - weight + 20))
-        return {"by itself": odds, "other names": (others + 1).clip(0, 1.5)}
 
     def _is_everywhere(self) -> Mask:
         """More circles than a name can have bearers are one person, such as a director who is copied on everything."""

@@ -30,7 +30,7 @@ class Splitting:
         self.described, self.another = Described(groups), posterior.another(self.clustering)
         self.several = logistic(posterior.several)
 
-        is_several = ((self.several >= by_hand.SPLIT_NAME) | insist)[groups.block] & (not is_bare)
+        is_several = (posterior.is_several | insist)[groups.block] & (not is_bare)
         is_blank = (np.diff(groups.counts.indptr) == 0) & groups.blocks.context.lifts.any()  # it may be anyone's
         is_another = ((self.another >= by_hand.ANOTHER_PERSON) | insist) & ~is_blank
         self.is_person = (groups.pinned != FREE) | ~groups.is_side | (is_several & is_another)

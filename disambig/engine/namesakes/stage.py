@@ -52,6 +52,8 @@ def use_context(
     if may_split:
         stage.tell_namesakes_apart(vigilance)
     stage.settle_short_forms()
+    if may_split:
+        lifetimes.ask_about_gaps()
     lifetimes.give_to_persons()
     return draft.finished()
 
@@ -79,7 +81,7 @@ class _Stage:
         block = form_blocks(self.draft)
         blocks = Blocks.of(self.draft, self.window, block, self._context(block), self.insist)
         if len(blocks.block):
-            posterior = Posterior(Clustering.of(blocks, self.models, vigilance), self.lifetimes.spans(block))
+            posterior = Posterior(Clustering.of(blocks, self.models, vigilance))
             Splitting(self.draft, posterior, self.insist, is_bare=not (self.rows.kinds or self.lifts.any())).carry_out()
 
     def settle_short_forms(self) -> None:

@@ -1,7 +1,7 @@
 import numpy as np
 
 from disambig.engine.constraints import Constraints
-from disambig.engine.namesakes.context import PeopleKind, TextKind, stems, whole
+from disambig.engine.namesakes.context import PeopleKind, RowContext, TextKind, stems, whole
 from disambig.engine.propose import Kept, propose
 from disambig.engine.weights import by_hand
 from tests.teams import known, table, team_rows, tracker
@@ -47,3 +47,8 @@ def test_a_kept_context_gives_the_same_proposal():
     again, afresh = propose(tables, answered, kept=kept), propose(tables, answered)
     assert again.persons == afresh.persons
     assert np.array_equal(again.confidence, afresh.confidence)
+
+
+def test_a_table_that_names_nobody_is_no_context():
+    named, pictures = table(tracker(2)), table([("a.jpg", "Unit 0")] * 500, ("File", "Unit"), people=0)
+    assert len(RowContext([pictures, named])) == len(named.row_numbers)

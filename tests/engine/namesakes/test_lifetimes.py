@@ -97,3 +97,10 @@ def test_life_years(text, expected):
 )
 def test_the_year_of_a_date(text, expected):
     assert year(text) == expected
+
+
+def test_a_silence_of_a_generation_is_asked_about_and_not_split():
+    result = dated([("John Whitaker", year) for year in ("1897", "1920", "1908", "1958", "1960")])
+    (split,) = result.splits(0)
+    assert split.probability >= 0.2
+    assert [group.marks for group in split.groups] == [("1897 to 1920",), ("1958 to 1960",)]
