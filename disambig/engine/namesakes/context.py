@@ -121,7 +121,7 @@ class PeopleKind:
     def of(cls, window: Index, feature: Index, shape: tuple[int, int], name_of: Callable[[int], str]) -> "PeopleKind":
         """A crowded window keeps only its rarest recurring people, so that no work grows with the square of a list."""
         seen = incidence(window, feature, shape)
-        if np.diff(seen.indptr).max() > by_hand.MOST_COMPANY:
+        if np.diff(seen.indptr).max(initial=0) > by_hand.MOST_COMPANY:
             counts = np.bincount(seen.indices)
             rank = np.argsort(np.argsort(np.where(counts > 1, counts, shape[0] + 1), kind="stable"))
             ranked = Matrix((seen.indices + 1, rank[seen.indices], seen.indptr), (shape[0], len(rank))).sorted_indices()

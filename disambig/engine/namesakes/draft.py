@@ -31,12 +31,13 @@ class Reasons(Sequence[str]):
 
     def __init__(self, by_name: Sequence[str]) -> None:
         self._batches: list[Wording] = [lambda: by_name]
+        self._worded = cache(lambda batch: self._batches[batch]())
         self._batch = np.zeros(len(by_name), dtype=np.int32)
         self._place = np.arange(len(by_name), dtype=np.int32)
 
     def give(self, mentions: Index, wording: Wording) -> None:
         self._batch[mentions], self._place[mentions] = len(self._batches), np.arange(len(mentions))
-        self._batches.append(cache(wording))
+        self._batches.append(wording)
 
     def __len__(self) -> int:
         return len(self._batch)
@@ -44,10 +45,10 @@ class Reasons(Sequence[str]):
     def __getitem__(self, at: Any) -> Any:
         if isinstance(at, slice):
             return [self[one] for one in range(len(self))[at]]
-        return self._batches[self._batch[at]]()[self._place.item(at)]
+        return self._worded(self._batch.item(at))[self._place.item(at)]
 
     def __iter__(self) -> Iterator[str]:
-        batches = [wording() for wording in self._batches]
+        batches = list(map(self._worded, range(len(self._batches))))
         return (batches[batch][place] for batch, place in zip(self._batch.tolist(), self._place.tolist(), strict=True))
 
 

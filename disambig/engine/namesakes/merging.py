@@ -53,7 +53,8 @@ def bursts(blocks: Blocks, vigilance: float) -> Index:
     """Each observation's burst. ART1 knows no weights, so it sees only the features that are not faint."""
     weights = blocks.weights[blocks.feature[blocks.seen.indices]]
     telling = with_values(blocks.seen, weights >= by_hand.BURST_FEATURE * weights.sum() / max(1, len(weights)))
-    at = np.flatnonzero((blocks.sizes[blocks.block] >= by_hand.BURST_ROWS) & (np.diff(telling.indptr) > 0))
+    may_mislead = (blocks.sizes >= by_hand.BURST_ROWS) & (blocks.bearers < by_hand.BURST_BEARERS)
+    at = np.flatnonzero(may_mislead[blocks.block] & (np.diff(telling.indptr) > 0))
     labels: list[int] = []
     for _, rows in groupby(zip(blocks.block[at].tolist(), feature_lists(telling[at]), strict=True), lambda row: row[0]):
         learn = cache(Categories(vigilance).learn)  # a row that is repeated exactly has nothing to teach

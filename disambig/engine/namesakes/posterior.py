@@ -92,7 +92,8 @@ class Posterior:
         most = by_hand.FAMILY_BEARERS + blocks.share[block] * (
             population + by_hand.CLUSTERED * np.count_nonzero(blocks.sizes)
         )
-        return np.asarray(totals(self.groups.first, self.groups.size > SIZES[1], 0)[self._second - 1] > most)
+        circles = totals(self.groups.first, self.groups.size > SIZES[1], 0)[self._second - 1]
+        return np.asarray((circles > most) & (self._others < by_hand.SPLITS_USUAL[1]))
 
     def another(self, pinned: Clustering) -> Floats:
         """For each group, the probability that it is a person of its own, if its name is several people's."""
@@ -118,6 +119,7 @@ class Posterior:
             "doubt of its joins, if split": doubt * is_split,
             "bearers": np.log(blocks.bearers[blocks.block] + 0.001),
             "split": is_split,
+            "unsplit though several": (several + 2).clip(0) * ~is_split,
             "left with the main group": is_left,
             "left though several": (several + 8) * is_left,
             "size": np.log(pinned.groups.size[group]),

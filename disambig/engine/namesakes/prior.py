@@ -49,7 +49,7 @@ def _shares(parts: list[str], listed: Callable[[str], float]) -> Floats:
     """The share of people with each part: by the word lists, or by this file's other persons if that is more."""
     distinct, part = numbered(parts)
     keys, key = numbered(map(fold, distinct))
-    in_file = (np.bincount(key[part]) - by_hand.FAMILY_BEARERS) / (len(parts) + by_hand.LISTS_WORTH)
+    in_file = (np.bincount(key[part]) - 1) / (len(parts) + by_hand.LISTS_WORTH)
     shares = [
         max(listed(one), own) if one else by_hand.ONE_WORD_SHARE
         for one, own in zip(keys, in_file.tolist(), strict=True)

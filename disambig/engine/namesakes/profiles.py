@@ -48,12 +48,12 @@ class Profiles:
         """For each window and person. The `hidden` feature is the mention itself."""
         return np.asarray(self._scores(window, person, hidden) @ self._weights)
 
-    def questions(self, window: Index, hidden: Index) -> Matrix:
+    def questions(self, window: Index) -> Matrix:
         """A row for each window. Its product with a row of `answers`, plus `when_silent`, is the log ratio."""
         rows = self.context.seen[window]
         kind = self.context.kind[rows.indices]
         weights = self._weights[kind] / np.sqrt(self._breadth[by_row(rows, window), kind])
-        return with_values(rows, weights * (rows.indices != by_row(rows, hidden)))
+        return with_values(rows, weights)
 
     @cached_property
     def answers(self) -> Matrix:

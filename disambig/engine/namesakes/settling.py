@@ -43,7 +43,7 @@ class Rows:
     profiles: Profiles
     lifetimes: Lifetimes
     window: Index  # for each mention
-    hidden: Index  # for each mention: the feature that is the mention itself
+    hidden: Index  # for each mention: its own person, who is no evidence for it
 
     def reasons(self, mentions: Index, person: Index) -> list[str]:
         return self.profiles.reasons(self.window[mentions], person, self.hidden[mentions])
@@ -117,7 +117,7 @@ class ShortForms:
     def _factors(self) -> tuple[Matrix, Matrix]:
         """Mentions by features, and features by candidates, where each tuple of candidates has features of its own."""
         rows = self.rows
-        questions, keys = own_columns(rows.profiles.questions(self.window, rows.hidden[self.mentions]), self.which)
+        questions, keys = own_columns(rows.profiles.questions(self.window), self.which)
         answers = rows.profiles.answers[self.person]
         wanted = paired(by_row(answers, self.owner), answers.indices)
         column = np.searchsorted(keys, wanted)

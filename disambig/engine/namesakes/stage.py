@@ -95,23 +95,16 @@ class _Stage:
         person, appearances = self.draft.person.copy(), self._appearances()
         repeats = 1 - appearances.nnz / (np.count_nonzero(person != AMBIGUOUS) + 1)
         profiles = Profiles(self._context(person), appearances, repeats)
-        return Rows(profiles, self.lifetimes, self.window, self._as_features(person))
+        return Rows(profiles, self.lifetimes, self.window, person)
 
     def _context(self, person: Index) -> Context:
         return Context([self._people(person), *self.texts], self.lifts)
 
     def _people(self, person: Index) -> PeopleKind:
-        persons, spellings = tuple(self.draft.persons), self.draft.mentions.spellings
-
-        def name_of(at: int) -> str:
-            return persons[at].display if at < len(persons) else spellings[at - len(persons)].text
-
-        shape = len(self.rows), len(persons) + len(spellings)
-        return PeopleKind.of(self.window, self._as_features(person), shape, name_of)
-
-    def _as_features(self, person: Index) -> Index:
-        """Each mention as a feature of its window: its person, or its spelling where it has none."""
-        return np.where(person == AMBIGUOUS, len(self.draft.persons) + self.draft.mentions.spelling, person)
+        """`person` is each mention's. An ambiguous one is nobody's company."""
+        persons, linked = tuple(self.draft.persons), person != AMBIGUOUS
+        shape = len(self.rows), len(persons)
+        return PeopleKind.of(self.window[linked], person[linked], shape, lambda at: persons[at].display)
 
     def _appearances(self) -> Matrix:
         linked = self.draft.person != AMBIGUOUS

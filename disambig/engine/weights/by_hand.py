@@ -80,7 +80,7 @@ REPEATING = (0.05, 50)  # the bounds of the ratio for someone whom the row names
 SETTLED_BY_ROW = 0.95  # the probability at which a row settles a short form: a wrong link costs more than a question
 SUREST_BY_ROW = 0.999  # no row is proof
 JOINED_DUPLICATE = 0.8  # the probability at which two similar names are joined, the same as for a link by name
-MOST_CANDIDATES = 40  # nobody reads a longer list
+MOST_CANDIDATES = 20  # nobody reads a longer list
 
 # Namesakes: how many people bear a name.
 
@@ -105,7 +105,7 @@ SAMPLED_ROWS = 8000  # of unsuspected names, which are clustered to measure the 
 SWAMPING = 3  # a short form this much more frequent than its candidates together is other people too
 VIGILANCE = 0.6  # three features in five: the rows of one trip still differ in day and subject
 BURST_FEATURE = 0.5  # ART1 sees the features with at least this share of the usual weight
-BURST_ROWS = 8  # a name with fewer has too few for a burst to mislead
+BURST_ROWS, BURST_BEARERS = 8, 0.3  # no burst misleads about a name with fewer rows, or with more expected bearers
 FILLING = (0.4, 0.8)  # the share of the rows from which a name begins, and comes wholly, to make the file
 OWN_BACKGROUND = 0.4  # the part of such a file's average window that is the name's main bearer, and no chance
 PARTNER_PULL = 0.1  # the power of a group's size in choosing it: of two equally near ones, the larger is likelier
