@@ -190,7 +190,8 @@ def _edit(request: Request, person: Person, key: str) -> PersonForm | None:
             report(request, store.edit(origin(request, "person"), {key: form.changes()}))
             return None
         except store.Refused as refusal:
-            reason = " ".join([str(refusal), *(f"{one.user}: {one}." for one in refusal.decisions[:3])])
+            others = (f"{one.user}: {one}." for one in refusal.decisions[:3] if str(one) not in str(refusal))
+            reason = " ".join([str(refusal), *others])
     return form.again(reason)
 
 
@@ -200,12 +201,12 @@ def _decide(request: Request, generation: Generation, person: Person, key: str) 
     if "context" in request.POST:
         context, _, shown = request.POST["context"].partition("-")
         mentions = mentions.filter(context=number(context) or 0)
-    if action == "confirm":
-        decide(request, store.confirm, by, [key])
-    elif action == "split chosen":
+    if action == "split chosen":
         decide(request, store.split, by, key, request.POST.getlist("ref"))
     elif _digest(_places(mentions)) != shown and not is_repeated(by):
         messages.warning(request, STALE)
+    elif action == "confirm":
+        decide(request, store.confirm, by, [key])
     elif action == "not a person":
         decide(request, store.remove, by, [key])
     elif narrowing and narrowing == Narrowing(narrowing.spelling, by=narrowing.by):

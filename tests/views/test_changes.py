@@ -46,3 +46,9 @@ def test_a_row_that_has_gone_is_shown_from_its_earlier_version(page_of, asked):
     asked.upload(["Ida Lang"])
     (line,) = page_of(decision)["mentions"]
     assert (line.row.number, line.row.table.live, line.after.name) == (9, False, "not a person")
+
+
+def test_a_move_between_namesakes_gives_the_id(client, asked):
+    decision = store.split(asked.origin(), asked.person("Peter Marsh").key, [asked.mention("Peter Marsh").ref])
+    page = client.get(reverse("undo", args=[asked.project.pk, decision.pk]))
+    assert f"(another: {decision.subjects.first().key})" in page.text

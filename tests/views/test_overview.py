@@ -44,3 +44,9 @@ def test_it_estimates_no_errors_for_a_method_without_probabilities(client, sheet
     sheet.project.method = "baseline"
     sheet.project.save(update_fields=["method"])
     assert "to the wrong person" not in client.get(address).text
+
+
+def test_an_empty_index_leads_to_the_files_and_not_to_an_export(client, sheet):
+    store.remove(sheet.upload(["Helen Ward"]).origin(), [sheet.person("Helen Ward").key])
+    page = overview(client, sheet.project).text
+    assert "The index is empty" in page and "Next: export" not in page

@@ -70,7 +70,7 @@ def test_a_merged_id_redirects(client, address, sheet):
 
 
 def test_it_confirms_and_marks_later_mentions_as_new(client, address, sheet):
-    client.post(address, {"action": "confirm"})
+    press(client, address, "confirm")()
     assert client.get(address).context["new"] == 0
     sheet.upload([*CELLS, "Peter Novak"], [*Row.objects.order_by("id").values_list("key", flat=True), None])
     assert [mention.row.number for mention in client.get(address, {"new": ""}).context["mentions"]] == [6]
@@ -180,3 +180,16 @@ def test_a_name_that_is_spread_over_columns_is_shown_whole_in_its_row(client, sh
     key = sheet.upload_columns(parts).person("Helen Ward").key
     text = client.get(reverse("person", args=[sheet.project.pk, key])).text
     assert re.findall(r'header">(\w+)</span> <bdi>([^<]+)', text) == [("Name", "Helen Ward"), ("Town", "Cork")]
+
+
+def test_confirming_is_refused_if_the_mentions_are_no_longer_those_shown(client, address, sheet):
+    confirm = press(client, address, "confirm")
+    store.assign(sheet.origin(), [sheet.mention("Ida Lang").ref], sheet.person("Peter Novak").key)
+    assert "These mentions have changed" in confirm().text
+    assert not sheet.person("Peter Novak").confirmed
+
+
+def test_a_refused_edit_names_the_decision_in_its_way_once(client, address, sheet):
+    page = client.get(address)
+    store.edit(sheet.origin(), {sheet.person("Peter Novak").key: {"note": "tenor"}})
+    assert save(client, page, note="bass").text.count("Edited Peter Novak") == 1
