@@ -1,6 +1,7 @@
 import pytest
 from django.apps import apps
 from django.urls import reverse
+from django.utils.html import strip_tags
 from django.utils.timezone import now
 
 from disambig import jobs, store
@@ -91,7 +92,7 @@ def test_it_outlasts_answers_runs_and_uploads(sheet, client):
         store.discard(generation)
     page = client.get(reverse("audit", args=[sheet.project.pk, audit.pk]))
     assert [one.text for one in page.context["own"].mentions] == ["Ann Lee"]
-    assert page.text.count("Lund") == 2
+    assert strip_tags(page.text).count("Lund") == 2
 
 
 def test_undo_brings_the_same_mention_back(audit, client, url):

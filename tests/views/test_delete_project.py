@@ -49,8 +49,8 @@ def test_a_large_project_is_out_of_reach_at_once_and_a_worker_removes_it(delete,
 
 
 def test_nothing_is_left_by_a_run_that_was_going(delete, project, monkeypatch, storage):
-    write = generations.store
-    monkeypatch.setattr(generations, "store", lambda *values: (delete(), jobs.recover(), write(*values)))
+    write = generations._write_ahead
+    monkeypatch.setattr(generations, "_write_ahead", lambda *values: (delete(), jobs.recover(), write(*values)))
     assert store.run_now(project).state == "cancelled"
     jobs.recover()
     assert (left(), storage()) == ([], [])
