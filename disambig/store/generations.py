@@ -36,6 +36,7 @@ from disambig.store.enforcing import enforce
 from disambig.store.lookups import last_decision, read_entries
 from disambig.store.rows import Rows
 from disambig.store.tables import Source, refresh_years
+from disambig.table import NAME_ROLES
 from disambig.table import Role
 
 READING, STORING = "Reading the tables", "Storing the index"
@@ -124,7 +125,8 @@ def prepare(project: Project, settings: Settings, progress: Callable[[str], None
     source = _kept.load(tables)
     placed, ids = place(resolve(_kept.log(project, through)), source.places), Ids(_kept.ids(live), source.places)
     proposal = engine.propose(source.tables, placed.constraints, settings, progress, _kept.stages)
-    if tables and not len(proposal.mentions) and not proposal.mentions.unlikely and not through:
+    ticked = any(column.role in NAME_ROLES for table in source.tables for column in table.columns)
+    if ticked and not len(proposal.mentions) and not proposal.mentions.unlikely and not through:
         raise InputError("No names of people were found. Check which columns hold people.")
     progress(STORING)
     index = apply(proposal, placed, ids.carry)

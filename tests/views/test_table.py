@@ -91,12 +91,13 @@ def test_a_refused_form_keeps_what_was_chosen(client, dated):
     assert [one["chosen"] for one in page.context["roles"]["open"]] == ["date", "ignored", "first", "people"]
 
 
-def test_unticking_the_last_person_column_is_warned_of_first(client, table):
+def test_unticking_the_last_person_column_is_warned_of_first(client, table, sheet):
     form = {f"role:{table.columns.first().pk}": "ignored"}
     assert "No column would hold people" in client.post(table.url, form).text
     assert table.columns.first().role == "people"
     client.post(table.url, form | {"sure": ""})
     assert table.columns.first().role == "ignored"
+    assert sheet.run().export()[1] == []
 
 
 @pytest.mark.parametrize("role", ["context", "ignored"])
