@@ -63,7 +63,7 @@ class _Asker:
         spans = dict(zip(unsettled.tolist(), spans_of(mentions, unsettled), strict=True))
         alike, moving = defaultdict(list), cache(self._moving)
         for at, spelling in zip(spans, mentions.spelling[unsettled].tolist(), strict=True):
-            alike[mentions.spellings[spelling].text].append(at)
+            alike[mentions.spellings[spelling].whole].append(at)
         for text, own in alike.items():
             ranked = [proposal.candidates.get(at, ()) for at in own]
             gains = [moving(candidates[:OFFERED]) for candidates in ranked]

@@ -12,7 +12,7 @@ from django.db.models import Q
 from disambig.decisions.anchors import Anchor, Scope
 from disambig.decisions.kinds import Subject
 from disambig.engine.mentions import read_name
-from disambig.engine.names import Name
+from disambig.engine.names import Name, whole
 from disambig.models import Column, Decision, Generation, Kind, Question, Row, SetAside, Status
 from disambig.models.queries import among
 from disambig.store import checks
@@ -198,6 +198,7 @@ def _free_span(desk: Desk, span: TextSpan, own: int | None = None) -> Anchor:
 
 
 def _quoted(anchors: Sequence[Anchor]) -> str:
-    if len({anchor.text for anchor in anchors}) > 1:
-        return f"“{anchors[0].text}” (with {len(anchors) - 1:,} more)"
-    return f"“{anchors[0].text}”" + (f" ({len(anchors):,} mentions)" if len(anchors) > 1 else "")
+    first, *others = dict.fromkeys(whole(anchor.text, Name(*anchor.name)) for anchor in anchors)
+    if others:
+        return f"“{first}” (with {len(anchors) - 1:,} more)"
+    return f"“{first}”" + (f" ({len(anchors):,} mentions)" if len(anchors) > 1 else "")

@@ -1,6 +1,7 @@
 """The text of a name that is spread over columns is only its last name. No decision may take it for the whole."""
 
 import pytest
+from django.urls import reverse
 
 from disambig import store
 from disambig.engine.names import Name
@@ -58,3 +59,10 @@ def test_a_column_that_a_new_version_adds_belongs_to_the_name_beside_it(sheet):
     parts = [("Peter", "first"), ("Hugo", "middle"), ("Novak", "last"), ("Helen", "first"), ("Ward", "last")]
     sheet.upload_columns([Column(text, [text], Role(role)) for text, role in parts], column_keys=[1, 5, 2, 3, 4])
     assert [sheet.who(last)[0] for last in ("Novak", "Ward")] == ["Peter Hugo Novak", "Helen Ward"]
+
+
+def test_a_question_and_its_answer_give_the_whole_name(client, sheet):
+    assert {one.data["text"] for one in sheet.questions("ambiguous")} == {"J. Smith"}
+    assert "Who is “<bdi>J. Smith</bdi>”?" in client.get(reverse("queue", args=[sheet.project.pk])).text
+    answer = store.assign(sheet.origin(), [sheet.mention("Smith", 2).ref], sheet.person("John Smith").key)
+    assert answer.summary == "“J. Smith” is John Smith"

@@ -216,6 +216,11 @@ def test_it_renames_a_garbled_name(screen, asked):
     assert asked.who("Renate Muller")[0] == "Renate Müller"
 
 
+def test_a_mention_that_nobody_asked_about_is_offered_the_bearers_of_its_surname(screen, asked):
+    options = screen(mention=asked.mention("Logan Sullivan").ref).card.options
+    assert sorted(one.person.name for one in options) == ["Arthur Sullivan", "Logan Sullivan"]
+
+
 def test_any_mention_can_be_corrected(screen, asked):
     page = screen(mention=asked.mention("Helen Ward").ref)
     page.send("correct", text="Helen Ward", first="Ward", last="Helen")

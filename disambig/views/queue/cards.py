@@ -8,7 +8,7 @@ from disambig.store import Refused, with_rows
 from disambig.store.cells import Cells
 from disambig.views.queue.offers import Offer, digest, offers
 from disambig.views.queue.on_persons import ColumnCard, PairCard, SplitCard, column_card, pair_card, split_card
-from disambig.views.queue.options import DIGITS, Option, likeliest
+from disambig.views.queue.options import DIGITS, Option, likeliest, search
 
 UNASKED = "mention"  # in place of a queue
 
@@ -40,6 +40,11 @@ class MentionCard:
     @property
     def text(self) -> str:
         return str(self.mention.group.text if self.mention else self.question.data["text"])
+
+    @property
+    def name(self) -> str:
+        """The text, or all of a name that is spread over columns."""
+        return self.mention.group.whole if self.mention else self.text
 
     @property
     def person(self) -> Person | None:
@@ -94,4 +99,6 @@ def card_on_mention(generation: Generation, ref: str) -> MentionCard | None:
 def _mention_card(generation: Generation, question: Question) -> MentionCard:
     mention = with_rows([question.mention_id])[question.mention_id] if question.mention_id else None
     options = likeliest(generation, question.data.get("candidates", ()))
+    if mention and not options and question.queue == UNASKED:
+        options = search(generation, mention.group.last or mention.group.first)
     return MentionCard(question, mention, options, offers(generation, question, mention))
