@@ -8,6 +8,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -22,6 +23,7 @@ from scipy.optimize import minimize
 from benchmarks import office, shapes
 from disambig.engine.columns import detect_roles
 from disambig.engine.constraints import Constraints
+from disambig.engine.lexicon.given_names import related_names
 from disambig.engine.linking.arrays import Forms
 from disambig.engine.linking.differences import CONTRADICTION, DIFFERENCES, RESPELT
 from disambig.engine.linking.features import gather_evidence
@@ -85,7 +87,7 @@ def samples(data: Path) -> dict[str, list["Sample"]]:
         made = {name: _read(Path(scratch, name)) for name in ("office", *SHAPES)}
     found |= {name: [Sample(mentions)] for name, mentions in made.items()}
     found["donors"] += entered_twice(made["donors"])
-    return found
+    return found | {"syllables": list(syllabic_registers()), "teams": list(teams(made["donors"]))}
 
 
 def _read(folder: Path) -> Labelled:
@@ -154,6 +156,36 @@ def entered_twice(register: Labelled) -> Iterator["Sample"]:
         for share in (0.003, 0.02):
             some = random.sample(register, size)
             yield Sample(some + [(_mistyped(one, random), person) for one, person in some[: round(share * size)]])
+
+
+def teams(register: Labelled) -> Iterator["Sample"]:
+    """Small files of colleagues, who also go by nicknames and monograms."""
+    random = Random(SEED)
+    nicknames = defaultdict(list)
+    for long, short, free in related_names():
+        if free and len(short) < len(long):
+            nicknames[long].append(short)
+
+    def familiar(name: Name) -> Name:
+        nickname = name._replace(first=random.choice(nicknames[name.first.lower()] or [name.first]), middle="")
+        monogram = Name(name.first[:1], name.middle[:1], name.last[:1])
+        return random.choices([name, nickname, monogram], [4, 3, 1])[0]
+
+    for size in (100, *[30] * 6, *[10] * 20, *[3] * 60):
+        team = random.sample(register, size)
+        strangers = team[: size // 5]  # they are never written in full
+        yield Sample(team[len(strangers) :] + [(Spelling("", familiar(one.name)), person) for one, person in team])
+
+
+def syllabic_registers() -> Iterator["Sample"]:
+    """Few surnames, and given names of two syllables, as in Korea: names one letter apart are different people's."""
+    random = Random(SEED)
+    syllables = ["".join(parts) for parts in product("bdghjkmnsy", ["a", "e", "i", "o", "u", "eo"], ["", "n"])]
+    for size in (300, 3000):
+        for surnames in (3, 30):
+            lasts = random.sample(syllables, surnames)
+            names = sorted({Name("".join(random.sample(syllables, 2)), "", random.choice(lasts)) for _ in range(size)})
+            yield Sample([(Spelling("", name), " ".join(name)) for name in names])
 
 
 def _mistyped(spelling: Spelling, random: Random) -> Spelling:
@@ -237,7 +269,10 @@ def train(datasets: Mapping[str, Sequence[Sample]]) -> Model:
             scorer=_fit_choices(
                 sorted(model.scorer.weights),
                 found,
-                [MOST_NOISE if name not in ("challenge", "office", *SHAPES) else 0.001 for name in datasets],
+                [
+                    MOST_NOISE if name not in ("challenge", "office", "syllables", "teams", *SHAPES) else 0.001
+                    for name in datasets
+                ],
             ),
         )
     return model

@@ -193,9 +193,10 @@ def _deletions(vocabulary: Vocabulary) -> Keyed:
 def handle_pairs(forms: Forms) -> Pairs:
     """The entries that share an address, or where `alee` or `ann.lee@example.org` is made of the other's name."""
     entries = forms.entries
+    names = set(forms.vocabulary.texts[np.unique(forms.word[:, forms.shape == Shape.FULL])])
     users = defaultdict(list)
     for at in np.flatnonzero(((forms.address != 0) | (forms.size == 1))[: len(entries)]).tolist():
-        for handle in _own_handles(entries[at]):
+        for handle in set(_own_handles(entries[at])) - names:
             users[handle].append(at)
     found = [(at, other) for alike in users.values() for at in alike for other in alike[:BLOCK]]
     for at, entry in enumerate(entries if users else ()):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cpdist
 
-from disambig.engine.lexicon import is_given_name
+from disambig.engine.lexicon import is_given_name, is_surname
 from disambig.engine.linking.arrays import WIDTH, Forms, Keys, Mask
 from disambig.engine.linking.differences import DOUBTS, RESPELT, SHORTENED, UNUSUAL, bits
 from disambig.engine.linking.normalise import Shape
@@ -148,6 +148,7 @@ class _Batch:
         yield "other words", own_words[0] & own_words[1] & ~conflict & ~(_any(a.lost_last) & _any(b.lost_last))
         # Chhagan Bhujbal is the father of Bhujbal Pankaj Chhagan.
         yield "first dropped", a.is_given[0] & (self.partner[0] > 1) & b.matched[0] & b.lost_given[1] & ~b.is_initial[1]
+        yield "first dropped", self._may_be_a_father(~ours & b.lost_given[1] & ~b.is_initial[1] & (b.size == 3))
         yield "surname only", theirs & ~b.keeps_given & ~conflict & (a.shape == Shape.LONE)
         for side, lost in ((a, ours & ~conflict), (b, theirs & ~conflict & (b.keeps_given | (a.shape != Shape.LONE)))):
             yield "first initial dropped", lost & side.lost_given[0] & side.is_initial[0]
@@ -168,6 +169,13 @@ class _Batch:
             yield "first surname", lost & ~conflict & side.keeps_last & opens
             yield "second surname", lost & ~conflict & side.keeps_last & ~opens
         yield "particle", self._particles_differ(a.keeps_last & b.keeps_last & ~ours & ~theirs)
+
+    def _may_be_a_father(self, lacks_second_word: Mask) -> Mask:
+        """Where the surname comes first, the second of three words is the son's own name."""
+        b, found = self.b, lacks_second_word & (self.a.shape == Shape.FULL)
+        names = b.vocabulary.texts[b.word[:3, found]].T
+        found[found] = [is_surname(x) and not (is_given_name(x) or is_surname(z)) for x, _, z in names]
+        return np.asarray(found)
 
     def _inner_initials(self) -> Mask:
         """W.J. for Weijing."""
@@ -193,6 +201,7 @@ class _Batch:
         other_part = _any(a.matched & (a.is_given != self.given_b))
         yield "order", _any(crosses) & (other_part | ~_any(crosses & a.is_given))
         yield "swapped", _any(crosses & a.is_given) & ~other_part
+        yield "swapped", _any(crosses) & (a.shape == Shape.INITIALS) & _any(a.is_last & self.given_b & (places > 0))
         yield "other part", other_part & ~_any(crosses)
 
     def _is_possible(self, differences: Keys) -> Mask:
@@ -204,11 +213,11 @@ class _Batch:
         all_given = (differences == bits("renamed")) & (a.shape == Shape.FULL)
         several = (self.agreeing > 1) & (a.keeps_given | b.keeps_given)  # a family shares all its surnames
         enough = whole | ~_any(b.present & ~b.matched) | by_initials | all_given | several | self._same_dates
-        initials_only = whole & (a.size > 1) & (a.matched.sum(axis=0) == a.size) & (a.shape == Shape.LONE)
+        is_monogram = whole & (a.shape == Shape.LONE) & ((a.matched & a.is_initial & ~self.initial_b).sum(axis=0) > 1)
         # Joining two words must not hide a doubt, nor make a likeness.
         joined = a.forms.is_joined[a.at], b.forms.is_joined[b.at]
         strained = joined[0] & joined[1] | (joined[0] | joined[1]) & (differences & (DOUBTS | UNUSUAL) != 0)
-        return np.asarray(((self.agreeing > 0) & enough | initials_only & ~_any(self.initial_b)) & ~strained)
+        return np.asarray(((self.agreeing > 0) & enough | is_monogram) & ~strained)
 
     def _with_handles(self, differences: Keys, possible: Mask) -> Keys:
         """A handle stands in for a name that does not fit. John and Jane Smith may each be `jsmith` somewhere."""

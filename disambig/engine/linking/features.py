@@ -28,13 +28,13 @@ class TermFrequencies:
         sounds = forms.vocabulary.sound_key[forms.word]
         name = (sounds * forms.vocabulary.is_spelt[forms.word]).sum(axis=0)
         self._keys, number = np.unique(forms.vocabulary.sound_key, return_inverse=True)
-        self._bearers, self._names = np.zeros(len(self._keys)), 0
+        self._bearers, self.names = np.zeros(len(self._keys)), 0
         # Someone may be written both in full and by initials, so the two counts are not added.
         for wanted, key in ((forms.spelt > 1, name), ((forms.spelt == 1) & (forms.size > 1), name + sounds[0])):
             at = np.flatnonzero(wanted & ~forms.is_joined)
             at = at[np.unique(key[at], return_index=True)[1]]
             counts = np.bincount(number[forms.word[:, at]].ravel(), minlength=len(self._keys))
-            self._bearers, self._names = np.maximum(self._bearers, counts), max(self._names, len(at))
+            self._bearers, self.names = np.maximum(self._bearers, counts), max(self.names, len(at))
 
     def information(self, forms: Forms, word: Index, as_given: Mask, compared: Index | int) -> Floats:
         """The log of 1/u: one in how many has this word, leaving out the `compared` names. Nothing for no word."""
@@ -42,7 +42,7 @@ class TermFrequencies:
         at = np.minimum(self._keys.searchsorted(key), len(self._keys) - 1)
         others = np.maximum((self._bearers[at] * (self._keys[at] == key))[word] - compared, 0) + by_hand.RELATIVES
         expected = others + by_hand.LEXICON_WEIGHT * _listed_shares(forms, word)[as_given.astype(np.int8), word]
-        return np.asarray(np.log((self._names + by_hand.LEXICON_WEIGHT) / expected) * (word > 0))
+        return np.asarray(np.log((self.names + by_hand.LEXICON_WEIGHT) / expected) * (word > 0))
 
 
 def _listed_shares(forms: Forms, wanted: Index) -> Floats:
@@ -65,6 +65,12 @@ class Edits:
         self.names, self._edit = numbered(edit for each in made for edit in each)
         self._of_edit = np.repeat(np.arange(len(made)), np.array(list(map(len, made)), int))
         self._pair, self._pairs = pair, pairs
+        one, other = variants >> 32, variants & 0xFFFFFFFF
+        if ours is theirs:
+            partners = np.bincount(np.append(one, other))
+            self.rivals = (partners[one] + partners[other] - 2)[self._variant]
+        else:
+            self.rivals = (np.bincount(one)[one] - 1)[self._variant]
         self.distance = self._summed(cpdist(*words, scorer=OSA.normalized_distance))
 
     def counts(self, probability: Floats) -> Floats:
@@ -111,11 +117,14 @@ class Evidence:
         by_handle = found.showing(bits("handle", "other names"))
         self.agreement = np.where(by_handle, np.log(by_hand.HANDLES), information[:, -2:].sum(axis=1))
         self.edits = Edits(ours, theirs, pair[is_variant], x[is_variant], y[is_variant], len(found.a))
+        share = np.exp(np.minimum(of_x, of_y)[is_variant]) / (frequencies.names + by_hand.LEXICON_WEIGHT)
+        crowding = np.bincount(pair[is_variant], np.log1p(self.edits.rivals * share), len(found.a))
         self.features |= {
             "further agreement": information[:, :-2].sum(axis=1),
             "variants": np.bincount(pair[is_variant], minlength=len(found.a)),
             "a rarer variant": np.bincount(pair, abs(of_x - of_y) * is_variant, len(found.a)),
-            "letters changed": self.edits.distance,
+            "many words like it": crowding * ~found.showing(bits("case ending")),
+            "letters changed": self.edits.distance * ~found.showing(bits("nickname", "translation")),
             "words left over": np.log1p(found.unmatched) * ~by_handle,
             "words in conflict": found.unmatched * found.showing(DOUBTS) * ~by_handle,
             "same handle": found.same_handle & ~by_handle,

@@ -13,7 +13,7 @@ import numpy as np
 from disambig.engine.dates import life_years
 from disambig.engine.lexicon import is_given_name, is_surname
 from disambig.engine.lexicon.affixes import generation_of, particles, titles_in
-from disambig.engine.linking.variants import equivalents
+from disambig.engine.linking.variants import equivalents, relation
 from disambig.engine.linking.words import is_initial, remembered, sound, transcriptions, words
 from disambig.engine.names import Ints, Name, Spelling
 from disambig.engine.weights.by_hand import MOST_NAMES_AT_AN_ADDRESS
@@ -214,9 +214,11 @@ def _are_relatives(a: Form, b: Form) -> bool:
     ours, theirs = a.qualifiers, b.qualifiers
     if any(x and y and x != y for x, y in ((ours.generation, theirs.generation), (ours.sex, theirs.sex))):
         return True
-    if not (is_given_name(a.given[0]) and is_given_name(b.given[0])):
+    if any(may_shorten(x, y) or may_shorten(y, x) for x in a.given for y in b.given):
         return False
-    return not any(may_shorten(x, y) or may_shorten(y, x) for x in a.given for y in b.given)
+    ours_first, theirs_first = a.given[0], b.given[0]
+    is_unlike = a.shape == b.shape == Shape.FULL and not relation(ours_first, theirs_first, True)
+    return is_unlike or (is_given_name(ours_first) and is_given_name(theirs_first))
 
 
 def may_shorten(short: str, long: str) -> bool:

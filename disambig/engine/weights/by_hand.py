@@ -33,6 +33,7 @@ FREE_SPELLING = 0.01  # the share of names with a second spelling that marks a f
 PLAIN_WEIGHTS = {
     "further agreement": 0.7,  # names come in customary pairs
     "a rarer variant": 0.5,  # a typo is a word that nobody else has
+    "many words like it": -1.0,  # each is as much a chance likeness as a bearer of the word itself is
     "words in conflict": -1.0,
     "years in common": 3.0,  # each year is shared by about one in twenty
     "same title": 2.0,

@@ -257,3 +257,46 @@ def test_every_proposal_is_whole_and_keeps_generations_apart(linked, texts):
     assert all(0 < sum(c.probability for c in found) < 1 for found in proposal.candidates.values())
     juniors, seniors = ({p for p, text in zip(persons, texts, strict=True) if end in text} for end in ("Jr.", "Sr."))
     assert juniors & seniors <= {-1}
+
+
+def test_a_family_mailbox_does_not_join_given_names_that_no_list_holds(linked):
+    assert linked("Tendekai Okafor <home@example.org>", "Ngozika Okafor <home@example.org>").groups == [0, 1]
+
+
+def test_a_father_is_asked_about_even_where_the_son_has_the_surname_first(linked):
+    result = linked("Deshmukh Amit Vilasrao", "Deshmukh Vilasrao")
+    assert result.groups == [0, 1]
+    assert [duplicate.ask for duplicate in result.proposal.duplicates] == [True]
+
+
+def test_a_third_name_does_not_join_a_wife_and_the_initials_that_she_goes_by(linked):
+    wife, plain, _ = linked("Seager, Mrs H A", "Seager, H A", "Seager, Helen A").groups
+    assert wife != plain
+
+
+def test_life_dates_that_agree_join_names_that_differ_much(linked):
+    result = linked("Achim von Arnim (1781-1831)", "Carl Ludwig Achim von Arnim (1781-1831)")
+    assert result.groups == [0, 0]
+    assert "the life dates agree" in result.proposal.reasons[0]
+
+
+def test_case_endings_are_learnt_from_a_file_that_has_them_and_the_name_is_shown_without(linked):
+    inflected = "Игорь Сечин", "Игоря Сечина", "Сергей Лавров", "Сергеем Лавровым", "Олег Котов", "Олегу Котову"
+    result = linked(*inflected, "Александра Белова", "Александра Белова", "Александр Белов", "Беловым")
+    assert result.groups == [0, 0, 1, 1, 2, 2, 3, 3, 3, 3]
+    assert set(result.names) == {"Игорь Сечин", "Сергей Лавров", "Олег Котов", "Александр Белов"}
+
+
+def test_names_that_are_a_letter_apart_by_chance_are_not_joined(linked):
+    given = [
+        "".join(parts).title() for parts in product(["min", "jin", "seo", "yeo"], ["ho", "ha", "jun", "hun", "sun"])
+    ]
+    names = [f"{last}, {first}" for first, last in product(given, ["Kim", "Park", "Choi"])]
+    groups = linked(*names).groups
+    assert len(set(groups) - {None}) == len(groups) - groups.count(None)
+
+
+def test_a_frequent_full_name_is_a_person_beside_rare_fuller_ones(linked):
+    result = linked("David M. Lodge", "David L. Lodge", *["David Lodge"] * 60)
+    assert set(result.groups[2:]) == {2}
+    assert {"David Lodge", "David M. Lodge"} in result.duplicates
