@@ -92,6 +92,9 @@ class Written(Protocol):
     @property
     def whole(self) -> str: ...
 
+    @property
+    def name(self) -> Name: ...
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -102,13 +105,18 @@ class Scope:
     value: str = ""
     whole: str = ""  # the whole name, where it is spread over columns and the spelling is only a part
     header: str = ""  # the column's: in other tables, the column under this header counts
+    title: str | None = None  # only the mentions with this title, or with none
 
     @classmethod
     def of(cls, written: Written, column: int | None = None, value: str = "", header: str = "") -> "Scope":
         return cls(written.text, column, value, written.whole if written.whole != written.text else "", header)
 
     def __str__(self) -> str:
-        return self.whole or self.spelling
+        return " ".join(filter(None, [self.title, self.whole or self.spelling]))
+
+    def covers(self, written: Written) -> bool:
+        """As far as the spelling goes."""
+        return written.whole == (self.whole or self.spelling) and self.title in (None, written.name.title)
 
     def column_among(self, keys: Sequence[int], headers: Sequence[str]) -> int | None:
         """The position of its column in a table that has these columns."""

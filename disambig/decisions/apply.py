@@ -190,7 +190,7 @@ def _in_scope(rule: Covers, proposal: Proposal, placed: Placed) -> Callable[[int
         there = scope.column is None or (
             column is not None and table.columns[column].cells[mentions.row[at]] == scope.value
         )
-        return there and mentions.spellings[mentions.spelling[at]].whole == str(scope)
+        return there and scope.covers(mentions.spellings[mentions.spelling[at]])
 
     return covers
 

@@ -97,7 +97,9 @@ class Decided:
                 known.spellings.update(subject.spellings)
             case Covers(scope, hold):
                 self.rules.append(statement)
-                self.persons[hold.person].spellings |= {str(scope)} if scope.column is None else set()
+                self.persons[hold.person].spellings |= (
+                    {str(scope)} if scope.column is None and scope.title is None else set()
+                )
             case Joins(keys, name_of):
                 self._join(keys, name_of)
             case Parts():

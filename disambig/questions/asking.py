@@ -76,7 +76,7 @@ class _Asker:
     def unsure_links(self) -> Iterator[Question]:
         """A spelling that went to one person with some doubt is asked about once, if enough mentions hang on it."""
         index, proposal, mentions = self.index, self.index.proposal, self.index.proposal.mentions
-        texts, text_of = numbered(one.whole for one in mentions.spellings)
+        texts, text_of = numbered(f"{one.name.title}\n{one.whole}" for one in mentions.spellings)
         text, odds = text_of[mentions.spelling], index.link_odds
         first, count = first_of(text, len(texts)), np.bincount(text, minlength=len(texts))
         settled = (odds >= SURE) | (proposal.person != proposal.person[first[text]]) | (proposal.person == AMBIGUOUS)

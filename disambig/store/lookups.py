@@ -102,7 +102,7 @@ def in_scope(generation: Generation, scope: Scope, beside: str = "") -> MentionQ
     free = Q(decision=None)
     for person in standing(generation, [beside]).values() if beside else ():
         free |= Q(person=person, status=Status.LINKED)
-    ids = (one.pk for one in groups.filter(free).exclude(status=Status.ABSENT) if one.whole == str(scope))
+    ids = (one.pk for one in groups.filter(free).exclude(status=Status.ABSENT) if scope.covers(one))
     mentions = Mention.objects.filter(among("group", ids))
     if scope.column is None:
         return mentions

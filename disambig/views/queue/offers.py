@@ -1,6 +1,6 @@
 """The wider scopes that an answer about one mention may be given for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from disambig.decisions.anchors import checksum
@@ -53,7 +53,7 @@ def _as_mentions(generation: Generation, spans: list[list[int]]) -> list[Mention
 
 
 def _by_spelling(generation: Generation, mention: Mention) -> list[Offer]:
-    """Where a column has the value that it has in this mention's row, if that narrows it down; and last everywhere."""
+    """With a column's value or the title that this mention has, where that narrows it down; and last everywhere."""
     columns, person = Column.objects.filter(table=mention.row.table_id), mention.group.person
     spelling, own = mention.group.text, mention.row.cells
     unanswered = in_scope(generation, Scope.of(mention.group), person.key if person else "").exclude(id=mention.pk)
@@ -77,6 +77,9 @@ def _by_spelling(generation: Generation, mention: Mention) -> list[Offer]:
             (scope, _others(unanswered & in_scope(generation, scope, person.key if person else "")))
             for scope, _ in scopes
         ]
+    titled = unanswered.filter(group__title=mention.group.title)
+    if mention.group.title and 0 < len(alike := _others(titled)) < len(others):
+        scopes.append((replace(Scope.of(mention.group), title=mention.group.title), alike))
     scopes.append((Scope.of(mention.group), others))
     shown = with_rows(one[0] for _, alike in scopes for one in spread(alike, PREVIEW))
     return [
