@@ -36,8 +36,7 @@ from disambig.store.enforcing import enforce
 from disambig.store.lookups import last_decision, read_entries
 from disambig.store.rows import Rows
 from disambig.store.tables import Source, refresh_years
-from disambig.table import NAME_ROLES
-from disambig.table import Role
+from disambig.table import NAME_ROLES, Role
 
 READING, STORING = "Reading the tables", "Storing the index"
 STAGES = (READING, *engine.STAGES, STORING)
