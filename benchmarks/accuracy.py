@@ -1,9 +1,9 @@
 """How well the default method finds and links people, beside the peers, and how well it knows. Prints Markdown.
 
-    python benchmarks/accuracy.py DATA_DIR [--peers NAME...]
+    python benchmarks/accuracy.py DATA_DIR [--only PART]... [--peers NAME...]
 
-DATA_DIR holds challenge/*, real/* and reported-cases.csv. Rows whose number divides by five are the held-out fifth:
-the engine reads the whole sheet, and those rows are scored apart.
+DATA_DIR holds challenge/*, real/* and reported-cases.csv. For each real set with identities, the linker is fitted
+again without that set.
 """
 
 import argparse
@@ -20,53 +20,52 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 import peers
 from papers import dataset, print_table
 
-from disambig.engine.propose import propose
+from disambig.engine import linking
+from disambig.engine.propose import Kept, propose
 from disambig.evaluation.comparison import compare
-from disambig.evaluation.folders import read_mentions, read_persons, read_rows
+from disambig.evaluation.folders import read_mentions, read_persons, read_rows, read_truth
 from disambig.evaluation.generator import Catalogue, Recipe, generate
 from disambig.evaluation.measures import majorities
 from disambig.evaluation.scores import score
 from disambig.evaluation.texts import Case
 from disambig.indexing.index import index_of
 from disambig.table import Column, Role, Table
+from scripts.fit.linking import samples, sheet, train
 
 F = ("f_P", "f_R", "f_A")
-TARGETS = {
-    "correspsearch": {"b3_f": 0.935},
-    "moritz-letters": {"b3_f": 0.905},
-    "mailmap": {"b3_f": 0.96},
-    "met-credits": {"b3_f": 0.98},
-    "grobid-citations": {"mention_f": 0.975, "surname": 0.93},
-    "dwc-agent": {"mention_f": 0.88, "surname": 0.83},
-    "probablepeople": {"mention_f": 0.93, "surname": 0.94},
-}
+SURE = 0.95
 SEEDS = range(101, 106)
 BANDS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95)
 
 
 class Result:
-    def __init__(self, table, truth):
-        self.table, self.truth = table, truth
-        self.proposal = propose([table])
-        self.mentions = list(index_of([table], self.proposal).mentions)
-        self.persons = index_of([table], self.proposal).persons
-        self.held_out = {number for number in table.row_numbers if number % 5 == 0}
-        self.scores = self.score()
-
-    def score(self, rows=None):
-        return score(self.truth, self.mentions, self.persons, rows)
+    def __init__(self, table, truth, model=None):
+        self.truth = truth
+        self.proposal = propose([table], kept=Kept(names=linking.Kept(model)))
+        index = index_of([table], self.proposal)
+        self.mentions = list(index.mentions)
+        self.scores = score(truth, self.mentions, index.persons)
 
     def outcomes(self):
-        """The kind, the stated probability and the truth of each link, best candidate and possible duplicate."""
+        """The kind, the stated probability and the truth of each link, best candidate and possible duplicate.
+
+        A mention of nobody is wrong. Two persons are one where most mentions of each have the same label.
+        """
         comparison = compare(self.truth, self.mentions)
         owners = majorities(*reversed(comparison.paired))
-        for i, j in comparison.pairs:
-            mention = comparison.mentions[j]
-            yield mention.status, mention.confidence, owners[comparison.found[j]][0] == comparison.true[i]
+        right = {j for i, j in comparison.pairs if owners[comparison.found[j]][0] == comparison.true[i]}
+        for j, mention in enumerate(comparison.mentions):
+            yield mention.status, mention.confidence, j in right
         for duplicate in self.proposal.duplicates:
             one, other = (owners.get(self.proposal.persons[at].id) for at in duplicate[:2])
             if one and other:
                 yield "duplicate", duplicate.probability, one[0] == other[0]
+
+    def sureness(self):
+        """The share of mentions that are linked with at least SURE, and the share of those that is wrong."""
+        mentions = [outcome for outcome in self.outcomes() if outcome[0] != "duplicate"]
+        sure = [right for kind, confidence, right in mentions if kind != "ambiguous" and confidence >= SURE]
+        return len(sure) / len(mentions), 1 - fmean(sure)
 
 
 def peer_scores(name, table, truth):
@@ -98,10 +97,10 @@ def challenge(data, names):
         ours = cells(Result(table, truth).scores, (*F, "silent_wrong"))
         theirs = [f_scores([peer_scores(name, table, truth)]) for name in names]
         rows.append([folder.name, *ours, *theirs])
-    print_table("The challenge (target 0.98)", ["set", *F, "silent_wrong", *names], rows)
+    print_table("The challenge", ["set", *F, "silent_wrong", *names], rows)
 
 
-def generated(names):
+def generated(data, names):
     rows, keys = [], (*F, "silent_wrong")
     for catalogue in Catalogue:
         for case in (Case.PROPER, Case.RANDOM):
@@ -109,33 +108,48 @@ def generated(names):
             scores = [Result(each.table, each.truth).scores for each in made]
             theirs = [f_scores([peer_scores(name, each.table, each.truth) for each in made]) for name in names]
             rows.append([catalogue, case, *(fmean(each[key] for each in scores) for key in keys), *theirs])
-    print_table(f"Generated sets, mean of {len(SEEDS)} seeds (target 0.96)", ["names", "case", *keys, *names], rows)
+    print_table(f"Generated sets, mean of {len(SEEDS)} seeds", ["names", "case", *keys, *names], rows)
 
 
-def real(results, names):
-    rows = []
-    for name, result in results.items():
-        theirs, fifth = [peer_scores(peer, result.table, result.truth) for peer in names], result.score(result.held_out)
-        limits = {"silent_wrong": "≤ 0.02", "flagged": "≤ 0.12"} if result.truth.has_identity else {}
-        for key, target in (TARGETS[name] | limits).items():
-            rows.append([name, key, target, result.scores[key], fifth[key], *(each[key] for each in theirs)])
-    print_table("Real sets", ["set", "measure", "target", "all rows", "held-out fifth", *names], rows)
+def real_sets(data, with_identities):
+    for folder in sorted(path.parent for path in data.glob("real/*/gold.csv")):
+        if (truth := read_truth(folder)).has_identity == with_identities:
+            yield folder.name, sheet(folder, truth), truth
 
 
-def calibration(results):
+def identities(data, names):
+    fitted_on, rows, outcomes = samples(data), [], []
+    for name, table, truth in real_sets(data, with_identities=True):
+        left_out = Result(table, truth, train({other: own for other, own in fitted_on.items() if other != name}))
+        ours = [Result(table, truth).scores["b3_f"], *cells(left_out.scores, ("b3_f", "mention_f", "flagged"))]
+        rows.append([name, *ours, *left_out.sureness(), *(peer_scores(peer, table, truth)["b3_f"] for peer in names)])
+        outcomes += left_out.outcomes()
+    header = ["set", "b3_f, as shipped", "b3_f, left out", "mention_f", "flagged", "sure", "sure_wrong", *names]
+    print_table("Real sets with identities", header, rows)
+    calibration(outcomes)
+
+
+def calibration(outcomes):
     bands = {}
-    for result in results.values():
-        for kind, probability, right in result.outcomes() if result.truth.has_identity else ():
-            band = max(low for low in BANDS if probability >= low)
-            bands.setdefault((kind, band), []).append((probability, right))
+    for kind, probability, right in outcomes:
+        band = max(low for low in BANDS if probability >= low)
+        bands.setdefault((kind, band), []).append((probability, right))
     rows = [
         [kind, f"{low} to {(*BANDS, 1)[BANDS.index(low) + 1]}", len(found), *map(fmean, zip(*found, strict=True))]
         for (kind, low), found in sorted(bands.items())
     ]
-    print_table("Calibration on the real sets", ["kind", "band", "cases", "mean probability", "share right"], rows)
+    print_table("Calibration", ["kind", "band", "cases", "mean probability", "share right"], rows)
 
 
-def reported(data):
+def readings(data, names):
+    rows = []
+    for name, table, truth in real_sets(data, with_identities=False):
+        scores = [Result(table, truth).scores, *(peer_scores(peer, table, truth) for peer in names)]
+        rows += [[name, key, *(each[key] for each in scores)] for key in ("mention_f", "surname") if key in scores[0]]
+    print_table("Real sets without identities", ["set", "measure", "default", *names], rows)
+
+
+def reported(data, names):
     right, total = Counter(), Counter()
     for case in read_rows(data / "reported-cases.csv"):
         if case["kind"] in ("cell", "identity"):
@@ -154,17 +168,17 @@ def _answer(case):
     return [order.index(mention.person_id) if mention.person_id else None for mention in mentions]
 
 
+PARTS = {part.__name__: part for part in (challenge, generated, identities, readings, reported)}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--only", action="append", choices=PARTS)
     parser.add_argument("--peers", nargs="*", choices=peers.FINDERS, default=["nameparser", "probablepeople"])
     arguments = parser.parse_args()
-    challenge(arguments.data, arguments.peers)
-    generated(arguments.peers)
-    results = {name: Result(*dataset(arguments.data / "real" / name)) for name in TARGETS}
-    real(results, arguments.peers)
-    calibration(results)
-    reported(arguments.data)
+    for part in arguments.only or PARTS:
+        PARTS[part](arguments.data, arguments.peers)
 
 
 if __name__ == "__main__":

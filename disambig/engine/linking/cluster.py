@@ -173,7 +173,9 @@ class Clustering:
         others = {person: offer for person, offer in offers.items() if person not in owners}
         rivals = candidates(others, self._shape[entry])
         is_anchor = self._is_anchor[entry]
-        if len(owners) == 1 and is_enough(rivals) and rivals[0].person >= self._known and (is_anchor or claim.listed):
+        # A known name draws the fuller one that it fits, unless it is short for another of its owner's names as well.
+        may_draw = len(owners) == 1 and len(others) == len(offers) and (is_anchor or claim.listed)
+        if may_draw and is_enough(rivals) and rivals[0].person >= self._known:
             self._draw(rivals[0].person, *owners)
             del others[rivals[0].person]
             rivals = ()

@@ -1,6 +1,7 @@
 """A person's name: the fullest well-attested spelling, in its proper case and natural order."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from math import prod
@@ -165,6 +166,7 @@ def _surname(last: str) -> str:
 
 @remembered
 def _cased(part: str, small: frozenset[str] = frozenset()) -> str:
+    part = unicodedata.normalize("NFC", part)
     if not _is_flat(part) or is_garbled(part):
         return part
 

@@ -60,6 +60,12 @@ def test_a_person_known_by_a_middle_name_still_meets_the_full_name(linked):
     assert result.ids == ["a"] or result.duplicates
 
 
+def test_a_name_that_an_expert_gave_to_one_of_two_does_not_draw_the_other(linked):
+    spellings = frozenset({"John A. Pendry", "John Pendry"})
+    known = KnownPerson("a", Name("John", "A.", "Pendry"), spellings=spellings, mentions=rows(2))
+    assert linked("John A. Pendry", "John B. Pendry", "John Pendry", persons=(known,)).ids == ["a", "", "a"]
+
+
 def test_two_known_persons_are_never_joined(linked):
     known = KnownPerson("a", Name("William", "", "Garside")), KnownPerson("b", Name("Bill", "", "Garside"))
     assert linked("William Garside", "Bill Garside", persons=known).ids == ["a", "b"]

@@ -227,6 +227,7 @@ def test_a_mark_of_doubt_lowers_the_confidence(linked):
         (("HÃ©lÃ¨ne MARCHAND",), "HÃ©lÃ¨ne Marchand"),
         (("王安石女",), "王安石女"),
         (("박서윤",), "박서윤"),
+        (("Zoe\u0301 Thibault",), "Zo\u00e9 Thibault"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
