@@ -48,6 +48,7 @@ class Estimates:
     m_probabilities: Floats  # for each difference
     new_persons: Floats  # for each shape: how many people appear only in it
     edit_counts: Floats  # for each of the file's edits: how many variants show it
+    novelty: float = 1.0  # the share of its people who appear only once
     variation: float = by_hand.USUAL_VARIATION  # the share of its full names that are another's, written otherwise
     freedom: float = 0.0  # the share that are plainly another's, spelt otherwise
 
@@ -68,7 +69,8 @@ def score(evidence: Evidence, model: Model, estimates: Estimates) -> Scored:
     odds, ask = np.exp(log_odds(evidence, model, estimates)), _to_be_asked(evidence, estimates)
     # A given name alone is no ground for a link, nor for asking about a new surname, unless the file writes so.
     unusual = d.bits("given name only") & ~BITS[estimates.m_probabilities > model.usual].sum()
-    odds /= 1 + odds * (ask | found.showing(unusual)) / by_hand.MOST_DOUBTFUL_ODDS
+    doubt = np.where(ask, 1, found.showing(unusual) * estimates.novelty)
+    odds /= 1 + odds * doubt / by_hand.MOST_DOUBTFUL_ODDS
     odds[found.showing(d.bits("renamed")) & ask & (estimates.variation <= by_hand.USUAL_VARIATION)] = 0
     odds[found.differences == 0] = by_hand.MOST_ODDS
     is_likely = (~found.showing(~d.LITERAL) & (evidence.shape >= Shape.INITIALS)) | (odds >= by_hand.LEAST_ODDS)
@@ -127,7 +129,8 @@ def expectation_maximisation(evidence: Evidence, model: Model) -> Estimates:
     likelihood_ratio = np.exp(plain) * ~evidence.found.showing(d.CONTRADICTION)
     # Good and Turing: the more people appear only once, the more are still to come.
     fullest = forms.mentions[shape == shape.min(initial=Shape.LONE)]
-    unseen = np.array(by_hand.UNSEEN_PERSONS) * (np.count_nonzero(fullest == 1) + 0.5) / (len(fullest) + 1)
+    novelty = (np.count_nonzero(fullest == 1) + 0.5) / (len(fullest) + 1)
+    unseen = np.array(by_hand.UNSEEN_PERSONS) * novelty
     is_new = (np.bincount(a, ~evidence.found.showing(d.DOUBTS), count) == 0).astype(float)
     m_probabilities, bearers = model.usual, _bearers(evidence)
     for _ in range(by_hand.ROUNDS):
@@ -138,7 +141,9 @@ def expectation_maximisation(evidence: Evidence, model: Model) -> Estimates:
         probability = odds * is_new[a]
         m_probabilities = _blended(cases(evidence, probability, bearers), opportunities, model.usual)
     edit_counts = evidence.edits.counts(probability * evidence.found.showing(d.RESPELT))
-    return Estimates(m_probabilities, new_persons, edit_counts, *_variation(evidence, probability, len(fullest)))
+    return Estimates(
+        m_probabilities, new_persons, edit_counts, float(novelty), *_variation(evidence, probability, len(fullest))
+    )
 
 
 def _variation(evidence: Evidence, probability: Floats, names: int) -> tuple[float, float]:
