@@ -86,6 +86,8 @@ def cancel_run(project: Project) -> None:
     """Stop the run, and take back the changes that the index does not follow yet. The first tables stay."""
     project = project.locked()
     if not project.runs.filter(state__in=jobs.UNDER_WAY, cancelling=False).exists():
+        if project.runs.order_by("id").values_list("state", flat=True).last() == Run.State.DONE:
+            raise InputError("The run had already finished. What it changed can be undone under Files.")
         return
     store.cancel(project)
     project.changes.filter(state=Change.State.CANCELLED).update(state=Change.State.UNDONE)

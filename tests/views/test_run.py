@@ -44,6 +44,12 @@ def test_it_cancels(client, project, url):
     assert "was cancelled" in page(client, project)
 
 
+def test_it_says_when_cancelling_came_too_late(client, project, url):
+    project.runs.create(state="done")
+    client.post(url, {"action": "cancel"})
+    assert "had already finished" in page(client, project)
+
+
 def test_a_failed_run_says_why_and_runs_again_once(client, project, url):
     project.runs.create(state="failed", error="No names were found.")
     assert "No names were found." in page(client, project)
