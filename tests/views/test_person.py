@@ -193,3 +193,9 @@ def test_a_refused_edit_names_the_decision_in_its_way_once(client, address, shee
     page = client.get(address)
     store.edit(sheet.origin(), {sheet.person("Peter Novak").key: {"note": "tenor"}})
     assert save(client, page, note="bass").text.count("Edited Peter Novak") == 1
+
+
+def test_someone_who_was_taken_out_is_not_shown_as_proposed(client, address, sheet):
+    assert "not in the index" not in client.get(address).text
+    press(client, address, "not a person")()
+    assert "not in the index" in client.get(address).text
