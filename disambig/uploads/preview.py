@@ -36,6 +36,7 @@ def make_preview(upload: Upload) -> Shown:
     overlaps = find_overlaps(upload.project, tables)
     for shown in files:
         _add_overlaps(shown.get("sheets", []), overlaps)
+        shown["missing_sheets"] = _missing_sheets(shown.get("sheets", []), overlaps)
         if shown["name"].lower().endswith(".zip"):
             _leave_out_unpeopled(shown.get("sheets", []), tables)
     _add_twins(list(sheets_of(preview)), tables)
@@ -54,6 +55,15 @@ def _add_overlaps(sheets: list[Shown], overlaps: Mapping[str, Overlap]) -> None:
             sheet["left_out"] = LEFT_OUT_BEFORE if in_use and overlap.earlier.base.removed else ""
         else:
             sheet["left_out"] = LEFT_OUT_BEFORE if sheet["name"] in left_out else ""
+
+
+def _missing_sheets(sheets: list[Shown], overlaps: Mapping[str, Overlap]) -> list[str]:
+    """The tables in the index from a workbook's earlier version that nothing in the upload follows."""
+    bases = [overlaps[sheet["id"]].earlier.base for sheet in sheets if sheet["id"] in overlaps]
+    if not (files := {base.file for base in bases if base.live and base.sheet}):
+        return []
+    followed = [overlap.earlier.base.pk for overlap in overlaps.values()]
+    return list(map(str, bases[0].project.tables.filter(live=True, file__in=files).exclude(pk__in=followed)))
 
 
 def _leave_out_unpeopled(sheets: list[Shown], tables: Mapping[str, Table]) -> None:

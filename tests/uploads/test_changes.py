@@ -117,6 +117,13 @@ def test_one_undo_takes_back_every_sheet_of_a_workbook_and_its_setting(uploader)
     assert len(in_use(uploader)) == 3
 
 
+def test_a_workbook_that_has_lost_a_sheet_says_that_its_table_stays(uploader):
+    uploader.send(workbook(Jobs=[HEADER, *ROWS], Staff=OTHER))
+    uploader.add()
+    assert "no new version of “<bdi>book.xlsx, Staff</bdi>”" in uploader.send(workbook(Jobs=[HEADER, *ROWS[:5]])).text
+    assert "no new version" not in uploader.send(workbook(Jobs=[HEADER, *ROWS[:5]], Team=OTHER)).text
+
+
 def test_an_undo_that_comes_twice_undoes_once(uploader):
     uploader.take()
     uploader.take(ROWS[:4])
