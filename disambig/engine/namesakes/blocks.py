@@ -170,8 +170,9 @@ class Blocks:
 
     @cached_property
     def filling(self) -> Floats:
-        """For each block, from 0 to 1: how far it makes the file, so that what is frequent there is its bearers' own."""
-        return np.interp(self.sizes / self.context.seen.shape[0] * (1 + self.smallness), by_hand.FILLING, (0, 1))
+        """For each block, from 0 to 1: how far it makes the file, whose frequent features are then its own."""
+        share = self.sizes / self.context.seen.shape[0] * (1 + self.smallness)
+        return np.asarray(np.interp(share, by_hand.FILLING, (0, 1)))
 
 
 def _observations(draft: Draft, window: Index, block: Index) -> tuple[Index, Index, Index, Index]:
@@ -197,6 +198,8 @@ def _screened(seen: Matrix, block: Index, context: Context, share: Floats, sizes
     """1 for each name that may hide two people. Of the others a sample is drawn, which shows what one person does."""
     bearers = np.count_nonzero(sizes) * share
     is_possible = (sizes <= by_hand.HUB_ROWS) | (bearers >= by_hand.HUB_BEARERS)
+    if not context.lifts.any():  # the prior alone tells only in a list, where few rows share a name
+        is_possible &= sizes <= by_hand.LIST_ROWS
     if sizes[is_possible & (sizes > 1)].sum() <= by_hand.SAMPLED_ROWS:
         return is_possible.astype(float)
     is_telling = context.frequency < by_hand.COMMON_FEATURE * context.seen.shape[0]
@@ -208,7 +211,7 @@ def _screened(seen: Matrix, block: Index, context: Context, share: Floats, sizes
     is_suspect = is_possible & (has_second_circle | is_common)
     others = np.flatnonzero(is_possible & ~is_suspect & (sizes > 1))
     step = sizes[others].sum() // by_hand.SAMPLED_ROWS + 1
-    stands_for = is_suspect.astype(float)
+    stands_for: Floats = is_suspect.astype(float)
     stands_for[others[::step]] = step
     return stands_for
 

@@ -268,10 +268,7 @@ class Context:
 
     @cached_property
     def seen(self) -> Matrix:
-        parts = (
-            kind.seen if lift else Matrix(kind.seen.shape) for kind, lift in zip(self.kinds, self.lifts, strict=True)
-        )
-        return sparse.hstack(list(parts), format="csr", dtype=np.float32)
+        return sparse.hstack([kind.seen for kind in self.kinds], format="csr", dtype=np.float32)
 
     @cached_property
     def kind(self) -> Index:

@@ -174,7 +174,7 @@ class Draft:
 
         mentions, which, offered = self.unsettled()
         offered = [
-            tuple([Candidate(new[old], *rest) for old, *rest in one[: by_hand.MOST_CANDIDATES] if new[old] >= 0])
+            tuple([Candidate(new[old], p, why) for old, p, why in one[: by_hand.MOST_CANDIDATES] if new[old] >= 0])
             for one in offered
         ]
         best = np.array([one[0].probability if one else 0 for one in offered])

@@ -251,7 +251,7 @@ class _Decision:
         name = self.draft.mentions.spellings[self.draft.mentions.spelling[mentions[0]]].name
         person = self.draft.add(Person(name, display(name)))
         candidates = self.draft.candidates.get(int(mentions[0]), ())[:3]
-        self.draft.duplicates += [Duplicate(other, person, *rest) for other, *rest in candidates]
+        self.draft.duplicates += [Duplicate(other, person, chance, why) for other, chance, why in candidates]
         self.taken[person] = value
         return person
 
@@ -329,7 +329,8 @@ def _doubt_by_other_columns(draft: Draft, tables: Sequence[Table], answers: Mapp
             continue
         for c, column in enumerate(table.columns):
             if column.role == Role.CONTEXT and means(column.header, "address") and not means(column.header, "email"):
-                _doubt_by_address(draft, column, *_values(draft, mentions, column))
+                is_list = len(mentions) <= by_hand.VALUES_A_PERSON * int(np.count_nonzero(persons)) + 1
+                _doubt_by_address(draft, column, mentions[persons[draft.person[mentions]] > 1], is_list)
             elif (t, c) not in answers and _may_identify(column):
                 split = _would_split(draft, *_values(draft, mentions, column))
                 draft.columns += [ColumnQuestion(t, c, people[0], split, by_hand.COLUMN_IDENTIFIES)] if split else []
@@ -359,10 +360,10 @@ def _would_split(draft: Draft, mentions: Index, value: Index) -> tuple[int, ...]
     return tuple(np.flatnonzero(counts > 1).tolist()) if is_list and is_own else ()
 
 
-def _doubt_by_address(draft: Draft, column: Column, mentions: Index, value: Index) -> None:
+def _doubt_by_address(draft: Draft, column: Column, repeated: Index, is_list: bool) -> None:
     """Two addresses put a name in doubt, unless this file's people move all the time."""
+    mentions, value = _values(draft, repeated, column)
     person = draft.person[mentions]
-    is_list = len(mentions) <= by_hand.VALUES_A_PERSON * len(set(person.tolist())) + 1
     if not is_list and _constancy(person, value) < by_hand.CONSTANT_ADDRESS:
         return
     by_person = members(person, 0)

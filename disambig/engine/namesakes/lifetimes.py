@@ -89,26 +89,46 @@ class Lifetimes:
             return np.zeros(len(mentions), dtype=bool)
         (earliest, latest), born, year = self.possible_years(), self._lives()[0][person], self.active[mentions]
         is_born_else = (self.born[mentions] > 0) & (born > 0) & (abs(self.born[mentions] - born) > 1)
+        if self._is_register():
+            is_born_else |= self._in_birth_column[mentions] & (self._entries()[person] > 0)
         return np.asarray(is_born_else | ((year > 0) & ((year < earliest[person]) | (year > latest[person]))))
+
+    def unlisted(self) -> float:
+        """The share of a register's people who are entered only by a short form, and so are nobody's candidate."""
+        return float(np.mean(self.draft.person[self._in_birth_column] == AMBIGUOUS)) if self._is_register() else 0.0
+
+    def _entries(self) -> Index:
+        """For each person, the rows that give its birth."""
+        person = self.draft.person[self._in_birth_column]
+        return np.bincount(person[person != AMBIGUOUS], minlength=len(self.draft.persons))
+
+    def _is_register(self) -> bool:
+        """Whether hardly anyone's birth is given twice, so that each such row is another person's."""
+        entries = self._entries()
+        return bool(np.count_nonzero(entries > 1) + 3 < by_hand.ENTERED_TWICE * np.count_nonzero(entries))
 
     def divide_by_birth(self) -> None:
         draft, at = self.draft, np.flatnonzero(self._in_birth_column & (self.draft.person != AMBIGUOUS))
         several = np.flatnonzero(distinct_counts(draft.person[at], self.born[at]) > 1)
         own, heirs = draft.mentions_by_person() if len(several) else [], {}
         for person in several.tolist():
-            born = np.where(self._in_birth_column[own[person]], self.born[own[person]], 0)
-            (usual, count), *others = Counter(born[born > 0].tolist()).most_common()
-            typos = [
-                year for year, rows in others if rows == 1 < count and abs(year - usual) < by_hand.BIRTH_TYPO_YEARS
-            ]
-            is_typo = np.isin(born, typos)
-            draft.doubt(own[person][is_typo], by_hand.CONFLICTING)
-            born[is_typo] = usual
-            parts = [own[person][born == year] for year in dict.fromkeys([usual, *sorted(born[born > 0].tolist())])]
-            heirs[person] = draft.divide(
-                person, parts, own[person][born == 0], "born in different years", by_hand.STILL_ONE["birth"]
-            )
+            born = self._births(own[person])
+            parts = [own[person][born == year] for year in np.unique(born[born > 0])]
+            parts.sort(key=len, reverse=True)
+            why, still_one = "born in different years", by_hand.STILL_ONE["birth"]
+            heirs[person] = draft.divide(person, parts, own[person][born == 0], why, still_one)
         draft.hand_on(heirs)
+        if self._is_register():  # one name and year twice: a double entry, or two people
+            draft.doubt(np.flatnonzero(np.append(self._entries(), 0)[draft.person] > 1), by_hand.CONFLICTING)
+
+    def _births(self, mentions: Index) -> Index:
+        """The year that a column gives for each, or 0. One row that is a few years off all others is a typo."""
+        born = np.where(self._in_birth_column[mentions], self.born[mentions], 0)
+        (usual, _), (other, rows), *more = Counter(born[born > 0].tolist()).most_common()
+        if not more and rows == 1 < np.count_nonzero(born == usual) and abs(other - usual) < by_hand.BIRTH_TYPO_YEARS:
+            self.draft.doubt(mentions[born == other], by_hand.CONFLICTING)
+            born[born == other] = usual
+        return born
 
     def divide_by_era(self) -> None:
         draft, (earliest, latest) = self.draft, self.possible_years()
@@ -154,7 +174,7 @@ class Lifetimes:
                 parts = sorted((at[start:cut], at[cut:stop]), key=len, reverse=True)
                 self._ask(int(person[cut]), parts, by_hand.GRANDCHILD)
 
-    def _ask(self, person: int, parts: list[Index], probability: float) -> None:
+    def _ask(self, person: int, parts: Sequence[Index], probability: float) -> None:
         groups = tuple(ContextGroup(sorted(part.tolist()), (_period(self.active[part]),)) for part in parts)
         self.draft.splits.append(Split(person, groups, probability))
         self.draft.doubt(parts[1][self.draft.pinned[parts[1]] == FREE], 1 - probability)

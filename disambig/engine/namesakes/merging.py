@@ -155,7 +155,7 @@ class Groups:
         }
 
     def _feature(self, matrix: Matrix) -> Index:
-        return self.blocks.feature[matrix.indices]
+        return np.asarray(self.blocks.feature[matrix.indices])
 
     @cached_property
     def _usual(self) -> Floats:
@@ -232,7 +232,7 @@ class Clustering:
 
 def _merged(blocks: Blocks, start: Joins, at: Index, worth: Floats, pinned: Index, models: Models) -> Joins:
     """Go on joining the groups of the observations `at`. A pinned group joins no other, so two never meet."""
-    label, firm, sureness = (array.copy() for array in start)
+    label, firm, sureness = start.label.copy(), start.firm.copy(), start.sureness.copy()
     for level in (FIRST_LEVEL * FALL ** np.arange(ROUNDS)).tolist():
         if not len(at):
             break

@@ -27,7 +27,7 @@ class Matches(NamedTuple):
 
     pair: Index
     feature: Index
-    count: Floats
+    times: Floats
     strength: Floats
 
 

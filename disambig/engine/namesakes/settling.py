@@ -93,7 +93,8 @@ class ShortForms:
         questions, answers = self._factors()
         # What the candidates who are not paired with a mention weigh does not depend on the mention.
         silent = self.prior * np.exp(self.trust * self.rows.profiles.when_silent[self.person])
-        unlisted = np.maximum(1 - totals(self.owner, self.prior, len(self.lengths)), 1 - by_hand.SUREST_BY_ROW)
+        least = max(self.rows.lifetimes.unlisted(), 1 - by_hand.SUREST_BY_ROW)
+        unlisted = np.maximum(1 - totals(self.owner, self.prior, len(self.lengths)), least)
         all_silent = totals(self.owner, silent, len(self.lengths)) + unlisted
         costs = totals(row_of(questions), np.diff(answers.indptr)[questions.indices], len(self.mentions)) + RANKED
         for part in batches(costs, PAIRS):

@@ -78,6 +78,8 @@ class _Stage:
             Duplicates(self.draft, self._rows(), self.models).weigh()
 
     def tell_namesakes_apart(self, vigilance: float | None) -> None:
+        if (self.draft.pinned >= len(self.draft.known)).all():  # identifiers have decided everything
+            return
         block = form_blocks(self.draft)
         blocks = Blocks.of(self.draft, self.window, block, self._context(block), self.insist)
         if len(blocks.block):
@@ -98,7 +100,8 @@ class _Stage:
         return Rows(profiles, self.lifetimes, self.window, person)
 
     def _context(self, person: Index) -> Context:
-        return Context([self._people(person), *self.texts], self.lifts)
+        company = person if self.lifts[0] else np.full_like(person, AMBIGUOUS)
+        return Context([self._people(company), *self.texts], self.lifts)
 
     def _people(self, person: Index) -> PeopleKind:
         """`person` is each mention's. An ambiguous one is nobody's company."""

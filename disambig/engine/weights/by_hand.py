@@ -100,6 +100,7 @@ CLUSTERED = 30  # times the expected bearers that a name can have: a file draws 
 # Namesakes: which names are clustered, and how.
 
 HUB_ROWS, HUB_BEARERS = 1000, 0.1  # a name with more rows and fewer expected bearers is whose papers these are
+LIST_ROWS = 100  # even the commonest name has hardly more in a list with a row a person
 SUSPICION = 0.02  # expected bearers, times the excess of stray rows, from which a large file clusters a name
 CIRCLE_ROWS = 3  # rows with a feature in common that are a circle: two may be chance
 SAMPLED_ROWS = 8000  # of unsuspected names, which are clustered to measure the file: it takes a tenth of a second
@@ -135,6 +136,7 @@ ACTIVE_YEARS = 90  # nobody acts for longer
 YEARS_AFTER_DEATH = 10  # letters still arrive, and estates are settled
 GENERATION_YEARS, CAREER_YEARS = 35, 60  # a silence so long, in a span so long, suggests a grandchild of the name
 GRANDCHILD = 0.25  # that it is one: most of those who return after it are the same person
+ENTERED_TWICE = 0.1  # with a smaller share of persons whose birth stands in two rows, a table is a register
 BIRTH_TYPO_YEARS = 10  # one row's birth that is less far off is a mistake sooner than a namesake
 YEAR_TYPO_ROWS = 10  # beside so many rows, a single one in another century is a mistake as often as a namesake
 IMPOSSIBLE_BY_DATE = 0.01  # the likelihood ratio of a candidate whom the dates rule out: dates are mistyped too

@@ -104,3 +104,9 @@ def test_a_silence_of_a_generation_is_asked_about_and_not_split():
     (split,) = result.splits(0)
     assert split.probability >= 0.2
     assert [group.marks for group in split.groups] == [("1897 to 1920",), ("1958 to 1960",)]
+
+
+def test_in_a_register_a_short_form_is_nobody_who_has_a_row_already():
+    register = [(name, str(1900 + at)) for at, name in enumerate(PEOPLE)]
+    result = dated([("H. Smith", "1950"), ("Henry Smith", "1950"), ("Hannah Smith", "1920"), *register], header="Born")
+    assert result.person(0) is None
