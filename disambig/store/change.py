@@ -65,17 +65,17 @@ class Change:
     def set(self, persons: Iterable[tuple[Person, Mapping[str, Any]]]) -> None:
         """Set fields of persons. The groups follow any who are merged, or no longer merged."""
         rows = defaultdict(list)
-        merged: dict[str, int] = {}
+        merged: list[Person] = []
         for person, fields in persons:
             if changed := {name: value for name, value in fields.items() if value != getattr(person, name)}:
                 self.before["persons"][person.key] = {name: getattr(person, name) for name in changed}
                 rows[tuple(changed)].append((person.pk, *changed.values()))
                 self.persons.update([person.pk] if changed.keys() & {*Person.IDENTITY, "identifiers"} else [])
-                merged |= {person.key: person.pk} if "successor" in changed else {}
-        owners = [one.pk for one in standing(self.generation, merged).values()] if merged else []
+                merged += [person] if "successor" in changed else []
+        owners = standing(self.generation, [one.successor for one in merged if one.successor]).values()
         for names, alike in rows.items():
             bulk.update(Person, names, alike)
-        self.follow_merges([*merged.values(), *owners])
+        self.follow_merges([one.pk for one in (*merged, *owners)])
 
     def follow_merges(self, persons: Sequence[int]) -> None:
         """Give each group of these persons to whomever its first person now leads to."""

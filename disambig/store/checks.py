@@ -12,7 +12,7 @@ from disambig.models.queries import among
 from disambig.store.cells import Found
 from disambig.store.errors import Refused
 from disambig.store.log import Desk
-from disambig.store.lookups import by_key, kept_apart, standing
+from disambig.store.lookups import by_key, family, kept_apart, standing
 
 GONE = "That person is no longer in the index."
 
@@ -59,8 +59,9 @@ def persons(desk: Desk, keys: Iterable[str], unless: Sequence[Kind] = ()) -> lis
 
 def may_be_one(desk: Desk, persons: Sequence[Person]) -> None:
     keys = {person.key for person in persons}
-    for pair, decision in kept_apart(desk.generation, keys):
+    for pair, id in kept_apart(desk.generation, family(desk.generation, keys)):
         if pair <= keys:
+            decision = Decision.objects.get(pk=id)
             raise Refused(f"They were told apart by {decision.user}: {decision}. Undo that first.", [decision])
     for ours, theirs in combinations([person.identifiers for person in persons if person.identifiers], 2):
         if scheme := clash(ours, theirs):

@@ -46,9 +46,8 @@ def enforce(change: Change, entry: Entry, at_hand: Mapping[str, Person] | None =
     decided = Decided()
     for key, subject in subjects.items():
         stored = {name: getattr(persons[key], name) for name in STORED}
-        decided.persons[key] = Known(
-            subject.proposed, stored | dict(zip(Person.IDENTITY, subject.identity, strict=True))
-        )
+        as_seen = dict(zip(Person.IDENTITY, subject.identity, strict=True))
+        decided.persons[key] = Known(subject.proposed, stored | as_seen)
     for statement in said:
         decided.take(statement)
     _on_mentions(change, decided, persons, as_shown=at_hand is not None)
@@ -125,13 +124,11 @@ def _covered(change: Change, rule: Covers) -> Iterator[Rewrite]:
 
 
 def _given(found: Found, hold: Hold) -> Found:
-    status, key, moved_by, vouched_by = overlaid(
-        Hold(found.status, found.origin or "", found.moved_by, found.vouched_by), hold
+    now = overlaid(Hold(found.status, found.origin or "", found.moved_by, found.vouched_by), hold)
+    given = found._replace(
+        status=now.status, origin=now.person or None, moved_by=now.moved_by, vouched_by=now.vouched_by
     )
-    confidence = float(bool(key)) if hold.moved_by else found.confidence
-    return found._replace(
-        status=status, origin=key or None, moved_by=moved_by, vouched_by=vouched_by, confidence=confidence
-    )
+    return given._replace(confidence=float(bool(now.person))) if hold.moved_by else given
 
 
 def _absent(found: Found) -> Found:
@@ -187,21 +184,20 @@ def _close_on_persons(change: Change, said: Sequence[object], persons: Mapping[s
             change.mark(Question.objects.filter(among("person", (persons[key].pk for key in keys)), which))
     for key in compared:
         _close_duplicates(change, key)
-    if change.persons:
+    if change.persons and not compared:  # a merge or a split leaves nobody without mentions
         _close_on_unlisted(change)
 
 
 def _close_duplicates(change: Change, key: str) -> None:
     """Close the questions on a person that the log now answers, or that repeat a better one."""
-    own = list(family(change.generation, [key]).values())
-    questions = Question.objects.filter(Q(person__in=own) | Q(other__in=own), queue=Queue.DUPLICATES)
-    waiting = list(
-        questions.exclude(state="done").order_by("-gain", "id").values_list("id", "person__key", "other__key")
-    )
+    own = family(change.generation, [key])
+    questions = Question.objects.filter(Q(person__in=own.values()) | Q(other__in=own.values()), queue=Queue.DUPLICATES)
+    unanswered = questions.exclude(state=Question.State.DONE).order_by("-gain", "id")
+    waiting = list(unanswered.values_list("id", "person__key", "other__key"))
     if not waiting:
         return
     now = standing(change.generation, {key for _, *keys in waiting for key in keys})
-    settled, needless = {frozenset([key])} | {pair for pair, _ in kept_apart(change.generation, [key])}, []
+    settled, needless = {frozenset([key])} | {pair for pair, _ in kept_apart(change.generation, own)}, []
     for id, *keys in waiting:
         pair = frozenset(now[one].key for one in keys)
         needless += [id] if pair in settled else []

@@ -19,6 +19,7 @@ from disambig.store.change import Change
 from disambig.store.enforcing import enforce
 from disambig.store.errors import overtaken
 from disambig.store.job import request_learning
+from disambig.store.lookups import last_decision
 
 P = ParamSpec("P")
 
@@ -51,7 +52,7 @@ class Desk(NamedTuple):
     """What a decision is checked against while the project is locked, with what the checks have read."""
 
     generation: Generation
-    seen: int | None
+    seen: int | None  # as in `Origin`, if there have been decisions since
     cells: Cells
     persons: dict[str, Person]
 
@@ -73,7 +74,8 @@ def recorded(draft: Callable[Concatenate[Desk, P], Draft]) -> Callable[Concatena
         if origin.token and (repeated := project.decisions.filter(token=origin.token).first()):
             return repeated
         generation = project.generation or Generation.objects.create(project=project, live=True)
-        desk = Desk(generation, origin.seen, Cells(generation), {})
+        is_behind = origin.seen is not None and origin.seen < last_decision(project)
+        desk = Desk(generation, origin.seen if is_behind else None, Cells(generation), {})
         if question := origin.shown.get("question"):  # a bare "Later" says nothing that another reviewer could miss
             desk.refuse_unseen(Q(shown__question=question) & (~Q(kind=Kind.DEFER) | ~Q(details__note="")))
         drafted = draft(desk, *arguments, **named)

@@ -50,6 +50,8 @@ def redirects(generation: Generation) -> dict[str, str]:
 
 
 def by_key(generation: Generation, keys: Iterable[str]) -> dict[str, Person]:
+    if not (keys := list(keys)):
+        return {}
     stored = Person.objects.filter(among("key", keys), generation=generation)
     return {person.key: person for person in stored.defer("traces", "contexts", "search")}
 
@@ -74,23 +76,24 @@ def spelling_counts(whose: Q) -> dict[int | None, Counter[str]]:
 def family(generation: Generation, keys: Collection[str]) -> dict[str, int]:
     """The ids of these persons and of all who were merged into them, by key."""
     persons = Person.objects.filter(generation=generation).values_list("key", "id")
-    found = latest = dict(persons.filter(among("key", keys)))
-    while latest := dict(persons.filter(among("successor", latest))):
+    found = dict(persons.filter(among("key", keys)).union(persons.filter(among("successor", keys)), all=True))
+    merged = found.keys() - keys
+    while merged and (latest := dict(persons.filter(among("successor", merged)))):
         found |= latest
+        merged = {*latest}
     return found
 
 
-def kept_apart(generation: Generation, keys: Collection[str]) -> list[tuple[frozenset[str], Decision]]:
-    """The pairs of persons, one of them among `keys`, that a decision in force has told apart."""
-    named = Subject.objects.filter(among("key", family(generation, keys))).values_list("decision", flat=True)
-    log = Decision.objects.in_force().filter(project=generation.project_id, kind__in=kinds.PARTING)
-    if not (parting := log.filter(among("id", named)).only("summary", "user").in_bulk()):
-        return []
-    subjects = list(Subject.objects.filter(among("decision", parting)).values_list("decision", "key"))
+def kept_apart(generation: Generation, keys: Collection[str]) -> list[tuple[frozenset[str], int]]:
+    """The pairs of persons that a decision in force has told apart, with its id. One of each is in a `family`."""
+    parting = Decision.objects.in_force().filter(
+        among("subjects__key", keys), project=generation.project_id, kind__in=kinds.PARTING
+    )
+    subjects = list(Subject.objects.filter(decision__in=parting.values("id")).values_list("decision", "key"))
     now, pairs = standing(generation, {key for _, key in subjects}), defaultdict(set)
     for decision, key in subjects:
         pairs[decision].add(now[key].key)
-    return [(frozenset(pair), parting[decision]) for decision, pair in pairs.items()]
+    return [(frozenset(pair), decision) for decision, pair in pairs.items()]
 
 
 def in_scope(generation: Generation, scope: Scope, beside: str = "") -> MentionQuerySet:

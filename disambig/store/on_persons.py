@@ -10,7 +10,7 @@ from disambig.decisions.anchors import Anchor, Member
 from disambig.decisions.kinds import Subject
 from disambig.engine import identifiers
 from disambig.engine.names import Name, whole
-from disambig.models import Kind, Mention, Person
+from disambig.models import Decision, Kind, Mention, Person
 from disambig.models.bulk import block
 from disambig.models.index import LONGEST_KEY
 from disambig.models.queries import among
@@ -18,7 +18,7 @@ from disambig.store import checks
 from disambig.store.cells import parse_ref
 from disambig.store.errors import Refused, overtaken
 from disambig.store.log import Desk, Draft, recorded
-from disambig.store.lookups import kept_apart, standing
+from disambig.store.lookups import family, kept_apart, standing
 from disambig.store.subjects import FEW, MANY, PARTS, founded, namesakes, sampled, spelt, vouched, with_parts
 
 Changes = Mapping[str, Mapping[str, Any]]  # by key: any of IDENTITY, "identifiers", "note", "born" and "died"
@@ -86,8 +86,8 @@ def keep_apart(desk: Desk, key: str, other: str) -> Draft:
     persons = checks.persons(desk, [key, other])
     if len(persons) < 2:
         raise Refused("Choose two different persons.")
-    if earlier := [decision for pair, decision in kept_apart(desk.generation, [key]) if other in pair]:
-        raise overtaken(earlier)
+    if earlier := [id for pair, id in kept_apart(desk.generation, family(desk.generation, [key])) if other in pair]:
+        raise overtaken(Decision.objects.filter(id__in=earlier))
     subjects = sampled(desk.generation, persons, MANY)
     return Draft(Kind.KEEP_APART, f"{_listed(persons)} are different persons", (), subjects)
 

@@ -9,7 +9,8 @@ from disambig.decisions.kinds import Subject
 from disambig.engine.ids import free_id
 from disambig.engine.mentions import read_name
 from disambig.engine.names import Name, whole
-from disambig.models import HIDDEN, Column, Generation, Group, Mention, Person
+from disambig.models import HIDDEN, Generation, Group, Mention, Person
+from disambig.models.index import MentionQuerySet
 from disambig.models.queries import among
 from disambig.store.cells import read_texts
 from disambig.store.errors import Refused
@@ -123,7 +124,7 @@ def _own_spellings(generation: Generation, groups: Sequence[_Group], as_one: boo
     return own
 
 
-def _sample(groups: Sequence[_Group], most: int) -> Any:
+def _sample(groups: Sequence[_Group], most: int) -> MentionQuerySet:
     """Full names only, where a person has any, so that the engine stays free to doubt a short form."""
     in_full = {one.person for one in groups if one.is_full}
     groups = sorted((one for one in groups if one.is_full or one.person not in in_full), key=lambda one: -one.size)
@@ -136,16 +137,15 @@ def _sample(groups: Sequence[_Group], most: int) -> Any:
     return Mention.objects.filter(among("id", (id for own in chosen.values() for id in own)))
 
 
-def _members(generation: Generation, mentions: Any, groups: Iterable[_Group]) -> dict[int, list[Member]]:
+def _members(generation: Generation, mentions: MentionQuerySet, groups: Iterable[_Group]) -> dict[int, list[Member]]:
     """By the id of their person."""
     members: dict[int, list[Member]] = defaultdict(list)
-    if not (found := sorted(mentions.values_list("id", "group", "row__key", "column", "start", "confidence"))):
+    if not (found := sorted(mentions.values_list("id", "group", "row__key", "column__key", "start", "confidence"))):
         return members
-    keys = dict(Column.objects.filter(id__in={one[3] for one in found}).values_list("id", "key"))
-    cells = read_texts(generation, {(one[2], keys[one[3]]) for one in found})
+    cells = read_texts(generation, {one[2:4] for one in found})
     checksums, by_id = {place: one.cell.checksum for place, one in cells.items()}, {one.id: one for one in groups}
-    for _, id, row, column_id, start, confidence in found:
-        group, column = by_id[id], keys[column_id]
+    for _, id, row, column, start, confidence in found:
+        group = by_id[id]
         member = Member(group.text, group.name, column, row, start, checksums[row, column], confidence)
         members[group.person].append(member)
     return members
