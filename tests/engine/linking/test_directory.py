@@ -26,3 +26,26 @@ def test_it_finds_the_candidates_and_says_whether_one_is_sure(text, persons, sur
     found = DIRECTORY.look_up(read_name(text))
     assert ({candidate.person for candidate in found.candidates}, found.sure) == (persons, sure)
     assert sum(candidate.probability for candidate in found.candidates) < 1
+
+
+@pytest.mark.parametrize("asked", ["Mr. Thomas Hardy", "Thomas Hardy"])
+def test_a_wife_is_no_match_for_her_husband(asked):
+    assert not Directory([KnownPerson("w", read_name("Mrs. Thomas Hardy"))]).look_up(read_name(asked)).sure
+
+
+def test_a_ruler_is_found_by_the_exact_name():
+    rulers = [
+        "Friedrich II. von Preußen",
+        "Friedrich Wilhelm II. von Preußen",
+        "Queen Victoria",
+        "Louis XIV",
+        "Louis XV",
+    ]
+    directory = Directory([KnownPerson(name, read_name(name)) for name in rulers])
+    found = directory.look_up_all(list(map(read_name, rulers)))
+    assert [(each.candidates[0].person, each.sure) for each in found] == [(at, True) for at in range(len(rulers))]
+
+
+def test_a_batch_gives_what_single_look_ups_give():
+    names = list(map(read_name, ["J. Smith", "Bill Garside", "Annika Kostler", "Lee", "Harriet Voss"]))
+    assert DIRECTORY.look_up_all(names) == list(map(DIRECTORY.look_up, names))
