@@ -112,12 +112,18 @@ def _overlaps(held: list[list[models.Table]], table: Table, stakes: Stakes) -> I
 
 
 def _is_related(overlap: Overlap) -> bool:
-    """Two different tables about the same people share a column of names, but not most of their columns."""
+    """Two different tables about the same people share a column of names, but not most of their columns.
+
+    Two about different people may share the others, such as running numbers or years.
+    """
     earlier = overlap.earlier
+    names = earlier.person_columns or all(column.role not in NAME_ROLES for column in earlier.loaded.columns)
     most_columns = 2 * len(earlier.shared) >= min(len(earlier.loaded.columns), len(overlap.table.columns))
     found = len(overlap.rows) - overlap.match.sources.count(None) + len(overlap.match.doubts)
     some_rows = 20 * found >= min(earlier.size, len(overlap.rows))
-    return (most_columns and some_rows) or (earlier.base.live and looks_alike(earlier.base, overlap.table))
+    return bool(names and most_columns and some_rows) or (
+        earlier.base.live and looks_alike(earlier.base, overlap.table)
+    )
 
 
 def _merit(overlap: Overlap) -> tuple[float, bool, bool]:

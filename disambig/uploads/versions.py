@@ -4,14 +4,16 @@ Rows and columns that were there keep their keys, and so their decisions.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from disambig import models
+from disambig.models.search import words
 from disambig.store.tables import Keys
 from disambig.table import NAME_ROLES, Column, Table
+from disambig.uploads.match_columns import Cells
 from disambig.uploads.match_rows import agreement, is_alike
 from disambig.uploads.overlaps import Overlap
 
@@ -129,11 +131,18 @@ def differences(overlap: Overlap) -> dict[str, Any]:
 
 def _likely_way(overlap: Overlap) -> Way:
     """Replace only if most rows are still there. A key alone does not show that: it may start again in each file."""
-    agreements = {old: agreement(overlap.earlier.rows[old], overlap.rows[new]) for old, new in overlap.changed.items()}
-    rewritten = {old for old, (same, filled) in agreements.items() if 3 * same < 2 * filled}
+    people, rows = overlap.earlier.person_columns, overlap.earlier.rows
+    rewritten = {old for old, new in overlap.changed.items() if _is_rewritten(rows[old], overlap.rows[new], people)}
     if 2 * len({*overlap.kept, *overlap.match.doubts} - rewritten) >= overlap.earlier.size:
         return Way.REPLACE
     return Way.APPEND if overlap.kept and overlap.earlier.base.live else Way.SEPARATE
+
+
+def _is_rewritten(old: Cells, new: Cells, people: Collection[int]) -> bool:
+    """Whether over a third of a row's cells differ, or every word of its names."""
+    same, filled = agreement(old, new)
+    before, now = ({word for at in people for word in words(row[at])} for row in (old, new))
+    return 3 * same < 2 * filled or (bool(before and now) and before.isdisjoint(now))
 
 
 def _columns(overlap: Overlap) -> dict[str, Any]:

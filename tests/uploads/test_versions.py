@@ -173,3 +173,24 @@ def test_edits_between_uploads_lose_no_decision_and_move_none(uploader, sheet, s
         reads = [line.cells for line in tracker.lines]
         expected = {person: reads[places[id]] for id, person in persons.items() if id in places}
         assert {person: reads[at] for person, at in found.items()} == expected
+
+
+def test_a_table_of_other_people_is_no_new_version_for_sharing_its_running_numbers(uploader):
+    uploader.take([[1, "Mary Jones"], [2, "John Smith"], [3, "Ann Lee"]], ["No.", "Owner"])
+    uploader.send(file(as_csv([[1, "Ida Lang"], [2, "Peter Novak"], [3, "Helen Ward"]], ["No.", "Guest"]), "inn.csv"))
+    uploader.add()
+    assert [table.file for table in uploader.tables()] == ["letters.csv", "inn.csv"]
+
+
+@pytest.mark.parametrize(
+    ("names", "way"),
+    [(["Ida Lang", "Peter Novak", "Helen Ward"], "append"), (["JONES, M.", "SMITH, J.", "LEE, A."], "replace")],
+)
+def test_replace_is_not_preselected_for_like_rows_about_other_people(uploader, names, way):
+    def pupils(names):
+        return [[f"P-{at * 7}", "1911", "present", name] for at, name in enumerate(names)]
+
+    header = ["No.", "Year", "Status", "Pupil"]
+    uploader.take(pupils(["Mary Jones", "John Smith", "Ann Lee"]), header)
+    uploader.send(file(as_csv(pupils(names), header), "class-b.csv"))
+    assert uploader.sheet["overlap"]["way"] == way
