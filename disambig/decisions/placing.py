@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from disambig.decisions.anchors import Anchor, Member, Places
@@ -13,8 +12,6 @@ from disambig.engine.mentions import read_name
 from disambig.engine.names import Name, Span
 from disambig.index import Hold, Status
 from disambig.table import NAME_ROLES, Role
-
-_read_name = lru_cache(maxsize=100_000)(read_name)
 
 
 class Held(NamedTuple):
@@ -135,7 +132,7 @@ def _for_engine(key: str, known: Known, answered: list[Span], members: list[Span
     return KnownPerson(
         key,
         name,
-        tuple(map(_read_name, others)),
+        tuple(map(read_name, others)),
         tuple(fields.get("identifiers", ())),
         frozenset(known.spellings),
         mentions=tuple(answered),

@@ -1,9 +1,9 @@
 """Numbering and ordering arrays that have an entry for each mention or row."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from disambig.engine.names import Ints
 
 Index = NDArray[np.integer[Any]]
+Text = TypeVar("Text", bound=Hashable)
 
 
-def numbered(texts: Iterable[str], first: str | None = None) -> tuple[list[str], Ints]:
+def numbered(texts: Iterable[Text], first: Text | None = None) -> tuple[list[Text], Ints]:
     """The distinct texts in the order in which they come, and each text's position among them."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
+    numbers: dict[Text, int] = defaultdict(count().__next__)
     if first is not None:
         numbers[first]
     number = np.fromiter(map(numbers.__getitem__, texts), np.int32)

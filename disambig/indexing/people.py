@@ -9,7 +9,7 @@ from pathlib import Path
 
 from disambig.engine.dates import year
 from disambig.engine.identifiers import normalise, normalised
-from disambig.engine.mentions import read_name
+from disambig.engine.mentions import read_name, read_names
 from disambig.engine.names import Name
 from disambig.errors import InputError
 from disambig.exports.csv_files import unescape
@@ -101,21 +101,26 @@ def _rows(table: Table, id_header: str | None) -> Iterator[ListedPerson]:
     if not fields.keys() & {"name", "last"}:
         return
     header = table.columns[fields["id"]].header if "id" in fields else ""
+    whole = table.columns[fields["name"]].cells if "last" not in fields else ()
+    displays = sorted({" ".join(unescape(cell).split()) for cell in whole})
+    read = dict(zip(displays, read_names(displays), strict=True))
     for number, *cells in zip(table.row_numbers, *(column.cells for column in table.columns), strict=True):
-        person = _person(number, [unescape(cell).strip() for cell in cells], columns, header)
+        person = _person(number, [unescape(cell).strip() for cell in cells], columns, header, read)
         if person.display:
             yield person
         elif person.id:
             raise InputError(f'{table.file}: row {number} has the id "{person.id}" but no name.')
 
 
-def _person(number: int, row: Sequence[str], columns: ListColumns, id_header: str) -> ListedPerson:
+def _person(
+    number: int, row: Sequence[str], columns: ListColumns, id_header: str, read: Mapping[str, Name]
+) -> ListedPerson:
     values = {name: row[at] for name, at in columns.fields.items()}
     parts = Name(*(values.get(part, "") for part in Name._fields))
     parts = parts._replace(last=f"{parts.last} {values.get(Role.SECOND, '')}".strip())
     has_parts = "last" in values and bool(parts.first or parts.last)
     display = " ".join((values.get("name") or " ".join(parts)).split())
-    name = parts if has_parts else read_name(display)
+    name = parts if has_parts else read.get(display) or read_name(display)
     others = [row[at] for at in columns.other_names]
     if (birth := values.get(Role.BIRTH)) is not None:
         others.append(f"{name.first} {birth}" if birth and name.first not in birth.split() else birth)

@@ -122,6 +122,13 @@ def _words(source: str) -> list[str]:
     return sorted((word_sets("world.txt") | word_sets("places.txt") | word_sets("regions.txt"))[source])
 
 
+def _is_turned(cell: Cell) -> bool:
+    """Whether it has a name such as "Baker Susan"."""
+    return any(
+        cell.text[m.start() + 1] == " " and cell.text[m.end() - 1].islower() for m in re.finditer("F-AA", cell.parts)
+    )
+
+
 class Writer:
     """Writes the cells of one file, which has its own kind, conventions and people."""
 
@@ -133,8 +140,19 @@ class Writer:
         self._kind = kind or random.choices(*_rules()["kind"])[0]
         self._people: list[dict[str, str]] = [{} for _ in range(2 + int(size * random.choice((0.15, 0.5, 3, 20))))]
         self._unlisted = random.choice((0.03, 0.1, 0.25, 0.6))  # the share of names that no list holds
+        # Most files never put a surname first without a comma.
+        self._orderly = self._kind not in ("roll", "eastern", "indian") and random.random() < 0.6
         self._language = random.choice(_LOREM)
-        plain = self._kind in ("notes", "sentences", "arabic", "records", "nobility", "credits")
+        plain = self._kind in (
+            "notes",
+            "sentences",
+            "foreign",
+            "german_prose",
+            "arabic",
+            "records",
+            "nobility",
+            "credits",
+        )
         cases = (str, str.upper, str.lower)
         shares = [(100, 1, 2), (1, 0, 0), (0, 1, 0), (0, 0, 1), (2, 1, 1)]
         often = (50, 50, 1, 1, 0) if plain else (2, 1, 8, 0, 2) if self._kind == "indian" else (40, 40, 10, 5, 5)
@@ -154,6 +172,7 @@ class Writer:
             "capital": lambda: choice(ascii_uppercase),
             "word": lambda: choice(_words(choice(("common", "usual")))),
             "lorem": lambda: choice(_words(self._language)),
+            "deutsch": lambda: choice(_words("de_DE")),
             "invented": lambda: self._spliced(_words("town")),
             "town": lambda: choice(_words(choice(("town", "town", "place", "city"))))[:14],
             "land": lambda: choice(_words(choice(("land", "region")))),
@@ -167,6 +186,10 @@ class Writer:
         }
 
     def cell(self) -> Cell:
+        cells = (self._cell() for _ in range(5))
+        return next((cell for cell in cells if not (self._orderly and _is_turned(cell))), Cell("", "", frozenset()))
+
+    def _cell(self) -> Cell:
         recased = self._random.choices(*self._cases)[0]
         text, parts, begins, opening = "", "", set(), False
         for words, part in self._expand("{cell}", ""):

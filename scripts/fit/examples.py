@@ -9,6 +9,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from disambig.engine.lexicon import fold, headings
-from disambig.engine.mentions.features import Matrix
+from disambig.engine.mentions.features import Features, Matrix
 from disambig.engine.mentions.pieces import cut
 from disambig.engine.mentions.reading import Texts
 from disambig.engine.mentions.tagger import BEGINS, IN_NAME, feature_rows, labels_of
@@ -29,7 +30,7 @@ from disambig.evaluation.truth import FIRST_ROW, Label
 from scripts.fit.cells import Cell
 
 # Beside the parts: any part of a name, a given name, a surname, no name, and anything.
-LOOSE = {"?": "TGSFAHPXD", "g": "GAH", "s": "SFP", "n": "-op", "*": "-opTGSFAHPXD"}
+LOOSE = {"?": "TGSFAPXD", "g": "GA", "s": "SFP", "n": "-op", "*": "-opTGSFAPXD"}
 # What unlabelled words beside a name may be, by their heading in the lexicon.
 _BESIDE = {"title": "T", "rank": "T", "subject": "T", "generation": "X", "degree": "D"}
 _CONTRACTED = re.compile(r"\b(?:[Dd](e )|[Ee](m ))(?=(?:[oa]s?|um|uma|est[ea]s?|ess[ea]s?) )")
@@ -46,6 +47,16 @@ class Examples(NamedTuple):
 
 
 def examples_of(cells: Sequence[Cell], rows_of: Callable[[Iterable[str]], Iterable[int]]) -> Examples:
+    features, allowed = labels_allowed(cells)
+    tokens = features.tokens
+    tables = zip(feature_rows(features, rows_of), (tokens.word, tokens.before, tokens.after), strict=True)
+    numbers = np.hstack([features.of_words[tokens.word], features.of_texts[tokens.text], features.of_tokens])
+    rows = np.hstack([table[at] for table, at in tables])
+    return Examples(tokens.text, rows, numbers.astype(np.float16), allowed, features.prose[tokens.text])
+
+
+def labels_allowed(cells: Sequence[Cell]) -> tuple[Features, Flags]:
+    """The cells read as one column, and a row for each of its tokens."""
     pieces = cut([cell.text for cell in cells])
     texts = Texts([pieces.texts])
     first = np.unique(pieces.text, return_index=True)[1]
@@ -59,11 +70,7 @@ def examples_of(cells: Sequence[Cell], rows_of: Callable[[Iterable[str]], Iterab
         parts = _parts(cells[row].parts[offset + start], tokens.words[word])
         allowed.append(_allowed(parts, offset + start in cells[row].begins, before))
         before, last_text = parts, text
-    tables = zip(feature_rows(features, rows_of), (tokens.word, tokens.before, tokens.after), strict=True)
-    numbers = np.hstack([features.of_words[tokens.word], features.of_texts[tokens.text], features.of_tokens])
-    rows = np.hstack([table[at] for table, at in tables])
-    allowed = np.array(allowed, bool).reshape(-1, len(BEGINS))
-    return Examples(tokens.text, rows, numbers.astype(np.float16), allowed, features.prose[tokens.text])
+    return features, np.array(allowed, bool).reshape(-1, len(BEGINS))
 
 
 def _parts(letter: str, word: str) -> str:
@@ -73,20 +80,16 @@ def _parts(letter: str, word: str) -> str:
     return ("-" if word.islower() and len(word) > 3 else "-op") + beside
 
 
-_ALLOWED: dict[tuple[str, bool, str], Flags] = {}
-
-
+@cache
 def _allowed(parts: str, begins: bool, before: str) -> Flags:
     """`before` has the parts that the token before may be."""
-    if (key := (parts, begins, before)) not in _ALLOWED:
-        allowed = labels_of(parts)
-        if "-" not in parts and parts.isupper():
-            if before.islower() or before == "-" or not any(map(str.isupper, before)):
-                allowed = allowed & BEGINS
-            elif not ("-" in before and ("T" in before or not begins)):
-                allowed = allowed & (BEGINS if begins else ~BEGINS)
-        _ALLOWED[key] = allowed if allowed.any() else ~IN_NAME | BEGINS
-    return _ALLOWED[key]
+    allowed = labels_of(parts)
+    if "-" not in parts and parts.isupper():  # surely in a name
+        if not any(map(str.isupper, before)):
+            allowed &= BEGINS
+        elif not ("-" in before and ("T" in before or not begins)):  # else the word before may or may not be of it
+            allowed &= BEGINS if begins else ~BEGINS
+    return allowed if allowed.any() else ~IN_NAME | BEGINS
 
 
 def labelled(text: str, names: Iterable[tuple[int, int, Label | None]], rest: str = "n") -> Cell:
@@ -117,11 +120,14 @@ def _located(text: str, labels: Sequence[Label], rest: str) -> Cell | None:
     return labelled(text, names, rest)
 
 
-def sentences(path: Path) -> list[Cell]:
-    """Of a file in `training/`."""
+def read_sentences(path: Path) -> list[tuple[str, list[list[int]]]]:
+    """Each with the spans of its persons."""
     with gzip.open(path, "rt", encoding="utf-8") as file:
-        records = [json.loads(line) for line in file]
-    cells = [labelled(record["text"], ((start, end, None) for start, end in record["persons"])) for record in records]
+        return [(record["text"], record["persons"]) for record in map(json.loads, file)]
+
+
+def sentences(path: Path) -> list[Cell]:
+    cells = [labelled(text, ((start, end, None) for start, end in spans)) for text, spans in read_sentences(path)]
     return list(map(_contracted, cells)) if path.name.startswith("portuguese") else cells
 
 
@@ -134,18 +140,18 @@ def _contracted(cell: Cell) -> Cell:
     return Cell(text, "".join(cell.parts[at] for at in kept), begins)
 
 
-def dataset_cells(folder: Path, rows: Callable[[int], bool]) -> list[Cell]:
-    """The cells of a labelled dataset, from the rows whose numbers are wanted."""
+def dataset_cells(folder: Path) -> list[tuple[int, Cell]]:
+    """The cells of a labelled dataset, each with the number of its row."""
     truth, labels = read_truth(folder), defaultdict(list)
     for label in truth.labels:
         labels[label.row, label.column].append(label)
     cells = (
-        _located(row[column], labels[number, column], "n")
+        (number, _located(row[column], labels[number, column], "n"))
         for number, row in enumerate(read_rows(folder / "sheet.csv"), FIRST_ROW)
         for column in truth.columns
-        if row[column] and rows(number)
+        if row[column]
     )
-    return list({cell.text: _with_free_asides(cell) for cell in cells if cell}.values())
+    return [(number, _with_free_asides(cell)) for number, cell in cells if cell]
 
 
 def _with_free_asides(cell: Cell) -> Cell:

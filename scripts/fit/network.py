@@ -52,7 +52,7 @@ def _batches(examples: Examples, random: np.random.Generator) -> Iterator[Exampl
 def _with_dropout(batch: Examples, random: np.random.Generator) -> Examples:
     """A text often loses the letters of all its words, as if it were in a language that was never seen."""
     texts, tokens = batch.text[-1] + 1, len(batch.text)
-    foreign = random.random(texts)[batch.text] < np.where(batch.prose, 0.35, 0.15)
+    foreign = random.random(texts)[batch.text] < np.where(batch.prose, 0.4, 0.15)
     batch.rows[:, :SPELT] *= ~foreign[:, None] & (random.random((tokens, SPELT)) > 0.25)
     batch.rows[:, FEATURES - 4 : FEATURES] *= (random.random(tokens) > np.where(foreign & batch.prose, 0.3, 0.02))[
         :, None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rapidfuzz.fuzz import ratio
 
 from disambig.engine.identifiers import recognise
-from disambig.engine.lexicon import fold, headings, is_given_name, is_place, titles, vocabulary
+from disambig.engine.lexicon import fold, headings, is_given_name, is_place, is_surname, titles, vocabulary
 from disambig.engine.mentions.east_asian import RUN
 from disambig.engine.mentions.parts import Found, doubted, plain_name
 from disambig.engine.mentions.tokens import camel_words
@@ -53,6 +53,7 @@ _BOT = re.compile(r"\bbot\W{0,5}$", re.IGNORECASE)
 _NOBODY = frozenset({"nobody", "note", "organisation", "legal_form", "function", "cue"})
 _LAST_LATIN = "\u036f"
 _MOST_OTHER_NAMES = 8
+_HANDLE_IN_PROSE = 0.8  # the certainty of one that spells a name
 
 
 class Aside(NamedTuple):
@@ -85,7 +86,8 @@ def asides_of(text: str) -> list[Aside]:
 
 def blanked(text: str, asides: Sequence[Aside] = ()) -> str:
     """The text as the tagger reads it. Each kind of blank is a control character of its own."""
-    kept, at = [], 0
+    kept: list[str] = []
+    at = 0
     for aside in asides:
         kept += text[at : aside.start], ("\x1f" if aside.is_note else "\x1c") * (aside.end - aside.start)
         at = aside.end
@@ -158,9 +160,14 @@ def _hosted(host: Found, aside: Aside, inner: list[Found], prose: bool, others: 
         names = tuple(_other_names(spelling.name, aside, inner, within))
         if names and (aside.quoted or _cued(text)[0] or others.isdisjoint(names)):
             spelling, inner = spelling._replace(other_names=(*spelling.other_names, *names)[:_MOST_OTHER_NAMES]), []
-    # A word alone in brackets says where someone is from, or what they are called, more often than who else was there.
-    full = [name for name in inner if name.start or (name.spelling.name.first and name.spelling.name.last)]
+    full = [found for found in inner if prose or _stands_alone(found)]
     return Found(host.start, host.end, spelling), [] if within else full
+
+
+def _stands_alone(found: Found) -> bool:
+    """Whether a name in a note on someone else is a mention of its own: "(for Ann Lee)", but not "(Lord of Ely)"."""
+    first, _, last, *_ = found.spelling.name
+    return (is_given_name(first) or first[1:] == ".") and bool(last or found.start)
 
 
 def _is_married_name(text: str) -> bool:
@@ -178,7 +185,7 @@ def _other_names(host: Name, aside: Aside, inner: list[Found], within: bool) -> 
         if not fold(item) or any(map(str.isdigit, item)):
             continue
         name = tagged.get(item) or plain_name(item)
-        if cues & vocabulary("other_surname"):
+        if cues & vocabulary("other_surname") or (cues and not name.first and is_surname(item)):
             yield name if name.last and is_given_name(name.first) else host._replace(last=item, title="")
         elif _spells_out(item, host):
             first, _, middle = item.partition(" ")
@@ -235,7 +242,7 @@ def _completed(name: Name, item: str, host: Name, within: bool) -> Name:
     return Name(first, middle, host.last, host.suffix)
 
 
-def with_addresses(names: list[Found], text: str) -> list[Found]:
+def with_addresses(names: list[Found], text: str, prose: bool) -> list[Found]:
     """An e-mail address or a handle goes to the name beside it, or is the only trace of someone."""
     if _HANDLE.fullmatch(text):
         return [_addressed(found, text) for found in _handle(text, 0)]
@@ -254,14 +261,21 @@ def with_addresses(names: list[Found], text: str) -> list[Found]:
         elif waiting and text[address.end() : waiting[-1].start] == " (" and waiting[-1].spelling.name.first:
             waiting[-1] = _addressed(waiting[-1], address[0])
         elif not _BOT.search(before):
-            own += (_addressed(name, address[0]) for name in _handle(address[0], address.start()))
+            spelt = _handle(address[0], address.start())
+            spelt = [name for name in spelt if not prose or _is_full(name.spelling.name)]
+            own += (_addressed(name, address[0], _HANDLE_IN_PROSE if prose else 1.0) for name in spelt)
         found += own
         at = address.end()
     return found + waiting[::-1]
 
 
-def _addressed(found: Found, address: str) -> Found:
-    return found._replace(spelling=found.spelling._replace(address=address, certainty=1.0, pattern=""))
+def _is_full(name: Name) -> bool:
+    """In prose, any other handle is as often that of a firm or a club."""
+    return is_given_name(name.first) and is_surname(name.last)
+
+
+def _addressed(found: Found, address: str, certainty: float = 1.0) -> Found:
+    return found._replace(spelling=found.spelling._replace(address=address, certainty=certainty, pattern=""))
 
 
 def _display_name(names: list[Found], text: str, at: int) -> list[Found]:

@@ -7,6 +7,7 @@ after a given name is a surname, in any language. Nothing here is fitted: these 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from disambig.engine.names import Ints
 from disambig.engine.numbering import numbered, paired
 
 Matrix = NDArray[np.float32]
+Signal = NDArray[Any]  # a flag or a number for each token, or for each text
 
 _SHORT = 4  # so many words, or fewer, may be just a name
 _PROSE_WORDS = 5  # so many words in small letters make prose of a text that has capitals too
@@ -33,25 +35,31 @@ class Features:
     of_tokens: Matrix
     prose: Flags  # for each text
     column: Ints
+    aside: Ints
+
+    def having(self, trait: str) -> Flags:
+        """For each token, whether its word has one of the `Traits`."""
+        at = Traits._fields.index(trait)
+        return np.fromiter((word.traits[at] for word in self.words), bool)[self.tokens.word]
 
 
 def features_of(texts: Sequence[str], column: Ints, aside: Ints) -> Features:
     """For each text, `column` numbers its column, and `aside` is 1 if it stood in brackets and 2 if in quotes."""
-    file = _File(tokenise(texts), len(texts))
+    file = _File(tokenise(texts), column)
     of_words, of_tokens = file.word_usage(), np.hstack([file.pairings(), file.among_codes(column)])
     of_texts = _matrix([*file.text_profile(), aside == 1, aside == 2])
     of_texts = np.hstack([of_texts, file.column_profile(column, aside == 0)[column]])
     kept = file.near_possible_names()
     return Features(
-        file.tokens.only(kept), file.words, file.gaps, of_words, of_texts, of_tokens[kept], file.prose, column
+        file.tokens.only(kept), file.words, file.gaps, of_words, of_texts, of_tokens[kept], file.prose, column, aside
     )
 
 
-def _matrix(columns: Sequence[NDArray[np.generic]]) -> Matrix:
+def _matrix(columns: Sequence[Signal]) -> Matrix:
     return np.array(columns, np.float32).T
 
 
-def _shares(group: Ints, signals: Sequence[NDArray[np.generic]], among: Flags, groups: int) -> Matrix:
+def _shares(group: Ints, signals: Sequence[Signal], among: Flags, groups: int) -> Matrix:
     """For each group, the mean of each signal over its members `among` these, drawn to zero where they are few."""
     group = group[among]
     count = np.bincount(group, minlength=groups) + 1
@@ -59,10 +67,10 @@ def _shares(group: Ints, signals: Sequence[NDArray[np.generic]], among: Flags, g
 
 
 class _File:
-    """Arrays with an entry for each token."""
+    """Arrays with an entry for each token. `it` has one for each of the `Traits`: `it.capital`, `it.given`."""
 
-    def __init__(self, tokens: Tokens, texts: int) -> None:
-        self.tokens, self.texts = tokens, texts
+    def __init__(self, tokens: Tokens, column: Ints) -> None:
+        self.tokens, self.texts = tokens, len(column)
         self.words = list(map(describe, tokens.words))
         self.gaps = list(map(describe_gap, tokens.gaps))
         traits = np.array([word.traits for word in self.words], bool).reshape(-1, len(Traits._fields))
@@ -71,12 +79,13 @@ class _File:
         self.key = self.key_of_word[tokens.word]
         self.first = np.diff(tokens.text, prepend=-1) > 0
         self.last = np.roll(self.first, -1)
-        self.size = np.bincount(tokens.text, minlength=texts)
+        self.size = np.bincount(tokens.text, minlength=self.texts)
         self.length = self.size[tokens.text]
         self.spaced = (self._follows("space") | self._follows("supplied")) & ~self.first
         self.spaced |= self._follows("dot space") & self.previous(it.initial | it.title)
         self.comma = (self._follows("comma") | self._follows("dot comma")) & ~self.first
-        self.prose = (self.per_text(it.small) >= _PROSE_WORDS) & (self.per_text(it.capital) > 0)
+        self.sentence = (self.per_text(it.small) >= _PROSE_WORDS) & (self.per_text(it.capital) > 0)
+        self.prose = self.sentence | (np.bincount(column, self.sentence) > 1 + 0.4 * np.bincount(column))[column]
         # Where a text has small words as well as capitals, only a capital may begin a name.
         self.cased = (self.per_text(it.capital) > 0)[tokens.text] | (self.length > 2 * _SHORT)
         self.namelike = np.where(self.cased, it.capital, it.small)
@@ -85,10 +94,10 @@ class _File:
     def _follows(self, join: str) -> Flags:
         return np.array([gap[0].startswith(join) for gap in self.gaps], bool)[self.tokens.before]
 
-    def previous(self, values: NDArray[np.generic]) -> NDArray:
+    def previous(self, values: Signal) -> Signal:
         return np.roll(values, 1) * ~self.first
 
-    def next(self, values: NDArray[np.generic]) -> NDArray:
+    def next(self, values: Signal) -> Signal:
         return np.roll(values, -1) * ~self.last
 
     def per_text(self, flags: Flags) -> NDArray[np.int64]:
@@ -98,14 +107,9 @@ class _File:
         """How the file uses each word, the words of its stem, and those with its ending."""
         it, spaced, short = self.it, self.spaced, self.length <= _SHORT
         named, every = self.namelike, np.ones(len(self.key), bool)
-        turned = (
-            self.comma
-            & short
-            & named
-            & self.previous(self.first & named)
-            & (self.per_text(self.comma) == 1)[self.tokens.text]
-        )
-        kinds = [
+        one_comma = short & (self.per_text(self.comma) == 1)[self.tokens.text]
+        turned = one_comma & self.comma & named & self.previous(self.first & named)  # Susan, in "Baker, Susan"
+        kinds = [  # of word: ordinary, a person's name or a place's
             it.small & self.cased,
             it.capital & spaced & self.previous(it.small),
             self.after_given,
@@ -115,7 +119,7 @@ class _File:
             named & spaced & self.previous(it.locative),
             *self._company(),
         ]
-        places = [
+        places = [  # within a name
             turned,
             self.next(turned),
             named & self.next(spaced & named & it.given),
@@ -140,14 +144,14 @@ class _File:
         ]
         return np.sqrt(np.hstack(of_keys))[self.key_of_word]
 
-    def _company(self) -> list[NDArray[np.generic]]:
+    def _company(self) -> list[Signal]:
         """How often the small words beside a capitalised one stand beside known persons, and beside known places."""
         it = self.it
         person = it.capital & (self.after_given | it.given)
         opens, closes = it.capital & ~self.previous(it.capital), it.capital & ~self.next(it.capital)
-        before = _shares(self.key, [self.next(person), self.next(it.place)], self.next(opens), len(self.keys))
-        after = _shares(
-            self.key, [self.previous(person), self.previous(it.place)], self.previous(closes), len(self.keys)
+        before, after = (
+            _shares(self.key, [beside(person), beside(it.place)], beside(edge), len(self.keys))
+            for beside, edge in ((self.next, opens), (self.previous, closes))
         )
         return [
             *(self.previous(shares[self.key] * it.small) * opens for shares in before.T),
@@ -175,16 +179,15 @@ class _File:
         codes, initials = np.bincount(column, it.code), np.bincount(column, it.two_capitals)
         return _matrix([it.two_capitals & (codes > initials / 2)[column]]) * 3
 
-    def text_profile(self) -> list[NDArray[np.generic]]:
+    def text_profile(self) -> list[Signal]:
         it, size = self.it, np.maximum(self.size, 1)
+        present = it.organisation, it.capital & ~it.upper & ~it.initial, it.capital
         return [
             np.log(np.minimum(size, 30)) / 2,
+            self.sentence,
             self.prose,
             *(self.per_text(flags) / size for flags in (it.small, it.upper, it.ordinary, it.listed, self.comma)),
-            *(
-                self.per_text(flags) > 0
-                for flags in (it.organisation, it.capital & ~it.upper & ~it.initial, it.capital)
-            ),
+            *(self.per_text(flags) > 0 for flags in present),
         ]
 
     def column_profile(self, column: Ints, own: Flags) -> Matrix:
@@ -193,11 +196,11 @@ class _File:
         opens = named & ~(self.spaced & self.previous(named)) & self.next(self.spaced & named)
         orders = [it.given, it.surname, it.initial, *map(self.next, (it.given, it.surname, it.initial))]
         shown = [
-            self.per_text(opens)[self.tokens.text] > 1,
-            (self.length == 3) & self.first & self.next(self.comma),
-            self.spaced & it.small & it.function & self.previous(named) & self.next(named),
+            self.per_text(opens)[self.tokens.text] > 1,  # a list
+            (self.length == 3) & self.first & self.next(self.comma),  # "Baker, Susan K"
+            self.spaced & it.small & it.function & self.previous(named) & self.next(named),  # "Baker of Leeds"
             self.first & self.next(self.comma),
-            self.comma & self.next(self.spaced & named) & self.previous(self.spaced),
+            self.comma & self.next(self.spaced & named) & self.previous(self.spaced),  # a comma between names
             named & it.given,
             named & it.listed,
             named & it.place,
@@ -206,7 +209,7 @@ class _File:
             it.title,
             it.small & it.function,
             (self.length == 1) & it.given,
-            (self.length == 1) & it.upper & ~it.listed,
+            (self.length == 1) & it.upper & ~it.listed,  # a code
             self.length == 1,
             self.length == 2,
             self.length == 3,
@@ -214,8 +217,12 @@ class _File:
             self.first & it.upper,
         ]
         runs = np.maximum(self.per_text(opens), 1)
-        signals = [self.prose, *(self.per_text(opens & flags) / runs for flags in orders)]
+        signals = [self.sentence, *(self.per_text(opens & flags) / runs for flags in orders)]
         signals += (self.per_text(flags) > 0 for flags in shown)
+        # German gives every noun a capital.
+        inside = it.capital & self.spaced & self.previous(it.small)
+        nouns = inside, inside & self.previous(it.article)
+        signals += (3 * self.prose * self.per_text(flags) / np.maximum(self.size, 1) for flags in nouns)
         columns, own = int(column.max(initial=0)) + 1, own & (self.size > 0)
         size = np.log1p(np.minimum(np.bincount(column[own], minlength=columns), 50)) / 4
         return np.hstack([np.sqrt(_shares(column, signals, own, columns)), _matrix([size])])
@@ -227,7 +234,7 @@ class _File:
         capital = np.bincount(self.key[it.capital & self.spaced], minlength=keys)[self.key]
         common = (small > 3 * capital) & (it.ordinary | it.function | (small > 3)) & ~it.given
         quiet = (common & (it.small | ~self.spaced)) | ~(it.small | it.capital)
-        possible = ~quiet | (self.length <= 2 * _SHORT)
+        possible: Flags = ~quiet | (self.length <= 2 * _SHORT) | ~self.sentence[self.tokens.text]
         for _ in range(_REACH):
             possible = possible | self.previous(possible) | self.next(possible)
         return possible

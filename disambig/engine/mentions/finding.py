@@ -9,10 +9,13 @@ import numpy as np
 
 from disambig.engine.constraints import Constraints
 from disambig.engine.lexicon import fold, is_garbled, is_given_name
+from disambig.engine.mentions.decoding import Other
 from disambig.engine.mentions.gazetteer import Gazetteer, with_hyphens_parted
+from disambig.engine.mentions.parts import Found
 from disambig.engine.mentions.pieces import Pieces, cut, ranges, sizes_of
 from disambig.engine.mentions.reading import read_names, read_texts
 from disambig.engine.mentions.spread import spread_names
+from disambig.engine.mentions.tagger import Tagger
 from disambig.engine.names import Ints, Mentions, Name, SetAside, Span, Spelling
 from disambig.engine.numbering import Index, numbered
 from disambig.table import Column, Role, Table
@@ -44,33 +47,36 @@ def read_cells(cells: Sequence[str]) -> list[list[Spelling]]:
     return found
 
 
-def read_tables(tables: Sequence[Table]) -> Reading:
+def read_tables(tables: Sequence[Table], tagger: Tagger | None = None) -> Reading:
     columns = {
         (t, c): cut(column.cells)
         for t, table in enumerate(tables)
         for c, column in enumerate(table.columns)
         if column.role is Role.PEOPLE
     }
-    names, others = read_texts([pieces.texts for pieces in columns.values()])
+    names, others = read_texts([pieces.texts for pieces in columns.values()], tagger or Tagger.load())
     spellings, number = numbered(found.spelling for found in chain.from_iterable(names))
     spread = [(t, *entry) for t, table in enumerate(tables) for entry in spread_names(table)]
     listed, listed_number = numbered(entry[-1] for entry in spread)
-    gazetteer = Gazetteer(s.name for s in (*(s for s in spellings if "," in s.text), *listed) if spellings)
+    # Names of two words have been ordered already.
+    sure = (s.name for s in spellings if "," in s.text and (s.name.middle or " " in s.name.last))
+    gazetteer = Gazetteer(chain(sure, (s.name for s in listed)) if spellings else ())
     revised = with_hyphens_parted(list(map(gazetteer.revised, spellings)))
     spans, at = _placed(columns, names)
     in_parts = np.array([(t, row, c, start, start + len(s.text)) for t, row, c, start, s in spread], np.int32)
     spans = np.concatenate([spans, in_parts.reshape(-1, 5)])
     found = np.column_stack([spans, np.append(number[at], listed_number + len(revised))])
     found = found[np.argsort(_cells(found), kind="stable")]  # the mentions of a cell are in order already
-    return Reading(tables, found, [*revised, *listed], _set_aside(tables, columns, others))
+    return Reading(tables, found, [*revised, *listed], _set_aside(columns, others))
 
 
-def _placed(columns: dict[tuple[int, int], Pieces], items: Sequence[Sequence[tuple]]) -> tuple[Ints, Index]:
+def _placed(columns: dict[tuple[int, int], Pieces], items: Sequence[Sequence[Found | Other]]) -> tuple[Ints, Index]:
     """Given the items of each distinct text, each with its start and end: every span of an item, and which it is."""
     sizes = sizes_of(items)
     firsts = np.cumsum(sizes) - sizes
     start, end = (np.fromiter((item[at] for item in chain.from_iterable(items)), np.int32) for at in (0, 1))
-    spans, which, offset = [np.empty((0, 5), np.int32)], [np.empty(0, np.int64)], 0
+    which: list[Index] = [np.empty(0, np.int64)]
+    spans, offset = [np.empty((0, 5), np.int32)], 0
     for (table, column), pieces in columns.items():
         count = sizes[offset + pieces.text]
         which.append(at := ranges(firsts[offset + pieces.text], count))
@@ -81,7 +87,7 @@ def _placed(columns: dict[tuple[int, int], Pieces], items: Sequence[Sequence[tup
     return np.concatenate(spans), np.concatenate(which)
 
 
-def _set_aside(tables, columns: dict[tuple[int, int], Pieces], others) -> tuple[SetAside, ...]:
+def _set_aside(columns: dict[tuple[int, int], Pieces], others: Sequence[Sequence[Other]]) -> tuple[SetAside, ...]:
     """The most frequent first. A text has the kind that it was read as most often."""
     texts = chain.from_iterable(pieces.texts for pieces in columns.values())
     read = [(text[start:end], kind) for text, found in zip(texts, others, strict=True) for start, end, kind in found]

@@ -20,7 +20,9 @@ class Gazetteer:
         self._keys = cache(_keys)
         self._divisions: dict[Keys, _Parts | None] = {}  # None for "Martin, Thomas" beside "Thomas, Martin"
         self._compounds: set[Keys] = set()
+        self._words: set[str] = set()
         for parts in map(self._parts, sure):
+            self._words.update(parts.given, parts.surname)
             if parts.given and parts.surname and len(parts.given[0]) > 1:
                 words = parts.words
                 self._divisions[words] = parts if self._divisions.get(words, parts) == parts else None
@@ -32,7 +34,7 @@ class Gazetteer:
 
     def revised(self, spelling: Spelling) -> Spelling:
         name = spelling.name
-        if not (self._divisions or self._compounds) or "," in spelling.text or not name.first:
+        if not name.first or self._words.isdisjoint(self._keys(name.last)) or "," in spelling.text:
             return spelling
         parts = self._parts(name)
         model = self._divisions.get(parts.words) or self._by_compound(parts)
@@ -81,5 +83,9 @@ def with_hyphens_parted(spellings: Sequence[Spelling]) -> Sequence[Spelling]:
         return any((*way, fold(name.last)) in written for way in ways)
 
     mostly = 2 <= sum(is_written_apart(name, alone=True) for name in halves) >= 0.5 * len(halves)
-    parted = {n: Name(*words, *n[2:]) for n, words in halves.items() if mostly or is_written_apart(n, alone=False)}
+    parted = {
+        n: n._replace(first=words[0], middle=words[1])
+        for n, words in halves.items()
+        if mostly or is_written_apart(n, alone=False)
+    }
     return [s._replace(name=parted[s.name]) if s.name in parted else s for s in spellings]

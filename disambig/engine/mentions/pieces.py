@@ -67,4 +67,5 @@ def sizes_of(groups: Sequence[Sized]) -> Ints:
 
 def ranges(starts: Index, sizes: Index) -> Index:
     """`range(start, start + size)` for each pair, laid end to end."""
-    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    shifts: Index = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    return shifts + np.arange(len(shifts))

@@ -1,12 +1,14 @@
 """The names in the distinct texts of a file's columns."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from disambig.engine.lexicon import fold
+from disambig.engine.lexicon import fold, headings
 from disambig.engine.mentions.asides import (
     LIFE_DATES,
     MARKED,
@@ -17,13 +19,21 @@ from disambig.engine.mentions.asides import (
     with_asides,
     with_marks,
 )
+from disambig.engine.mentions.decoding import Decoder, Other, certainty_features
 from disambig.engine.mentions.east_asian import east_asian_names
-from disambig.engine.mentions.features import Features, Matrix, features_of
-from disambig.engine.mentions.parts import Decoder, Found, Other
+from disambig.engine.mentions.features import Features, features_of
+from disambig.engine.mentions.parts import DOUBTED, Found
 from disambig.engine.mentions.pieces import CUT, sizes_of
 from disambig.engine.mentions.tagger import BEGINS, CONTINUES, IN_NAME, Tagger, labels_of
-from disambig.engine.names import Floats, Name
+from disambig.engine.mentions.tokens import Flags
+from disambig.engine.mentions.words import describe
+from disambig.engine.names import Name, Spelling
 from disambig.engine.weights import Scorer
+
+_JARGON = 3  # a word before so many names may be a job title that no list holds
+_INITIALS = re.compile(r"(?:[A-Z]\.?){3}")
+_GIVEN, _SURNAME = r"(?P<first>[A-Z][a-z]+)(?: (?P<middle>[A-Z]\.?))?", r"(?P<last>[A-Z][a-zß-ÿ]+)"
+_NATURAL, _INVERTED = re.compile(f"{_GIVEN} {_SURNAME}"), re.compile(f"{_SURNAME}, {_GIVEN}")
 
 
 class Texts:
@@ -51,18 +61,28 @@ class Read(NamedTuple):
     others: list[list[Other]]
 
 
-def read_texts(columns: Sequence[Sequence[str]]) -> Read:
+def read_texts(columns: Sequence[Sequence[str]], tagger: Tagger) -> Read:
     texts = Texts(columns)
-    probabilities = Tagger.load().probabilities(texts.features)
+    probabilities = tagger.probabilities(texts.features, _allowed(texts.features))
     person = Scorer.load("mention_certainty").probability(certainty_features(texts.features, probabilities))
     return decoded(texts, Decoder(texts.written, texts.features, probabilities, person))
 
 
-def certainty_features(features: Features, probabilities: Matrix) -> dict[str, Floats]:
-    """What turns the tagger's probability of a name into one that holds on text of a kind that it was not fitted on."""
-    person = (probabilities @ IN_NAME.astype(np.float32)).astype(float).clip(1e-5, 1 - 1e-5)
-    odds, prose = np.log(person / (1 - person)), features.prose[features.tokens.text].astype(float)
-    return {"log odds in a cell": odds * (1 - prose), "log odds in prose": odds * prose, "prose": prose}
+def _allowed(features: Features) -> Flags:
+    """For each token and label, whether the lexicon leaves it open. These faults are rare, but would join people."""
+    tokens, having = features.tokens, features.having
+    allowed = np.ones((len(tokens), len(IN_NAME)), bool)
+    allowed[having("no_name")] = ~IN_NAME  # "Ann Lee Foundation"
+    comma, capital = tokens.followed_by(lambda gap: "," in gap), having("capital")
+    allowed[np.roll(comma, 1) & tokens.joined & having("only_surname")] &= ~CONTINUES  # "Smith, Jones"
+    leads = capital & tokens.followed_by(str.isspace) & np.roll(capital & tokens.joined, -1)
+    given, particle = leads & having("only_given"), having("particle") & tokens.joined
+    allowed[given & np.roll(given, 1)] &= ~labels_of("S")  # "María José López"
+    allowed[leads & particle & np.roll(particle, -1) & np.roll(leads, 1)] &= ~labels_of("G")  # "Jan Van Der Berg"
+    # A word that is unknown and rare here is no job title to be dropped: "Pankaj Chhagan Bhujbal".
+    unknown = ~(having("ordinary") | having("vocabulary")) & (np.bincount(tokens.word)[tokens.word] < _JARGON)
+    allowed[leads & unknown & ~tokens.joined & ~features.prose[tokens.text]] &= ~labels_of("-")
+    return allowed
 
 
 def decoded(texts: Texts, decoder: Decoder) -> Read:
@@ -72,6 +92,13 @@ def decoded(texts: Texts, decoder: Decoder) -> Read:
         names[at].append(found)
     for at, other in decoder.others():
         others[at].append(other)
+    _complete(texts, names, others)
+    _add_initials(texts.written, names)
+    return Read(names[: texts.count], others[: texts.count])
+
+
+def _complete(texts: Texts, names: list[list[Found]], others: list[list[Other]]) -> None:
+    """Gives back to each text what was blanked out of it."""
     inner = defaultdict(list)
     for at, (host, aside) in enumerate(texts.asides, texts.count):
         if any(other.kind and other.start < aside.start < other.end for other in others[host]):
@@ -83,14 +110,29 @@ def decoded(texts: Texts, decoder: Decoder) -> Read:
     def completed(at: int, persons: set[Name]) -> list[Found]:
         text = texts.written[at]
         found = with_asides(_marked(names[at], text, prose[at]), text, inner.get(at, ()), prose[at], persons)
-        return _apart(with_addresses(found, text) if "@" in text or text[-1].isdigit() else found)
+        return _apart(with_addresses(found, text, prose[at]) if "@" in text or text[-1].isdigit() else found)
 
     complete = {at: completed(at, set()) for at in texts.marked}
     if persons := _beside_several(complete.values()):
         complete |= {at: completed(at, persons) for at in inner}
-    for at, found in complete.items():
-        names[at], others[at] = found, [other for other in others[at] if other.kind or not found]
-    return Read(names[: texts.count], others[: texts.count])
+    for at, whole in complete.items():
+        names[at] = whole
+        others[at] = [other for other in others[at] if not any(_overlap(other, name) for name in whole)]
+
+
+def _overlap(one: Found | Other, other: Found | Other) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _add_initials(texts: Sequence[str], names: list[list[Found]]) -> None:
+    """A text such as "RKG" is a doubtful mention if those are the initials of a name in the file."""
+    wanted = [at for at, text in enumerate(texts) if not names[at] and _INITIALS.fullmatch(text)]
+    full = (found.spelling.name for each in names for found in each if found.spelling.name.middle) if wanted else ()
+    initials = {name.first[:1] + name.middle[0] + name.last[:1] for name in full}
+    for at in wanted:
+        if (letters := texts[at].replace(".", "")) in initials:
+            spelling = Spelling(texts[at], Name(*letters), certainty=DOUBTED, pattern="initials alone")
+            names[at] = [Found(0, len(texts[at]), spelling)]
 
 
 def _marked(names: list[Found], text: str, prose: bool) -> list[Found]:
@@ -118,19 +160,30 @@ def _beside_several(texts: Iterable[list[Found]]) -> set[Name]:
     return {name for name, surnames in hosts.items() if len(surnames) > 1}
 
 
+@lru_cache(maxsize=1 << 16)
 def read_name(text: str) -> Name:
     """The parts of one name, as a user has typed it."""
-    return read_names([text])[0]
+    return _evident_name(text) or read_names([text])[0]
+
+
+def _evident_name(text: str) -> Name | None:
+    """As "Susan K. Baker" and "Baker, Susan" are. The tagger takes a millisecond to start, however short its text."""
+    if not (match := _NATURAL.fullmatch(text) or _INVERTED.fullmatch(text)):
+        return None
+    name = Name(**match.groupdict(""))
+    given, surname = describe(name.first), describe(name.last)
+    evident = given.traits.given and surname.key not in headings() and ("," in text or not surname.traits.given)
+    return name if evident else None
 
 
 def read_names(names: Sequence[str]) -> list[Name]:
-    """The parts of texts that are each known to be one name. One call for many is far quicker than many calls."""
+    """The parts of texts that are each known to be one name. They are read together, as a column."""
     if not names:
         return []
     cleaned = [LIFE_DATES.sub("", name.replace(CUT, " ")) for name in names]
-    texts = Texts([[name] for name in cleaned])
+    texts = Texts([cleaned])
     tokens = texts.features.tokens
-    allowed = np.where((np.diff(tokens.text, prepend=-1) > 0)[:, None], BEGINS, CONTINUES) & ~labels_of("H")
+    allowed = np.where((np.diff(tokens.text, prepend=-1) > 0)[:, None], BEGINS, CONTINUES)
     probabilities = Tagger.load().probabilities(texts.features, allowed)
     found = decoded(texts, Decoder(texts.written, texts.features, probabilities, np.ones(len(tokens)))).names
     return [one[0].spelling.name if one else Name(last=name.strip()) for name, one in zip(names, found, strict=True)]

@@ -8,7 +8,7 @@ algorithm gives its marginals. `scripts/fit/mentions.py` fits all the weights.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, reduce
 from itertools import chain, pairwise, repeat
 from pathlib import Path
 
@@ -32,15 +32,14 @@ class Part(StrEnum):
     GIVEN = "G"
     SURNAME = "S"
     SURNAME_FIRST = "F"  # Baker, in "Baker, Susan"
-    GIVEN_AFTER = "A"  # Susan, there. Where it begins a name, it shares the last surname: Tom, in "Berg, Ann & Tom".
-    SHARING = "H"  # shares the next surname: Ann, in "Ann & Tom Berg"
+    GIVEN_AFTER = "A"  # Susan, there
     PARTICLE = "P"  # moved to the end: "Berg, Ann van der"
     SUFFIX = "X"
     DEGREE = "D"
 
 
 # A label is a part, and whether the token begins a name.
-LABELS = [(Part(part), False) for part in "-opTGSFAHPXD"] + [(Part(part), True) for part in "TGSFAH"]
+LABELS = [(Part(part), False) for part in "-opTGSFAPXD"] + [(Part(part), True) for part in "TGSFA"]
 BEGINS = np.array([begins for _, begins in LABELS])
 IN_NAME = np.array([part.isupper() for part, _ in LABELS])
 CONTINUES = IN_NAME & ~BEGINS
@@ -83,7 +82,7 @@ class Tagger:
     def _scores(self, features: Features) -> Matrix:
         weights, tokens = self.weights, features.tokens
         word, before, after = (
-            sum(weights["embeddings"][rows] for rows in table.T)
+            reduce(np.add, map(weights["embeddings"].__getitem__, table.T))
             for table in feature_rows(features, lambda names: map(self.rows.get, names, repeat(0)))
         )
         word = word + features.of_words @ weights["words"]
@@ -147,7 +146,7 @@ class Chain:
 
     def messages(self, scores: Matrix, allowed: Flags | bool) -> tuple[Matrix, Matrix, Matrix]:
         """The tokens' own potentials, and the messages from before (which include them) and from after, in `order`."""
-        own = (np.exp(np.clip(scores, -15, 15)) * allowed)[self.order]
+        own: Matrix = np.multiply(np.exp(np.clip(scores, -15, 15)), allowed)[self.order]
         own[self.steps[0], CONTINUES] *= 1e-20
         forward, backward = own.copy(), np.ones_like(own)
         for last, step in pairwise(self.steps):

@@ -1,9 +1,12 @@
 """Texts to tokens: their words, and the gaps between the words. Every pattern here takes linear time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +22,8 @@ from disambig.engine.lexicon import (
     vocabulary,
 )
 from disambig.engine.mentions.pieces import CUT, ranges, sizes_of
-from disambig.engine.names import Ints
-from disambig.engine.numbering import numbered
+from disambig.engine.names import Floats, Ints
+from disambig.engine.numbering import Index, numbered
 
 Flags = NDArray[np.bool_]
 
@@ -57,6 +60,17 @@ _WORD = re.compile(
 )
 
 
+class Runs(NamedTuple):
+    """Stretches of tokens: the first of each, and the one after its last."""
+
+    first: Index
+    last: Index
+
+    def highest(self, values: Floats) -> Floats:
+        sizes = self.last - self.first
+        return np.maximum.reduceat(values[ranges(self.first, sizes)], np.cumsum(sizes) - sizes)
+
+
 @dataclass(frozen=True)
 class Tokens:
     """The words of many texts in reading order, as parallel arrays."""
@@ -72,6 +86,25 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.word)
 
+    @cached_property
+    def end(self) -> Ints:
+        return self.start + sizes_of(self.words)[self.word]
+
+    @cached_property
+    def joined(self) -> Flags:
+        """Whether the token before is its neighbour in the text, with no address, link or left-out token between."""
+        apart = np.roll(self.followed_by(lambda gap: "\x1d" in gap or "\x1e" in gap), 1)
+        touches = np.roll(self.end, 1) + sizes_of(self.gaps)[self.before] == self.start
+        joined: Flags = touches & ~apart & (np.diff(self.text, prepend=-1) == 0)
+        return joined
+
+    def followed_by(self, is_wanted: Callable[[str], bool]) -> Flags:
+        return np.fromiter(map(is_wanted, self.gaps), bool)[self.after]
+
+    def runs(self, inside: Flags, begins: Flags) -> Runs:
+        continues = inside & np.roll(inside, 1) & self.joined & ~begins
+        return Runs(np.flatnonzero(inside & ~continues), np.flatnonzero(inside & ~np.roll(continues, -1)) + 1)
+
     def only(self, kept: Flags) -> "Tokens":
         arrays = self.text, self.start, self.word, self.before, self.after
         return Tokens(self.words, self.gaps, *(array[kept] for array in arrays))
@@ -80,7 +113,8 @@ class Tokens:
 def tokenise(texts: Sequence[str]) -> Tokens:
     """The texts are split as one, with `CUT` as a word between them, so that no Python code runs for a text."""
     distinct, item = numbered(chain.from_iterable(_split(texts)))
-    parts = list(map(_parted, distinct))
+    cases = Counter(map(str.lower, distinct))
+    parts = [[item] if item[1:].islower() else _parted(item, cases) for item in distinct]
     distinct, number = numbered(chain.from_iterable(parts), first=CUT)
     sizes = sizes_of(parts)
     item = number[ranges((np.cumsum(sizes) - sizes)[item], sizes[item])]
@@ -104,10 +138,13 @@ def _renumbered(distinct: list[str], numbers: Ints) -> tuple[list[str], Ints]:
     return [distinct[at] for at in np.flatnonzero(used).tolist()], np.cumsum(used, dtype=np.int32)[numbers] - 1
 
 
-def _parted(item: str) -> list[str]:
-    """A joined word as its words, with empty gaps between them."""
+def _parted(item: str, cases: Counter[str]) -> list[str]:
+    """A joined word as its words, with empty gaps between them. `cases` counts the file's ways to case each word."""
     words = camel_words(item)
-    return words if len(words) == 1 else [part for word in words for part in ("", word)][1:]
+    if len(words) == 1 or cases[item.lower()] > 1:
+        return [item]
+    known = any(len(word) > 2 and (cases[word.lower()] or is_surname(word)) for word in words)
+    return [part for word in words for part in ("", word)][1:] if known or min(map(len, words)) > 2 else [item]
 
 
 def camel_words(word: str) -> list[str]:

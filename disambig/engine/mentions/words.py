@@ -10,6 +10,8 @@ from disambig.engine.mentions.tokens import EPITHET
 
 _UNLISTED = -20.0
 _FREQUENT = -13.0  # the log share from which a name is well known
+_COMMONEST = -6.0
+_NO_NAME = frozenset({"organisation", "legal_form", "nobody", "note"})
 _PREFIX = re.compile(r"[ʻʼʿʾ]|(?:[dl]['’]|(?:a[dlnrstz]|ash|el|ul|de|van|von)-[ʻʼʿʾ‘']?)(?=\w)")
 _FORMS = re.compile(
     rf"""(?P<year>1\d\d\d|20\d\d) | (?P<ordinal>\d\d?(?:st|nd|rd|th)) | (?P<number>\d.*) | (?P<sign>[&+])
@@ -55,6 +57,11 @@ class Traits(NamedTuple):
     organisation: bool
     doubt: bool
     conjunction: bool
+    particle: bool
+    vocabulary: bool
+    only_given: bool
+    no_name: bool  # the vocabulary has it for a firm, a role or a placeholder, and no list for a name
+    only_surname: bool  # one of the commonest, and hardly ever a given name
 
 
 class Word(NamedTuple):
@@ -63,7 +70,7 @@ class Word(NamedTuple):
     features: tuple[str, ...]  # the first `SPELT` name its letters
 
 
-SPELT, FEATURES = 5, 17
+SPELT, FEATURES = 6, 18
 
 
 @lru_cache(maxsize=1 << 16)
@@ -96,10 +103,15 @@ def describe(text: str) -> Word:
         organisation=bool(tags & {"organisation", "legal_form"}),
         doubt="doubt" in tags,
         conjunction="conjunction" in tags or form == "sign",
+        particle="particle" in tags and len(key) > 1,
+        vocabulary=bool(tags),
+        only_given=given >= _COMMONEST - 2 and surname < given - 2,
+        no_name=len(key) > 3 and bool(tags) and tags <= _NO_NAME and given == surname == _UNLISTED,
+        only_surname=surname >= _COMMONEST and given < surname - 4,
     )
-    small = text.lower()
     features = (
-        *(f"word {key or small}", f"ends {key[-2:]}", f"ends {key[-3:]}.", f"ends {key[-4:]}..", f"begins {key[:3]}"),
+        *(f"word {key or text.lower()}", f"ends {key[-2:]}", f"ends {key[-3:]}.", f"ends {key[-4:]}.."),
+        *(f"begins {key[:3]}", f"begins {key[:5]}."),
         *(f"{case} {form}", f"{case} {min(len(key), 12)}", f"{script} {'prefixed' if prefix else ''}"),
         *(f"given {given}", f"surname {surname}", f"ordinary {ordinary}"),
         f"stem {_stem(key) if given == surname == _UNLISTED else ''}",

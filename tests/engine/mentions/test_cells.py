@@ -179,6 +179,7 @@ def test_what_follows_a_name_is_neither_a_person_nor_another_name(rest):
         ("Eliot, T. S. (Thomas Stearns)", Name("Thomas", "Stearns", "Eliot")),
         ("Jane Smith née Doe", Name("Jane", "", "Doe")),
         ("Jane Smith, formerly Jane Doe", Name("Jane", "", "Doe")),
+        ("John Smith alias Jones of Leek, yeoman", Name("John", "", "Jones")),
         ("Helen Marsh a/k/a Nell Pike", Name("Nell", "", "Pike")),
         ("Ernst Schultze (Schulze)", Name("Ernst", "", "Schulze")),
     ],
@@ -204,7 +205,10 @@ def test_it_keeps_an_address(cell, text, last, address):
     assert (spelling.text, spelling.name.last, spelling.address) == (text, last, address)
 
 
-@pytest.mark.parametrize(("cell", "dates"), [("Lee, Ann, 1850-1920", "1850-1920"), ("Ann Lee (b. 1950)", "b. 1950")])
+@pytest.mark.parametrize(
+    ("cell", "dates"),
+    [("Lee, Ann, 1850-1920", "1850-1920"), ("Ann Lee (b. 1950)", "b. 1950"), ("Lee, Ann, d. ca. 1279", "d. ca. 1279")],
+)
 def test_it_keeps_life_dates(cell, dates):
     (spelling,) = spellings(cell)
     assert (spelling.name, spelling.life_dates) == (Name("Ann", "", "Lee"), dates)
@@ -248,3 +252,61 @@ def test_read_name_takes_its_text_for_one_name(text, name):
 def test_in_prose_a_name_that_nothing_vouches_for_is_doubted():
     found = spellings("It was a gift from Susan Baker, who had been at the head of Hewlitt Packard for a year")
     assert [(one.text, one.certainty < 1) for one in found] == [("Susan Baker", False), ("Hewlitt Packard", True)]
+
+
+@cases("""
+    Humfrey Bradbury of Burton upon Trent, glover => Humfrey//Bradbury
+    Elizabeth Gandy of Grimley                    => Elizabeth//Gandy
+    Anne Cole, wife of Richard Cole of Leek       => Anne//Cole + Richard//Cole
+    Sunita Patil w/o Ramesh Patil                 => Sunita//Patil + Ramesh//Patil
+    Edison, Mina Miller (Mrs Thomas A.)           => Mina/Miller/Edison
+    Unknown Davidson                              => //Davidson
+""")
+def test_it_reads_places_trades_and_relations_around_a_name(cell, expected):
+    assert names(cell) == expected
+
+
+@cases("""
+    Ibn Ghānim, ʻIzz al-Dīn ʻAbd al-Salām, d. 1279 => ʻIzz/al-Dīn ʻAbd al-Salām/Ibn Ghānim
+    V . S . ACHUTHANANDAN                          => V/S/ACHUTHANANDAN
+    ADV. ASHISH SHELAR                             => ASHISH//SHELAR
+    Goh Bey Hing                                   => Bey/Hing/Goh
+    Pedro Alves Sobrinho                           => Pedro//Alves/Sobrinho
+    Archduchess Maria Anna                         => Maria/Anna/
+    [Francis?] Langton                             => Francis//Langton
+    Duke Ellington                                 => Duke//Ellington
+    Sefa Öztürk I                                  => Sefa//Öztürk/I
+""")
+def test_it_reads_the_conventions_of_many_countries(cell, expected):
+    assert names(cell) == expected
+
+
+@pytest.mark.parametrize("cell", ["Reeves (Paul S.) and Son", "Allis-Chalmers Co", "New York Times"])
+def test_a_firm_is_nobody(cell):
+    assert names(cell) == []
+
+
+def test_a_wrapped_line_does_not_cut_a_name():
+    assert names("Jayakody, Malini and Ramanathan,\n   Sarala") == ["Malini//Jayakody", "Sarala//Ramanathan"]
+
+
+@pytest.mark.parametrize("identifier", ["57193456789", "0000-0002-1825-0097"])
+def test_it_keeps_an_identifier(identifier):
+    (spelling,) = spellings(f"Brandt, Karin ({identifier})")
+    assert (spelling.text, spelling.identifier) == ("Brandt, Karin", identifier)
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("I have had a letter from Gauguin, who says that he will come to Arles in October.", ["Gauguin"]),
+        ("Hallituksen esitys menee eduskuntaan ensi viikolla Helsingissä, sanoi Matti Vanhanen.", ["Matti Vanhanen"]),
+        ("Enligt Karin Lindqvist ska fabriken i Göteborg stängas redan i höst.", ["Karin Lindqvist"]),
+    ],
+)
+def test_it_finds_names_in_sentences_of_any_language(cell, expected):
+    assert [one.text for one in spellings(cell)] == expected
+
+
+def test_an_overlong_word_is_no_name():
+    assert names("Ann Lee" + "-Lee" * 2000) == []

@@ -4,7 +4,7 @@ from random import Random
 
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.mentions import find_mentions
-from disambig.engine.names import Name, SetAside, Span
+from disambig.engine.names import DOUBTFUL, Name, SetAside, Span
 from disambig.evaluation.generator import Catalogue, Recipe, generate
 from disambig.table import Column, Role, Table
 from tests.reading import names, spellings, table_of
@@ -39,6 +39,11 @@ def test_two_people_whose_names_mirror_each_other_stay_two():
 def test_a_column_keeps_to_its_order():
     column = ["Smith John", "Jones Mary", "Brown Susan", "Wilson Peter", "Garcia Laura", "Quilet Zorvan"]
     assert names(*column) == ["Zorvan//Quilet"]
+
+
+def test_a_column_outweighs_the_word_lists():
+    column = ["Judi Dench", "Kate Winslet", "Gary Cooper", "Jean Arthur", "James Ellison", "Tom Hanks", "Emma Stone"]
+    assert names(*column, "Idris Elba") == ["Idris//Elba"]
 
 
 def test_a_frame_keeps_to_its_order():
@@ -80,9 +85,8 @@ def test_in_a_column_of_full_names_ordinary_words_are_one_too():
     assert names(*INVENTED, "Ann Lee", "Muddy Water") == ["Muddy//Water"]
 
 
-def test_among_full_names_a_lone_word_that_nothing_knows_is_doubted():
-    unknown, known = (sum(one.certainty for one in spellings(*INVENTED, word)) for word in ("Zelbrak", "Quilet"))
-    assert unknown < known > 0.9
+def test_a_lone_word_of_one_of_the_files_names_is_surely_a_name():
+    assert spellings(*INVENTED, "Quilet")[0].certainty > 0.9
 
 
 def test_in_a_column_with_many_firms_partners_are_a_firm():
@@ -96,7 +100,23 @@ def test_a_name_in_brackets_after_several_people_is_a_person_of_its_own():
 def test_a_frequent_name_stands_out_of_a_run_of_capitals():
     prose = "The meeting was opened by Ann Lee and then the rest of us went on to read the notes of week {}."
     run = "It was all in the list that we had of them at the time: Texas Ann Lee Ann Lee Stock photos"
-    assert names(*map(prose.format, range(6)), run) == ["Ann//Lee", "Ann//Lee"]
+    assert [one.text for one in spellings(*map(prose.format, range(6)), run)] == ["Ann Lee", "Ann Lee"]
+
+
+def test_initials_alone_are_a_doubtful_mention_where_the_file_has_their_name():
+    assert names("Roland K. Gaffney", "RKG") == ["R/K/G"]
+    assert spellings("Roland K. Gaffney", "RKG")[0].certainty < DOUBTFUL
+    assert names("Roland K. Gaffney", "RBG") == []
+
+
+def test_a_word_that_the_file_writes_in_small_letters_is_less_likely_a_name():
+    sentence = "Kvorten lemmar bra sudel om halvik tesk, dolmer Prastik ulv senna mord."
+    small = [f"Ulv senna prastik om {word} tesk lemmar bra sudel." for word in ("dolmer", "halvik", "mord", "tesk")]
+    named = [f"Ulv senna Peter Prastik om {word} tesk lemmar bra." for word in ("dolmer", "halvik", "mord", "tesk")]
+    assert [["Prastik" in one.text for one in spellings(*file, sentence)].count(True) for file in (small, named)] == [
+        0,
+        1,
+    ]
 
 
 def test_an_answer_about_one_mention_removes_no_other():

@@ -1,0 +1,107 @@
+"""Which words of each name are given names and which the surname, in the light of all the file's names."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from disambig.engine.mentions.features import Features, Matrix
+from disambig.engine.mentions.pieces import ranges
+from disambig.engine.mentions.tagger import labels_of
+from disambig.engine.mentions.tokens import Flags, Runs
+from disambig.engine.names import Floats
+from disambig.engine.numbering import Index, numbered, paired
+from disambig.engine.weights import logistic
+
+Letters = NDArray[np.bytes_]
+
+_PARTS = "GFTSAPXD"  # the letters of `Part`
+_OF_PART = np.array([labels_of(part) for part in _PARTS], np.float32).T
+_ORDER = np.array([(part in "GS") - (part in "FAP") for part in _PARTS])  # given name first, or surname first
+_TRUSTED = 0.6  # of the tagger's log odds for an order
+_USUAL = 0.92  # the share of names without a comma that have the given name first
+_MOST_SHIFT = 4.0  # in log odds, so that "Mao Zedong" can stand in a column of the other order
+_LISTED, _UNLISTED = 1.0, 4.0  # the log odds that a word is the same part as in other names
+
+
+def parts_of(features: Features, probabilities: Matrix, names: Runs) -> str:
+    """For each token of a name, the letter of its `Part`."""
+    tokens, of_part, sizes = features.tokens, probabilities @ _OF_PART, names.last - names.first
+    # Each token's likeliest part could mix the two orders, so the whole name chooses its order first.
+    name, inside = np.repeat(np.arange(len(sizes)), sizes), ranges(names.first, sizes)
+    order = np.bincount(name, of_part[inside] @ _ORDER)[name]
+    parts = np.full(len(tokens), b"-")
+    parts[inside] = np.array(list(_PARTS), "S1")[(of_part[inside] * (np.outer(order, _ORDER) >= 0)).argmax(axis=1)]
+
+    _settle_orders(features, of_part, parts, names)
+    return parts.tobytes().decode()
+
+
+def _settle_orders(features: Features, of_part: Matrix, parts: Letters, names: Runs) -> None:
+    """Changes `parts` where the file gives a name the other order."""
+    tokens, key = features.tokens, numbered(word.key for word in features.words)[1][features.tokens.word]
+    begins = np.zeros(len(parts), bool)
+    begins[names.first] = True
+    first, last = tokens.runs(np.isin(parts, [b"G", b"F", b"S", b"A"]), begins)
+    ends = np.char.add(parts[first], parts[last - 1])
+    first, last = (at[np.isin(ends, [b"GS", b"FA"])] for at in (first, last - 1))
+    commas = np.append(0, np.cumsum(tokens.followed_by(lambda gap: "," in gap)))
+    initial = features.having("initial")
+    settled = (commas[last] > commas[first]) | initial[first] | initial[last]
+    sure = settled | (last - first > 1)
+    coded = np.flatnonzero((parts == b"S") & np.roll(features.having("code") & tokens.joined, -1))  # "Baker HR-X"
+    lean = _leans(key, parts, np.concatenate([first[sure], last[sure], coded]))
+    lean *= np.where(features.having("listed"), _LISTED, _UNLISTED)
+    natural = _TRUSTED * np.log((of_part[first, 0] + 1e-3) / (of_part[first, 1] + 1e-3))
+    natural += (lean[first] - lean[last]) * (last - first == 1)
+    natural[settled] = np.where(parts[first] == b"G", 20, -20)[settled] * (last - first == 1)[settled]
+    before = np.where(tokens.joined[first] & (parts[first - 1] == b"-"), key[first - 1] + 1, 0)
+    turned = _turned(natural, key[first], key[last], ~settled, features.column[tokens.text[first]], before)
+    for at in np.flatnonzero(~settled & (turned != (parts[first] == b"F"))).tolist():
+        size = last[at] - first[at]
+        parts[first[at] : last[at] + 1] = list("F" + "A" * size if turned[at] else "G" * size + "S")
+
+
+def _leans(key: Index, parts: Letters, at: Index) -> Floats:
+    """For each token, from -1 to 1: how often its word is a given name among the tokens `at`."""
+    words = key.max(initial=0) + 1
+    votes = np.bincount(key[at], np.where(np.isin(parts[at], [b"G", b"A"]), 1, -1), words)
+    lean: Floats = votes / np.maximum(np.bincount(key[at], minlength=words), 1)
+    return lean[key]
+
+
+def _turned(natural: Floats, one: Index, two: Index, free: Flags, column: Index, before: Index) -> Flags:
+    """Which names from the word `one` to the word `two` have the surname first, given the log odds against that.
+
+    All the names with the same two words vote together. A column keeps to its order, and within it so do the names
+    after the same word `before`. Their shares are found by expectation-maximisation (Saerens et al., 2002).
+    """
+    side = np.where(one < two, 1, -1)
+    pair = np.unique(paired(np.minimum(one, two), np.maximum(one, two)), return_inverse=True)[1]
+    frame = np.unique(paired(column, before), return_inverse=True)[1]
+    shift = pooled = np.zeros(len(natural))
+    for _ in range(6):
+        own = natural + shift * free
+        pooled = np.where(one == two, own, np.bincount(pair, own * side)[pair] * side)
+        share = np.full(len(natural), _USUAL)
+        for group in (column, 2 * column + (before > 0), frame):
+            share = (np.bincount(group, logistic(pooled) * free)[group] + share) / (np.bincount(group, free)[group] + 1)
+        shift = np.log(share / (1 - share)).clip(-_MOST_SHIFT, _MOST_SHIFT)
+    return pooled < 0
+
+
+def surnames_shared(features: Features, parts: str, names: Runs) -> Index:
+    """For each name, how many names further on its surname is: 1 in "Ann & Tom Berg", -1 in "Berg, Ann & Tom"."""
+    (first, last), tokens, letters = names, features.tokens, np.frombuffer(parts.encode(), "S1")
+    text, surnames = tokens.text[first], np.append(0, np.cumsum(np.isin(letters, [b"S", b"F"])))
+    lacks, turned = surnames[last] == surnames[first], letters[first] == b"F"
+    # Where people go by their given names, "Ann & Tom Berg" need not be a couple.
+    column, alone = features.column[text], lacks & (np.bincount(tokens.text)[text] == 1) & (features.aside[text] == 0)
+    informal = np.bincount(column, alone) >= np.maximum(2, 0.01 * np.bincount(column))
+    lacks &= ~informal[column] | features.having("initial")[first] | (letters[first] == b"T")
+    between = np.where(text == np.roll(text, -1), np.roll(first, -1) - last, -1)
+    with_next = (between == 1) & features.having("conjunction").take(last, mode="clip")
+    sharing = np.zeros(len(first), int)
+    sharing[lacks & with_next & ~np.roll(turned, -1)] = 1
+    sharing[lacks & np.roll(with_next & turned, 1)] = -1
+    for step in (1, 2, 3):  # "Tom, Sue and Ben Ellery"
+        sharing[lacks & (between == 0) & (np.roll(sharing, -1) == step)] = step + 1
+    return sharing
