@@ -43,7 +43,12 @@ MOST = {"join": 1000, "several": 300, "crowded": 300, "another": 300, "placed": 
 """The most cases that a dataset counts as."""
 POSITIVE, NEGATIVE = (0.0, None), (None, 0.0)
 BOUNDS: dict[str, Bounds] = {
-    "duplicate": {"rows for": POSITIVE, "rows against": NEGATIVE, "impossible by date": (None, -2.0)},
+    "duplicate": {
+        "rows for": POSITIVE,
+        "rows against": NEGATIVE,
+        "in one row": NEGATIVE,
+        "impossible by date": (None, -2.0),
+    },
     "join": {"small file": NEGATIVE, "common name": (-0.45, 0.0)},
     "several": {"bearers in a list": (0.5, None), "in most rows": (None, -3.0)},
 }
