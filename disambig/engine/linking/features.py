@@ -148,7 +148,10 @@ class Evidence:
     def _of_mentions(self) -> dict[str, Floats | Mask]:
         """A short form far more frequent than those whom it fits is someone else's: a bibliography's J Smith."""
         ours, theirs = self.ours.mentions[self.a], self.theirs.mentions[self.b]
-        is_full, is_listed, is_literal = self.shape == Shape.FULL, theirs == 0, ~self.found.showing(~LITERAL)
+        is_full, is_literal = self.shape == Shape.FULL, ~self.found.showing(~LITERAL)
+        # Being on a list speaks for someone whom the file never writes in full, but not against one whom it does.
+        in_file = is_literal & (theirs > 0) & (self.theirs.shape[self.b] == Shape.FULL)
+        is_listed = (theirs == 0) & (np.bincount(self.a, in_file)[self.a] == 0)
         usual = self.theirs.mentions.sum() / max(len(self.theirs.entries), 1)
         weight = np.log((theirs + 1) / (usual + 1)) * ~is_listed
         fitting = np.bincount(self.a, theirs * ~self.found.showing(DOUBTS))[self.a]

@@ -22,6 +22,11 @@ def test_a_seeded_person_draws_its_variants_however_frequent(linked):
     assert set(linked(*texts, persons=(KnownPerson("a", ARTHUR),)).ids) == {"a"}
 
 
+def test_a_listed_person_without_a_mention_is_not_likelier_than_one_in_the_file(linked):
+    listed = KnownPerson("s", Name("Sara", "", "Baker"), listed=True)
+    assert list(linked("S. Baker", "Susan Baker", persons=(listed,)).candidates(0)) == ["Susan Baker", "Sara Baker"]
+
+
 def test_a_seeded_address_decides(linked):
     known = KnownPerson("a", ARTHUR, identifiers=("email:composer@example.org",))
     assert linked("Artie <composer@example.org>", persons=(known,)).ids == ["a"]
