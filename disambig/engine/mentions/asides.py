@@ -19,7 +19,7 @@ from disambig.engine.names import Name
 
 # A text without any of these has nothing beside its names.
 MARKED = re.compile(
-    r"""[@?(\[\]"“„«‘\u3000-\U0003134f]|\d\d|>>|\.(?<=[a-z]\.)[a-z]{2}"""
+    r"""[@?(\[\]"“„«‘\u3000-\U0003134f]|\d\d|>>|<[/a-z]|&nbsp|\.(?<=[a-z]\.)[a-z]{2}"""
     r"""|\ (?:'|(?i:n[ée]e|geb|verh|aka|[af][./]k[./]a|alias|urf|formerly|genannt)\b)"""
 )
 _ASIDE = re.compile(
@@ -48,6 +48,8 @@ _ADDRESS = re.compile(r"(?<![\w.+%-])(?:\w[\w.+%'-]{0,63}@[\w-]+(?:\.[\w-]+)*|@[
 _LINK = re.compile(
     r"\b(?:https?://|ftp://|www\.)\S*|(?<![\w@.-])[\w-]{1,80}\.(?:com|org|net|edu|gov|html?|pdf|jpe?g|png)\b"
 )
+_TAG = re.compile(r"</?(?:[biup]|br|em|strong|span|div) ?>|&nbsp")  # of HTML
+_CODE = re.compile(r"""(?<!\S)\S{0,80}?(?:=["']|\{\{|><)\S*""")  # a formula or a template
 _HANDLE = re.compile(r"[a-z][a-z._-]{3,30}\d{1,4}")  # only its digits tell "jsmith42" from a word
 _BOT = re.compile(r"\bbot\W{0,5}$", re.IGNORECASE)
 _NOBODY = frozenset({"nobody", "note", "organisation", "legal_form", "function", "cue"})
@@ -92,7 +94,7 @@ def blanked(text: str, asides: Sequence[Aside] = ()) -> str:
         kept += text[at : aside.start], ("\x1f" if aside.is_note else "\x1c") * (aside.end - aside.start)
         at = aside.end
     text = "".join([*kept, text[at:]])
-    for sign, pattern, blank in (("@", _ADDRESS, "\x1e"), (".", _LINK, "\x1d")):
+    for sign, pattern, blank in (("@", _ADDRESS, "\x1e"), (".", _LINK, "\x1d"), ("", _TAG, " "), ("", _CODE, "\x1d")):
         if sign in text:
             text = _blank(pattern, text, blank)
     return text if text.isascii() else _blank(RUN, text, "\x1d")

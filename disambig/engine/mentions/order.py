@@ -52,6 +52,7 @@ def _settle_orders(features: Features, of_part: Matrix, parts: Letters, names: R
     lean *= np.where(features.having("listed"), _LISTED, _UNLISTED)
     natural = _TRUSTED * np.log((of_part[first, 0] + 1e-3) / (of_part[first, 1] + 1e-3))
     natural += (lean[first] - lean[last]) * (last - first == 1)
+    natural += _MOST_SHIFT * (key[first] == key[first + 1])  # "Zsa Zsa Gábor"
     natural[settled] = np.where(parts[first] == b"G", 20, -20)[settled] * (last - first == 1)[settled]
     before = np.where(tokens.joined[first] & (parts[first - 1] == b"-"), key[first - 1] + 1, 0)
     turned = _turned(natural, key[first], key[last], ~settled, features.column[tokens.text[first]], before)

@@ -14,11 +14,12 @@ CUT = "\0"
 _BATCH = 1000  # cells, whose text stays in the processor's cache
 _SEPARATORS = ";|/\\\n\r\t•、；，"
 _DASH = re.compile(r" [-–—]+\s(?!\d)")
-# What is said of a name stays with it, and so do a wrapped line, links, "v/d", "s/o" and "a/k/a".
+# What is said of a name stays with it, and so do a wrapped line, links, closing tags, "v/d", "s/o" and "a/k/a".
 _UNCUT = re.compile(
     rf"""(
       \((?<=[\w.\]]\ \()(?=[^()]{{0,200}}?[-–—{re.escape(_SEPARATORS)}])[^()\n\0]{{0,200}}\)
     | \n(?<=,\n)\ + | ://[^\s;|\0]* | /(?<=\ v/)d\b | /(?<=\b[sdwcSDWC]/)[oO]\b | /(?<=\ [aA]/)[lpLP]\b | /k/a\b
+    | /(?<=</)
     )""",
     re.VERBOSE,
 )

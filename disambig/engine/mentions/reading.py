@@ -30,6 +30,7 @@ from disambig.engine.mentions.words import describe
 from disambig.engine.names import Name, Spelling
 from disambig.engine.weights import Scorer
 
+_SOME_PROSE = 0.2  # where so much of a column is prose, its short cells are sentences too
 _JARGON = 3  # a word before so many names may be a job title that no list holds
 _INITIALS = re.compile(r"(?:[A-Z]\.?){3}")
 _GIVEN, _SURNAME = r"(?P<first>[A-Z][a-z]+)(?: (?P<middle>[A-Z]\.?))?", r"(?P<last>[A-Z][a-zß-ÿ]+)"
@@ -82,6 +83,12 @@ def _allowed(features: Features) -> Flags:
     # A word that is unknown and rare here is no job title to be dropped: "Pankaj Chhagan Bhujbal".
     unknown = ~(having("ordinary") | having("vocabulary")) & (np.bincount(tokens.word)[tokens.word] < _JARGON)
     allowed[leads & unknown & ~tokens.joined & ~features.prose[tokens.text]] &= ~labels_of("-")
+    # In prose, a name does not take in the word before a given name, nor a small word that is no particle.
+    share = np.bincount(features.column, features.prose) / np.maximum(np.bincount(features.column), 1)
+    prose = features.prose | (share > _SOME_PROSE)[features.column]
+    strange = prose[tokens.text] & ~(having("vocabulary") | having("listed") | having("initial"))
+    opens = leads & np.roll(leads & having("given"), -1) & ~np.roll(leads, 1)
+    allowed[strange & (opens | (having("small") & having("function")))] = ~IN_NAME
     return allowed
 
 

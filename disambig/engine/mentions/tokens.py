@@ -28,6 +28,7 @@ from disambig.engine.numbering import Index, numbered
 Flags = NDArray[np.bool_]
 
 _BATCH = 1000  # texts that are split in one call
+_APART = frozenset("\x1d\x1e<>=")  # no name goes on across a link, an address or one of these signs
 _LETTER = r"[^\W\d_²³¹¼-¾⁰-₉]"  # raised digits mark footnotes
 # Accents and vowel signs that stand as characters of their own.
 _MARKS = r"\xad\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e\ufe20-\ufe2f"
@@ -93,7 +94,7 @@ class Tokens:
     @cached_property
     def joined(self) -> Flags:
         """Whether the token before is its neighbour in the text, with no address, link or left-out token between."""
-        apart = np.roll(self.followed_by(lambda gap: "\x1d" in gap or "\x1e" in gap), 1)
+        apart = np.roll(self.followed_by(lambda gap: not _APART.isdisjoint(gap)), 1)
         touches = np.roll(self.end, 1) + sizes_of(self.gaps)[self.before] == self.start
         joined: Flags = touches & ~apart & (np.diff(self.text, prepend=-1) == 0)
         return joined

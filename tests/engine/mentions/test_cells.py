@@ -308,5 +308,15 @@ def test_it_finds_names_in_sentences_of_any_language(cell, expected):
     assert [one.text for one in spellings(cell)] == expected
 
 
+def test_a_name_in_prose_does_not_take_in_the_words_beside_it():
+    cells = ["List od Jana Kowalskiego do Anny Nowak z Krakowa, w sprawie domu i ogrodu."]
+    cells += ["Kirje Matti Virtaselta, joka kertoo talon myynnistä ja matkasta."]
+    assert [spellings(*cells, row=row)[-1].text for row in (0, 1)] == ["Anny Nowak", "Matti Virtaselta"]
+
+
+def test_tags_are_no_part_of_a_name():
+    assert names("<b>Müller, Jürgen; Lee, Ann</b>&nbsp;") == ["Jürgen//Müller", "Ann//Lee"]
+
+
 def test_an_overlong_word_is_no_name():
     assert names("Ann Lee" + "-Lee" * 2000) == []
