@@ -107,12 +107,13 @@ class Judge:
         """Whether the method raises as a question if this text is a person."""
         mentions, at = self.proposal.mentions, self.match(anchor)
         if at is not None:
-            return mentions.spellings[mentions.spelling[at]].certainty < DOUBTFUL
+            return mentions.spellings[int(mentions.spelling[at])].certainty < DOUBTFUL
         return any(anchor.text in text or text in anchor.text for text in self._leftovers if text in anchor.cell)
 
     @cached_property
     def _leftovers(self) -> set[str]:
-        spans, tables = self.proposal.mentions.leftovers, self.source.tables
+        mentions, tables = self.proposal.mentions, self.source.tables
+        spans = [*mentions.leftovers, *(span for span, _ in mentions.unlikely)]
         return {tables[one.table].columns[one.column].cells[one.row][one.start : one.end] for one in spans}
 
     def _together(self, own: int | None, others: list[int | None]) -> Outcome:

@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, reswap
 
-from disambig.engine.constraints import Namesakes
 from disambig.errors import InputError
 from disambig.models import Member, Project, Upload
 from disambig.uploads import deleting, roles, steps
@@ -19,12 +18,7 @@ from disambig.uploads.choices import ENCODINGS, SEPARATOR_BY_NAME, Choices
 from disambig.uploads.preview import sheets_of
 from disambig.views.access import Request, project_view
 from disambig.views.deciding import report
-
-NAMESAKES = {
-    Namesakes.AUTO: ("Now and then", "The files decide, by their ids, dates and common names. In doubt you are asked."),
-    Namesakes.KEEP: ("No", "One full name is one person, as in a list that has been tidied."),
-    Namesakes.SPLIT: ("Often", "They are told apart by their rows, as the authors of a large bibliography."),
-}
+from disambig.views.settings import NAMESAKES
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

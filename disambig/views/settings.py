@@ -23,11 +23,11 @@ METHODS = [
     (Method.BASELINE.value, "Baseline: the published baseline, for comparison"),
     (Method.PAPER.value, "Paper: the baseline and the two published ART stages, for comparison"),
 ]
-NAMESAKES = [
-    (Namesakes.AUTO.value, "Auto: judge from the files whether one name covers several persons"),
-    (Namesakes.SPLIT.value, "Split: tell namesakes apart by their rows, as in a bibliography"),
-    (Namesakes.KEEP.value, "Keep: one full name is one person"),
-]
+NAMESAKES = {
+    Namesakes.AUTO: ("Now and then", "The files decide, by their ids, dates and common names. In doubt you are asked."),
+    Namesakes.KEEP: ("No", "One full name is one person, as in a list that has been tidied."),
+    Namesakes.SPLIT: ("Often", "They are told apart by their rows, as the authors of a large bibliography."),
+}
 
 
 class ProjectForm(forms.Form):
@@ -35,7 +35,12 @@ class ProjectForm(forms.Form):
 
     name = forms.CharField(max_length=200, show_hidden_initial=True)
     method = forms.ChoiceField(choices=METHODS, show_hidden_initial=True)
-    namesakes = forms.ChoiceField(choices=NAMESAKES, show_hidden_initial=True)
+    namesakes = forms.ChoiceField(
+        label="Namesakes: do different people have the same full name?",
+        choices=[(key.value, f"{answer} ({key.value})") for key, (answer, _) in NAMESAKES.items()],
+        help_text=" ".join(f"{answer}: {meaning}" for answer, meaning in NAMESAKES.values()),
+        show_hidden_initial=True,
+    )
 
 
 class LabelForm(forms.Form):
