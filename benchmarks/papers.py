@@ -149,7 +149,7 @@ STAGES = {
     "two stages, vigilance 0.1": partial(two_stages, vigilance=0.1),
 }
 CLUSTERINGS = {str(method): {"method": method} for method in reversed(Clustering)}
-CLUSTERINGS["default, `--namesakes split`"] = {"method": Clustering.DEFAULT, "namesakes": Namesakes.SPLIT}
+CLUSTERINGS["default, `--namesakes auto`"] = {"method": Clustering.DEFAULT, "namesakes": Namesakes.AUTO}
 
 
 class NamesakeSet:

@@ -65,8 +65,8 @@ class Profiles:
 
     @cached_property
     def when_silent(self) -> Floats:
-        """Each person's log ratio for a window that shares nothing with it."""
-        return np.asarray(-self._weights[-1] * self.sizes / (self.sizes + 1))
+        """Each person's log ratio for a window that shares nothing with it. Having no rows at all is no advantage."""
+        return np.asarray(-self._weights[-1] * np.where(self.sizes, self.sizes / (self.sizes + 1), 1))
 
     @cached_property
     def when_present(self) -> float:
