@@ -36,10 +36,10 @@ class _Plain(Scorer):
         return {name: self.weights.get(name, 0) * np.asarray(values, float) for name, values in features.items()}
 
 
-ORDER = (("duplicate", "join"), ("several",), ("crowded",), ("another",), ("placed",))
+ORDER = (("duplicate", "join"), ("several",), ("crowded",), ("another",), ("parted", "placed"))
 EXPLORING = _Plain({"likeness": 1.5}, 5.3), _Plain({"likeness": 2, "size": -0.4, "other's size": 0.2}, 6.5)
 """Two generous ways to join, so that the model sees pairs on both sides of its own limit."""
-MOST = {"join": 1000, "several": 300, "crowded": 300, "another": 300, "placed": 1500, "duplicate": 200}
+MOST = {"join": 1000, "several": 300, "crowded": 300, "another": 300, "parted": 1000, "placed": 1500, "duplicate": 200}
 """The most cases that a dataset counts as."""
 POSITIVE, NEGATIVE = (0.0, None), (None, 0.0)
 BOUNDS: dict[str, Bounds] = {
@@ -91,7 +91,7 @@ def _fitted(model: str, sets: Mapping[str, Examples]) -> Scorer:
 
 def _weighted(model: str, name: str, examples: Examples) -> Examples:
     total, is_rich = np.sum(examples.weights), name.partition("/")[0] in RICH
-    scale = min(1, THIN * MOST[model] / total) if model == "join" and not is_rich else 1
+    scale = min(1, THIN * MOST[model] / total) if model in ("join", "parted") and not is_rich else 1
     scale = max(1, min(4, MOST[model] / total)) if model in ("join", "several", "crowded") and name in RICH else scale
     return Examples(examples.features, examples.labels, np.multiply(examples.weights, scale))
 
@@ -153,6 +153,13 @@ class _Witness:
         return is_new, np.sqrt(groups.size) * is_side * (owner != UNLABELLED) * self._is_shared(groups.blocks)[
             groups.block
         ]
+
+    def parted(self, groups: Groups, pairs: Pairs) -> tuple[Mask, Floats]:
+        """A pair counts by the mentions that its answer would move."""
+        owner = self._owners(groups)
+        is_wanted = self._is_shared(groups.blocks)[groups.block] & (owner != UNLABELLED)
+        weights = groups.size[pairs.group] * is_wanted[pairs.group] * is_wanted[pairs.other]
+        return owner[pairs.group] == owner[pairs.other], weights
 
     def placed(self, blocks: Blocks, draft: Draft) -> tuple[Mask, Floats]:
         true, person = self._of_observations(blocks), np.zeros(len(blocks.block), dtype=np.intp)

@@ -110,6 +110,18 @@ class Posterior:
         self.models.witness("another", features, groups=groups)
         return self.models["another"].probability(features)
 
+    def parted(self, pinned: Clustering) -> Floats:
+        """For each pair that was left apart, the probability that it is one person after all."""
+        groups, (pairs, odds) = pinned.groups, pinned.partings
+        compared = groups.compared(pairs)
+        features = {name: compared[name] for name in ("likeness", "size", "other's size", "common name")} | {
+            "join": odds.clip(max=1),
+            "behind the likeliest": odds - np.maximum(pinned.nearness[pairs.group], odds),
+            "other's share": np.log(groups.size[pairs.other] / groups.block_size[pairs.other]),
+        }
+        self.models.witness("parted", features, groups=groups, pairs=pairs)
+        return self.models["parted"].probability(features)
+
     def placed(self, pinned: Clustering, is_split: Mask, draft: Draft) -> Floats:
         """For each observation, the probability that it is with its own person."""
         blocks, group, doubt = self.blocks, pinned.groups.group, np.log(1.002 - pinned.joins.sureness)

@@ -129,8 +129,9 @@ class Splitting:
 
     def _ask_about_partings(self) -> None:
         """Each namesake may be one of those that it came nearest to joining, and else its name's first."""
-        groups, ((group, other), odds) = self.groups, self.clustering.partings
-        is_namesake, person, chance = self.is_split[groups.block] & self.is_person, self.person.tolist(), logistic(odds)
+        groups, ((group, other), _) = self.groups, self.clustering.partings
+        is_namesake, person = self.is_split[groups.block] & self.is_person, self.person.tolist()
+        chance = self.posterior.parted(self.clustering)
         at = np.flatnonzero(is_namesake[group] & is_namesake[other] & (chance >= LEAST_DOUBT))
         for one, two, probability in zip(group[at].tolist(), other[at].tolist(), chance[at].tolist(), strict=True):
             common = self.described.in_common(one, two) if probability >= by_hand.NOTABLE_SPLIT else ()
