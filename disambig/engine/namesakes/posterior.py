@@ -34,6 +34,7 @@ class Posterior:
         features = {"by itself": self._by_itself, "other names": (logit(self._others) + 1).clip(0, 1.5)}
         self.models.witness("crowded", features, groups=self.groups, second=self._second)
         odds, several = self.models["crowded"].log_odds(features), np.full(len(self.blocks.sizes), -np.inf)
+        odds = np.minimum(odds, self._most_in_a_list())
         several[self._block] = np.where(self._is_everywhere(), np.minimum(odds, by_hand.EVERYWHERE), odds)
         return several
 
@@ -59,9 +60,7 @@ class Posterior:
 
     def _of_names(self) -> Features:
         blocks, groups, second, block = self.blocks, self.groups, self._second, self._block
-        rare = (blocks.sizes > 0) * blocks.rareness
-        recurring = (rare @ (blocks.sizes > 1) + 3) / (rare.sum() + 6)
-        is_list = np.clip(np.log(0.15 / recurring), 0, 1)
+        is_list = np.clip(np.log(by_hand.LIST_RECURRENCE / self._recurring), 0, 1)
         in_rows = blocks.sizes[block] / blocks.context.seen.shape[0] * (blocks.sizes[block] >= 10)
         return {
             "bearers": np.log(blocks.bearers[block] + 0.005),
@@ -74,8 +73,20 @@ class Posterior:
             "common name in full rows": (blocks.commonness[block] - 1).clip(0) * max(np.log1p(blocks.breadth) - 2, 0),
             "in most rows": (in_rows - 0.25).clip(0),
             "a row a person": is_list,
-            "bearers in a list": is_list * np.log(blocks.bearers[block] / recurring + 0.001),
+            "bearers in a list": is_list * np.log(blocks.bearers[block] / self._recurring + 0.001),
         }
+
+    @cached_property
+    def _recurring(self) -> float:
+        """The share of the rare names that have more than one row."""
+        rare = (self.blocks.sizes > 0) * self.blocks.rareness
+        return float((rare @ (self.blocks.sizes > 1) + 3) / (rare.sum() + 6))
+
+    def _most_in_a_list(self) -> Floats:
+        """Where few people recur, a few rows show no habit: the odds are those of a namesake against a return."""
+        blocks, block = self.blocks, self._block
+        applies = (self._recurring < by_hand.LIST_RECURRENCE) & (blocks.sizes[block] < by_hand.BURST_ROWS)
+        return np.where(applies, np.log(blocks.bearers[block] / self._recurring + 0.01), np.inf)
 
     def _strangest(self) -> Floats:
         """At each main group: how large and unheard-of a side group is that has nothing in common with any other."""

@@ -100,6 +100,7 @@ CLUSTERED = 30  # times the expected bearers that a name can have: a file draws 
 # Namesakes: which names are clustered, and how.
 
 HUB_ROWS, HUB_BEARERS = 1000, 0.1  # a name with more rows and fewer expected bearers is whose papers these are
+LIST_RECURRENCE = 0.15  # a file in which fewer of the rare names recur is more and more a list with a row a person
 LIST_ROWS = 100  # even the commonest name has hardly more in a list with a row a person
 SUSPICION = 0.02  # expected bearers, times the excess of stray rows, from which a large file clusters a name
 CIRCLE_ROWS = 3  # rows with a feature in common that are a circle: two may be chance

@@ -146,3 +146,9 @@ def test_a_short_form_that_swamps_its_full_names_takes_along_only_the_one_in_its
     result = run(rows + tracker())
     assert len(result.ids(range(30))) == len(result.ids(range(30, 60))) == 1
     assert len(result.ids([0, 30, 62, 63]) - {None}) == 4
+
+
+def test_an_uncommon_name_that_returns_in_a_list_is_one_person():
+    returning = ["Thomas Ceely", "William Spender", "Anne Wilkes", "Thomas Beckett", "Francis Warner", "Henry Bell"]
+    rows = [(name, f"{at} Oak Rd") for at, name in enumerate(returning * 2)]
+    assert len(indexed(("Name", "Address"), rows + donors(1000)).ids(range(12))) == len(returning)
