@@ -58,7 +58,8 @@ def use(experts, table):
 
 
 def exported(experts):
-    return [b"".join(write()) for write in files(store.read_records(experts.generation)).values()]
+    writers = files(store.read_records(experts.generation)).values()
+    return [line for write in writers for line in b"".join(write()).decode().splitlines()]
 
 
 def violations(experts, count, random):
@@ -89,8 +90,9 @@ def there_and_back(experts, random):
         there()
         yield from experts.violations(after_a_run=True)
         back()
-        if exported(experts) != before:
-            yield f"the exports are not the same after {name} and back"
+        if (after := exported(experts)) != before:
+            lines = sorted({*after} ^ {*before})
+            yield f"after {name} and back, {len(lines)} lines of the exports differ, such as {lines[:2]}"
     use(experts, new)
 
 

@@ -62,13 +62,14 @@ class Ids:
         return sorted(range(len(persons)), key=lambda at: (rank.get(persons[at].id, len(rank)), -index.sizes[at]))
 
     def traces(self, index: Index, top_up: bool) -> dict[str, list[Member]]:
-        """Those of the new ids; with `top_up`, also of the ids that have too few left. Known ids have their members."""
+        """For the ids that have none with their person; with `top_up`, also too few. Known ids have their members."""
         proposal, mentions = index.proposal, index.proposal.mentions
         by_person = order_of(proposal.person + 1)[np.count_nonzero(proposal.person == AMBIGUOUS) :]
         owners, chosen, start = [], [], 0
-        for person, size in zip(proposal.persons, index.sizes, strict=True):
-            found, earlier = self._found.get(person.id, ()), self.earlier.get(person.id)
-            wanted = top_up and bool(earlier.traces) if earlier else person.id not in index.curated
+        owner = proposal.person.tolist()
+        for position, (person, size) in enumerate(zip(proposal.persons, index.sizes, strict=True)):
+            found = [at for at in self._found.get(person.id, ()) if owner[at] == position]
+            wanted = (top_up or not found) and person.id not in index.curated
             if wanted and (lacking := min(size, TRACES) - len(found)) > 0:
                 picks = by_person[[start + (2 * at + 1) * size // (2 * lacking) for at in range(lacking)]].tolist()
                 fresh = [at for at in picks if at not in found]

@@ -61,12 +61,8 @@ class _Kept:
     def load(self, tables: Sequence[Table]) -> Source:
         columns = list(Column.objects.filter(table__in=tables).values_list("id", "role", "identifies"))
         if self.tables != (signature := ([(one.pk, one.created) for one in tables], columns)):
-            self.tables, self.source, self.stages, self.written = (
-                None,
-                Source([]),
-                engine.Kept(),
-                (None, {}),
-            )  # frees the memory first
+            self.tables, self.source = None, Source([])  # frees the memory first
+            self.stages, self.written = engine.Kept(), (None, {})
             self.tables, self.source = signature, Source.load(tables)
         return self.source
 

@@ -60,9 +60,14 @@ class Rows:
         """Their ids are in the order of seniority, and the last stands for AMBIGUOUS."""
         order = self.ids.by_seniority(self.index)
         fields = (*_PERSON, "mentions", "search", "sort")
-        found = Difference(Person, fields).compare(self.generation, 1, map(self._person_row, order))
+        rows, fresh = list(map(self._person_row, order)), self.ids.traces(self.index, self.top_up)
+        found = Difference(Person, fields).compare(self.generation, 1, rows)
         found.gone = []  # made by a click meanwhile
-        traces = {key: one.traces for key, one in self.ids.earlier.items()} | self.ids.traces(self.index, self.top_up)
+        written = {row[0] for row in (*found.added, *found.changed)}
+        found.changed += [
+            (id, *row) for id, row in zip(found.ids, rows, strict=True) if row[0] in fresh and id not in written
+        ]
+        traces = {key: one.traces for key, one in self.ids.earlier.items()} | fresh
         found.extend("traces", lambda row: packed(traces.get(row[1], ())))
         ids: list[int | None] = [None] * (len(order) + 1)
         for at, id in zip(order, found.ids, strict=True):

@@ -62,3 +62,14 @@ def test_an_id_comes_back_when_not_a_person_is_undone(sheet):
     decision = store.not_a_person(sheet.origin(), [sheet.mention("Zorbex Quill").ref])
     store.undo(sheet.run().run().origin(), decision.pk)
     assert links(sheet.run()) == before
+
+
+def test_an_id_that_passed_by_name_outlasts_another_method(sheet):
+    sheet.upload(["Ida van der Berg", *CELLS], range(10, 17))
+    store.assign(sheet.origin(), [sheet.mention("Ida van der Berg").ref], sheet.person("Helen Ward").key)
+    sheet.upload(["Ida van der Berg", *CELLS, "Ida van der Berg"], range(10, 18))
+    before = links(sheet)
+    for method in ("baseline", "default"):
+        Project.objects.update(method=method)
+        sheet.run()
+    assert links(sheet) == before
