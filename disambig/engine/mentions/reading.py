@@ -69,6 +69,12 @@ def read_texts(columns: Sequence[Sequence[str]], tagger: Tagger) -> Read:
     return decoded(texts, Decoder(texts.written, texts.features, probabilities, person))
 
 
+def _among_prose(features: Features) -> Flags:
+    share = np.bincount(features.column, features.prose) / np.maximum(np.bincount(features.column), 1)
+    among: Flags = features.prose | (share > _SOME_PROSE)[features.column]
+    return among
+
+
 def _allowed(features: Features) -> Flags:
     """For each token and label, whether the lexicon leaves it open. These faults are rare, but would join people."""
     tokens, having = features.tokens, features.having
@@ -84,9 +90,7 @@ def _allowed(features: Features) -> Flags:
     unknown = ~(having("ordinary") | having("vocabulary")) & (np.bincount(tokens.word)[tokens.word] < _JARGON)
     allowed[leads & unknown & ~tokens.joined & ~features.prose[tokens.text]] &= ~labels_of("-")
     # In prose, a name does not take in the word before a given name, nor a small word that is no particle.
-    share = np.bincount(features.column, features.prose) / np.maximum(np.bincount(features.column), 1)
-    prose = features.prose | (share > _SOME_PROSE)[features.column]
-    strange = prose[tokens.text] & ~(having("vocabulary") | having("listed") | having("initial"))
+    strange = _among_prose(features)[tokens.text] & ~(having("vocabulary") | having("listed") | having("initial"))
     opens = leads & np.roll(leads & having("given"), -1) & ~np.roll(leads, 1)
     allowed[strange & (opens | (having("small") & having("function")))] = ~IN_NAME
     return allowed
@@ -112,12 +116,12 @@ def _complete(texts: Texts, names: list[list[Found]], others: list[list[Other]])
             continue  # part of a firm's name: "Reeves (Paul S.) and Son"
         inner[host].append((aside, _marked(names[at], aside.text, prose=False)))
         others[host] += (Other(start + aside.at, end + aside.at, kind) for start, end, kind in others[at] if kind)
-    prose = texts.features.prose.tolist()
+    prose, among_prose = texts.features.prose.tolist(), _among_prose(texts.features).tolist()
 
     def completed(at: int, persons: set[Name]) -> list[Found]:
         text = texts.written[at]
         found = with_asides(_marked(names[at], text, prose[at]), text, inner.get(at, ()), prose[at], persons)
-        return _apart(with_addresses(found, text, prose[at]) if "@" in text or text[-1].isdigit() else found)
+        return _apart(with_addresses(found, text, among_prose[at]) if "@" in text or text[-1].isdigit() else found)
 
     complete = {at: completed(at, set()) for at in texts.marked}
     if persons := _beside_several(complete.values()):
