@@ -48,7 +48,7 @@ class Spelling(NamedTuple):
     other_names: tuple[Name, ...] = ()  # "(Tina Turner)", a nickname in quotes
     address: str = ""  # an e-mail address or a handle written with the name, or in its place
     life_dates: str = ""
-    certainty: float = 1.0  # that this is a person; lower with a mark of doubt
+    certainty: float = 1.0  # the probability that this is a person
     garbled: bool = False
     identifier: str = ""  # as written in brackets after the name
     pattern: str = ""  # in plain words, what it shares with other doubtful finds, so that one answer serves them all

@@ -49,7 +49,7 @@ _LINK = re.compile(
     r"\b(?:https?://|ftp://|www\.)\S*|(?<![\w@.-])[\w-]{1,80}\.(?:com|org|net|edu|gov|html?|pdf|jpe?g|png)\b"
 )
 _TAG = re.compile(r"</?(?:[biup]|br|em|strong|span|div) ?>|&nbsp")  # of HTML
-_CODE = re.compile(r"""(?<!\S)\S{0,80}?(?:=["']|\{\{|><)\S*""")  # a formula or a template
+_CODE = re.compile(r"""(?<!\S)\S{0,80}?(?:=["']|\{\{|><|\[/)\S*""")  # a formula, a template or markup
 _HANDLE = re.compile(r"[a-z][a-z._-]{3,30}\d{1,4}")  # only its digits tell "jsmith42" from a word
 _BOT = re.compile(r"\bbot\W{0,5}$", re.IGNORECASE)
 _NOBODY = frozenset({"nobody", "note", "organisation", "legal_form", "function", "cue"})
