@@ -160,4 +160,6 @@ _ONES = np.ones((len(LABELS), 1), np.float32)
 
 
 def normalised(rows: Matrix) -> Matrix:
-    return rows / (rows @ _ONES + np.float32(1e-30))
+    totals: Matrix = rows @ _ONES + np.float32(1e-30)
+    shares: Matrix = np.divide(rows, totals)
+    return shares
