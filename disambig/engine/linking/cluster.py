@@ -116,6 +116,13 @@ class Clustering:
         self._known, self._free, self._constancy = known, free, _constancy(claims.values())
         self._shape, self._is_anchor = forms.shape[:count].tolist(), forms.is_anchor[:count].tolist()
         self._stands_for: list[Sequence[int]] = [()] * count
+        self._generation = forms.generation[:count].tolist()
+        self._generation_of = {
+            person: self._generation[entry]
+            for entry, claim in claims.items()
+            for person in (*claim.vouched, *claim.named)
+            if self._generation[entry]
+        }
         self._drawn: dict[int, int] = {}  # the new persons who turned out to be a known one
         self._starts = scored.a.searchsorted(np.arange(count + 1)).tolist()
         self._pairs = [each.tolist() for each in scored[1:]]
@@ -141,11 +148,21 @@ class Clustering:
                 persons = (self.links[other].person,)
             for person in persons:
                 person = self._drawn.get(person, person)
+                if person < self._known and self._is_other_generation(entry, person):
+                    continue
                 best = offers.get(person)
                 if best is None or differences & CONTRADICTION or (ask and _overrules(differences, best)):
                     lift = outnumbering if person in self._listed else 1
                     offers[person] = Offer(odds * lift / len(persons), differences, ask, outnumbering / lift)
         return offers
+
+    def _is_other_generation(self, entry: int, known: int) -> bool:
+        """A bare name that an expert gave to the elder must not bring the younger to him."""
+        generation = self._generation[entry]
+        return bool(generation) and generation != self._generation_of.get(known, generation)
+
+    def _are_apart(self, person: int, known: int) -> bool:
+        return any(self._is_other_generation(entry, known) for entry in self.members[person])
 
     def _place(self, entry: int, offers: Offers, answers: Counter[int] | None = None) -> None:
         found = candidates(offers, self._shape[entry])
@@ -174,14 +191,15 @@ class Clustering:
         rivals = candidates(others, self._shape[entry])
         is_anchor = self._is_anchor[entry]
         # A known name draws the fuller one that it fits, unless it is short for another of its owner's names as well.
-        may_draw = len(owners) == 1 and len(others) == len(offers) and (is_anchor or claim.listed)
-        if may_draw and is_enough(rivals) and rivals[0].person >= self._known:
+        draws = len(owners) == 1 and len(others) == len(offers) and (is_anchor or claim.listed)
+        draws = draws and is_enough(rivals) and rivals[0].person >= self._known
+        if draws and not self._are_apart(rivals[0].person, next(iter(owners))):
             self._draw(rivals[0].person, *owners)
             del others[rivals[0].person]
             rivals = ()
         if owners and (is_anchor or not rivals):
             for person in owners:
-                self._note_duplicates(person, others)
+                self._note_duplicates(person, {p: o for p, o in others.items() if not self._are_apart(p, person)})
             offers = dict(owners)
         elif owners:
             fair = sum(others[rival.person].odds for rival in rivals) / len(rivals)

@@ -93,7 +93,7 @@ TWINS = bits("wife", "other sex", "sex ending", "contradiction")  # life dates t
 SPOUSES = bits("wife", "contradiction")
 JUNIOR = bits("junior")
 # Parents, children, couples and siblings differ so. They share their rows too, so no context can tell either.
-RELATIVES = bits("first dropped", "junior", "sex ending", "other sex", "wife")
+RELATIVES = bits("first dropped", "junior", "sex ending", "other sex", "wife", "title alone")
 RELATIVES |= bits("other first name", "two given names", "translation", "other syllable")
 
 

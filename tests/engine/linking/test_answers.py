@@ -71,6 +71,14 @@ def test_a_name_that_an_expert_gave_to_one_of_two_does_not_draw_the_other(linked
     assert linked("John A. Pendry", "John B. Pendry", "John Pendry", persons=(known,)).ids == ["a", "", "a"]
 
 
+def test_a_bare_name_that_an_expert_gave_to_the_elder_does_not_draw_the_younger(linked):
+    texts = "Hz. Johann Friedrich", "Johann Friedrich d. Ä.", *["Hz. Johann Friedrich d. M."] * 3
+    name, spellings = Name("Johann", "Friedrich", suffix="d. Ä."), frozenset({"Johann Friedrich"})
+    known = KnownPerson("a", name, spellings=spellings, mentions=rows(0), members=rows(1))
+    result = linked(*texts, persons=(known,))
+    assert (result.ids, result.duplicates) == (["a", "a", "", "", ""], [])
+
+
 def test_two_known_persons_are_never_joined(linked):
     known = KnownPerson("a", Name("William", "", "Garside")), KnownPerson("b", Name("Bill", "", "Garside"))
     assert linked("William Garside", "Bill Garside", persons=known).ids == ["a", "b"]
