@@ -6,6 +6,7 @@ DATA_DIR holds namesakes/*, real/* and wild/*. `accuracy` and `bursts` refit the
 """
 
 import argparse
+import gc
 import sys
 import tempfile
 import time
@@ -190,6 +191,8 @@ def speed(data, seed):
     plain, slow = timed(dense_art1, rows, 0.75)
     assert ours.tolist() == plain
     print_table("ART1 on 2,000 × 5,000", ("sparse, CPU s", "dense NumPy, CPU s"), [(fast, slow)])
+
+    gc.disable()  # as the command does
 
     def seconds(name, rows):
         table, _ = shape(name, rows, seed)

@@ -44,6 +44,7 @@ from disambig.engine.weights import Features, by_hand, logistic
 HOLDERS = 32  # the largest groups that a feature offers as partners
 PAIRS = 2_000_000  # about the most that are held at once
 ROUNDS = 40
+SMALLEST, ENOUGH_ROWS = 2.0, 20  # the smallness of the smallest fitted file; rows that show what is a name's own
 NEAREST = 4  # groups that are offered as each one's possible duplicates
 FARTHEST = -4.0  # the log-odds of a join between groups that share nothing
 FIRST_LEVEL, FALL, STEP = 3.0, 0.85, 0.5  # in log-odds: the level falls each round, and trails a block's best join
@@ -145,13 +146,14 @@ class Groups:
         whole = totals(row, products, count)
         cosine = (whole - self._usual[group] * self._usual[other]).clip(0)
         values = totals(row, products * (self.blocks.context.family[feature] == Family.VALUES), count)
+        filled = self.blocks.filling * (self.blocks.sizes / ENOUGH_ROWS).clip(max=1)
         return {
             "likeness": np.log(cosine + 0.01),
             "only values in common": values / (whole + 1e-9),
             "size": np.log(self.size[group]),
             "other's size": np.log(self.size[other]),
             "common name": self.blocks.commonness[self.block[group]],
-            "small file": self.blocks.smallness * (1 - self.blocks.filling[self.block[group]]),
+            "small file": min(self.blocks.smallness, SMALLEST) * (1 - filled[self.block[group]]),
         }
 
     def _feature(self, matrix: Matrix) -> Index:
