@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Name, wholedTuple
 
 from disambig import store
 from disambig.engine.constraints import Method, Namesakes, Settings
@@ -32,6 +32,10 @@ class Seen(NamedTuple):
     name: Name
     status: str
     person: str | None
+
+    @property
+    def whole(self):
+        return whole(self.text, self.name)
 
 
 @dataclass
@@ -117,7 +121,7 @@ class Experts:
         return store.assign(by, [everyone[at].ref], second), Promise({at: (second, "confirmed")})
 
     def _assign_widely(self, by, everyone, at, first, second, pick):
-        refs = store.wide_refs(self.generation, store.Scope(everyone[at].text), everyone[at].ref)
+        refs = store.wide_refs(self.generation, store.Scope.of(everyone[at]), everyone[at].ref)
         taken = [one for one, seen in everyone.items() if seen.ref in {*refs}]
         promised = self._links()
         assert all(one == at or everyone[one].person == everyone[at].person for one in taken if one in promised)
@@ -137,8 +141,8 @@ class Experts:
         return store.remove(by, [first]), Promise(dict.fromkeys(of(everyone, first), (None, "rejected")))
 
     def _rule(self, by, everyone, at, first, second, pick):
-        text, links = everyone[at].text, {at: (second, None)} if at in self._links() else {}
-        return store.keep_rule(by, store.Scope(text), second, [everyone[at].ref]), Promise(links, rule=(text, second))
+        scope, links = store.Scope.of(everyone[at]), {at: (second, None)} if at in self._links() else {}
+        return store.keep_rule(by, scope, second, [everyone[at].ref]), Promise(links, rule=(str(scope), second))
 
     def _add(self, by, everyone, at, first, second, pick):
         rows = Row.objects.filter(table__in=self.generation.tables).order_by("id")
@@ -245,11 +249,11 @@ class Experts:
                 yield f"{seen or at} should end at {end} and read {name}"
         rules = dict(promise.rule for promise in promises if promise.rule)
         for at, seen in everyone.items() if after_a_run else ():
-            if seen.text in rules and at not in links and seen.person != now(rules[seen.text]):
+            if seen.whole in rules and at not in links and seen.person != now(rules[seen.whole]):
                 yield f"{seen} should follow its rule"
         for promise in (one for one in promises if one.apart):
             free = ([everyone[at] for at in side if at in everyone and at not in links] for side in promise.apart)
-            one, other = ({seen.person for seen in side if seen.text not in rules} - {None} for side in free)
+            one, other = ({seen.person for seen in side if seen.whole not in rules} - {None} for side in free)
             if one & other:
                 yield f"mentions that were kept apart are together in {one & other}"
 

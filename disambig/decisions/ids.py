@@ -5,7 +5,7 @@ one person the senior wins, and the other redirects to it. The outcome does not 
 come back when an upload is undone or a method is changed back. No id is ever forgotten.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -106,9 +106,6 @@ class Ids:
         heirs = {key: max(own, key=own.count) for key, own in votes.items() if own}
         for key, heir in heirs.items():
             keys.setdefault(heir, key)
-        for key, heir in heirs.items():  # an id that has lost most of its mentions may still have some
-            if keys[heir] != key and (free := Counter(at for at in votes[key] if at not in keys)):
-                keys[free.most_common(1)[0][0]] = key
         return keys | self._by_name(index, keys, heirs), heirs
 
     def _by_name(self, index: Index, keys: dict[int, str], heirs: dict[str, int]) -> dict[int, str]:

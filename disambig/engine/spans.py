@@ -83,4 +83,5 @@ def _overlapping(mentions: Mentions, spans: NDArray[np.int64]) -> tuple[Position
 def _cell_numbers(
     table: NDArray[np.integer], row: NDArray[np.integer], column: NDArray[np.integer]
 ) -> NDArray[np.int64]:
-    return np.add((table.astype(np.int64) << 48) + (row.astype(np.int64) << 20), column, dtype=np.int64)
+    cells: NDArray[np.int64] = (table.astype(np.int64) << 48) + (row.astype(np.int64) << 20) + column
+    return cells

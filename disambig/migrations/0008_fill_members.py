@@ -4,6 +4,7 @@ Both are filled in here from the live generation. It imports nothing of the app,
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 from zlib import crc32
 
@@ -31,7 +32,7 @@ def whole(group: Any) -> Any:
 
 class Upgrade:
     def __init__(self, apps: Any, generation: Any) -> None:
-        self.model = lambda name: apps.get_model("disambig", name).objects
+        self.model: Callable[[str], Any] = lambda name: apps.get_model("disambig", name).objects
         self.generation = generation
         self.persons, self.groups, self.mentions = (
             {one.pk: one for one in self.model(name).filter(generation=generation).order_by("id")}
