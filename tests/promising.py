@@ -8,11 +8,11 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Name, wholedTuple
+from typing import NamedTuple
 
 from disambig import store
 from disambig.engine.constraints import Method, Namesakes, Settings
-from disambig.engine.names import Name
+from disambig.engine.names import Name, whole
 from disambig.engine.propose import propose
 from disambig.engine.spans import spans_of
 from disambig.models import Column, Mention, Person, Project, Question, Row, Table, ref
