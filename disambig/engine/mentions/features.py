@@ -36,11 +36,12 @@ class Features:
     prose: Flags  # for each text
     column: Ints
     aside: Ints
+    key: Ints  # for each token, a number that it shares with the same word in another case
+    traits: dict[str, Flags]
 
     def having(self, trait: str) -> Flags:
-        """For each token, whether its word has one of the `Traits`."""
-        at = Traits._fields.index(trait)
-        return np.fromiter((word.traits[at] for word in self.words), bool)[self.tokens.word]
+        """For each token, whether its word has one of the `Traits`. The array is shared: do not change it."""
+        return self.traits[trait]
 
 
 def features_of(texts: Sequence[str], column: Ints, aside: Ints) -> Features:
@@ -50,8 +51,10 @@ def features_of(texts: Sequence[str], column: Ints, aside: Ints) -> Features:
     of_texts = _matrix([*file.text_profile(), aside == 1, aside == 2])
     of_texts = np.hstack([of_texts, file.column_profile(column, aside == 0)[column]])
     kept = file.near_possible_names()
+    traits = {trait: flags[kept] for trait, flags in vars(file.it).items()}
+    numbers = of_words, of_texts, of_tokens[kept]
     return Features(
-        file.tokens.only(kept), file.words, file.gaps, of_words, of_texts, of_tokens[kept], file.prose, column, aside
+        file.tokens.only(kept), file.words, file.gaps, *numbers, file.prose, column, aside, file.key[kept], traits
     )
 
 

@@ -1,14 +1,18 @@
 """Which words of each name are given names and which the surname, in the light of all the file's names."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
+from disambig.engine.lexicon import word_sets
 from disambig.engine.mentions.features import Features, Matrix
+from disambig.engine.mentions.parts import may_be_surname_only
 from disambig.engine.mentions.pieces import ranges
 from disambig.engine.mentions.tagger import labels_of
 from disambig.engine.mentions.tokens import Flags, Runs
-from disambig.engine.names import Floats
-from disambig.engine.numbering import Index, numbered, paired
+from disambig.engine.names import Floats, Ints
+from disambig.engine.numbering import Index, paired
 from disambig.engine.weights import logistic
 
 Letters = NDArray[np.bytes_]
@@ -20,6 +24,8 @@ _TRUSTED = 0.6  # of the tagger's log odds for an order
 _USUAL = 0.92  # the share of names without a comma that have the given name first
 _MOST_SHIFT = 4.0  # in log odds, so that "Mao Zedong" can stand in a column of the other order
 _LISTED, _UNLISTED = 1.0, 4.0  # the log odds that a word is the same part as in other names
+_SHORT = 3  # words
+_SYLLABLE = re.compile(r"(?:[cskptz]h|[b-df-hj-np-tw-z])?[wy]?[aeiou]{1,3}(?:ng|ck|[nmktphwyr])?")
 
 
 def parts_of(features: Features, probabilities: Matrix, names: Runs) -> str:
@@ -31,13 +37,53 @@ def parts_of(features: Features, probabilities: Matrix, names: Runs) -> str:
     parts = np.full(len(tokens), b"-")
     parts[inside] = np.array(list(_PARTS), "S1")[(of_part[inside] * (np.outer(order, _ORDER) >= 0)).argmax(axis=1)]
 
+    ranked = features.having("title")[names.first] & (sizes > 2) & (parts[names.last - 1] == b"X")
+    parts[names.first[ranked & (parts[names.last - 2] == b"G")]] = b"T"  # "King George VI"
+    _add_surnames(features, parts, names)
     _settle_orders(features, of_part, parts, names)
+    _add_given_names(features, parts, names)
     return parts.tobytes().decode()
+
+
+def _add_surnames(features: Features, parts: Letters, names: Runs) -> None:
+    """Where a name is all given names, its last word is the surname if neither lists nor file have it as one."""
+    tokens, key = features.tokens, features.key
+    last = names.last - 1 - (parts[names.last - 1] == b"X")
+    given = np.append(0, np.cumsum(parts == b"G"))
+    size = last + 1 - names.first
+    bare = (size > 0) & (given[last + 1] - given[names.first] == size)
+    # One word alone is as likely a colleague's given name, unless a sentence goes on around it.
+    alone = (size == 1) & (last == names.last - 1) & (np.bincount(tokens.text)[tokens.text[last]] > _SHORT)
+    alone &= np.bincount(tokens.text, features.having("small"))[tokens.text[last]] > 1
+    coupled = (features.having("conjunction") & tokens.joined).take(last + 1, mode="clip") & ~alone
+    at = last[bare & (alone | (size > 1)) & ~coupled]
+    others = np.isin(parts, [b"G", b"A"])
+    others[at] = False
+    for token in at[np.bincount(key, others)[key[at]] == 0].tolist():
+        if may_be_surname_only(tokens.words[tokens.word[token]]):
+            parts[token] = b"S"
+
+
+def _add_given_names(features: Features, parts: Letters, names: Runs) -> None:
+    """Changes `parts` where a name is all surname, but begins with a given name: "Ernst von Glasersfeld"."""
+    surname, size = np.append(0, np.cumsum(parts == b"S")), names.last - names.first
+    bare = (size > 1) & (surname[names.last] - surname[names.first] == size)
+    parts[names.first[bare & features.having("given")[names.first]]] = b"G"
+
+
+def _family_first(features: Features, first: Index, last: Index) -> Flags:
+    """Which names are a Chinese or Korean surname and two syllables, as "Goh Bey Hing" is in a column of any order."""
+    surnames, word = word_sets("east-asian.txt")["romanised"], features.tokens.word
+    family = np.array([each.key in surnames for each in features.words], bool)[word]
+    found: Flags = (last - first == 2) & family[first] & ~family[last]
+    for at in np.flatnonzero(found).tolist():
+        found[at] = all(_SYLLABLE.fullmatch(features.words[each].key) for each in word[first[at] + 1 : last[at] + 1])
+    return found
 
 
 def _settle_orders(features: Features, of_part: Matrix, parts: Letters, names: Runs) -> None:
     """Changes `parts` where the file gives a name the other order."""
-    tokens, key = features.tokens, numbered(word.key for word in features.words)[1][features.tokens.word]
+    tokens, key = features.tokens, features.key
     begins = np.zeros(len(parts), bool)
     begins[names.first] = True
     first, last = tokens.runs(np.isin(parts, [b"G", b"F", b"S", b"A"]), begins)
@@ -53,6 +99,7 @@ def _settle_orders(features: Features, of_part: Matrix, parts: Letters, names: R
     natural = _TRUSTED * np.log((of_part[first, 0] + 1e-3) / (of_part[first, 1] + 1e-3))
     natural += (lean[first] - lean[last]) * (last - first == 1)
     natural += _MOST_SHIFT * (key[first] == key[first + 1])  # "Zsa Zsa Gábor"
+    natural -= 3 * _MOST_SHIFT * _family_first(features, first, last)
     natural[settled] = np.where(parts[first] == b"G", 20, -20)[settled] * (last - first == 1)[settled]
     before = np.where(tokens.joined[first] & (parts[first - 1] == b"-"), key[first - 1] + 1, 0)
     turned = _turned(natural, key[first], key[last], ~settled, features.column[tokens.text[first]], before)
@@ -61,7 +108,7 @@ def _settle_orders(features: Features, of_part: Matrix, parts: Letters, names: R
         parts[first[at] : last[at] + 1] = list("F" + "A" * size if turned[at] else "G" * size + "S")
 
 
-def _leans(key: Index, parts: Letters, at: Index) -> Floats:
+def _leans(key: Ints, parts: Letters, at: Index) -> Floats:
     """For each token, from -1 to 1: how often its word is a given name among the tokens `at`."""
     words = key.max(initial=0) + 1
     votes = np.bincount(key[at], np.where(np.isin(parts[at], [b"G", b"A"]), 1, -1), words)
@@ -69,7 +116,7 @@ def _leans(key: Index, parts: Letters, at: Index) -> Floats:
     return lean[key]
 
 
-def _turned(natural: Floats, one: Index, two: Index, free: Flags, column: Index, before: Index) -> Flags:
+def _turned(natural: Floats, one: Ints, two: Ints, free: Flags, column: Index, before: Index) -> Flags:
     """Which names from the word `one` to the word `two` have the surname first, given the log odds against that.
 
     All the names with the same two words vote together. A column keeps to its order, and within it so do the names
@@ -101,7 +148,7 @@ def surnames_shared(features: Features, parts: str, names: Runs) -> Index:
     between = np.where(text == np.roll(text, -1), np.roll(first, -1) - last, -1)
     with_next = (between == 1) & features.having("conjunction").take(last, mode="clip")
     sharing = np.zeros(len(first), int)
-    sharing[lacks & with_next & ~np.roll(turned, -1)] = 1
+    sharing[lacks & with_next & np.roll(~turned & (last - first > 1), -1)] = 1  # not "Huxley and Tyndall"
     sharing[lacks & np.roll(with_next & turned, 1)] = -1
     for step in (1, 2, 3):  # "Tom, Sue and Ben Ellery"
         sharing[lacks & (between == 0) & (np.roll(sharing, -1) == step)] = step + 1

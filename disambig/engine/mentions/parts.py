@@ -12,6 +12,7 @@ from disambig.engine.names import Name, Spelling
 DOUBTED = 0.6  # the certainty of a name with a mark of doubt
 _PEERS = ("", "noble", "count", "viscount", "baron", "cardinal", "archbishop", "bishop")  # go by their surnames
 _INITIALS = re.compile(r"\w(?:\.\w)+")
+_PATRONYMIC = re.compile(r"(?:[oe]vich|[oe]vn|ichn)[aeiouy]{0,2}m?$|(?:sz|sdr|sdochter)$")
 _SUPPLIED = str.maketrans("", "", "[?]")
 
 
@@ -53,8 +54,8 @@ def name_of(words: list[str], parts: str, dots: bytes) -> Name:
     title, particles = " ".join(fields.get("T", ())), " ".join(fields.get("P", ()))
     if parts.startswith("FAA") and fold(words[0]) in vocabulary("vietnamese") and not "".join(words).isascii():
         given = [given[-1], *given[:-1]]  # there the given name comes last
-    if title and parts.lstrip("T") == "S" and _is_ruler(title, words[-1]):
-        given, surname = surname, []
+    if title and parts.lstrip("TG") == "S" and _is_ruler(title, words[-1], alone=not given):
+        given, surname = given + surname, []
     last = (particles + " " * particles[-1:].isalpha() + " ".join(surname)).strip()
     # Every later stage looks the parts up, which is quickest when equal ones are one object.
     return Name(given[0] if given else "", " ".join(given[1:]), intern(last), " ".join(fields.get("X", ())), title)
@@ -76,9 +77,20 @@ def _written(word: str, part: str, dot: int, inner: bool, mixed: bool) -> tuple[
     return (intern(word + "." * (dot and (short or inner or part in "TP" or (part == "X" and len(word) < 5)))),)
 
 
-def _is_ruler(title: str, word: str) -> bool:
+def _is_ruler(title: str, word: str, alone: bool) -> bool:
     """Rulers go by their given names, even by one that is a surname too."""
-    return is_given_name(word) and any(each.rank not in _PEERS for each in titles_in(title))
+    given = is_given_name(word) and (alone or given_name_share(word) > surname_share(word))
+    return given and any(each.rank not in _PEERS for each in titles_in(title))
+
+
+def may_be_surname_only(word: str) -> bool:
+    """Whether nothing speaks for a given name: no list, no inflection of a listed one, no ending of a patronymic."""
+    key = fold(word)
+    if is_given_name(key):
+        return surname_share(key) > 3 * given_name_share(key)
+    stems = (key[:-cut] + ending for cut in (1, 2, 3) for ending in ("", "a") if len(key) - cut > 2)
+    inflected = not is_surname(key) and any(map(is_given_name, stems))
+    return len(key) > 3 and word.istitle() and word.isalpha() and not inflected and not _PATRONYMIC.search(key)
 
 
 def _initials(word: str, mixed: bool) -> list[str]:

@@ -32,6 +32,7 @@ from disambig.engine.weights import Scorer
 
 _SOME_PROSE = 0.2  # where so much of a column is prose, its short cells are sentences too
 _JARGON = 3  # a word before so many names may be a job title that no list holds
+_MANY = 5  # so many codes or lists are a convention of their column
 _INITIALS = re.compile(r"(?:[A-Z]\.?){3}")
 _GIVEN, _SURNAME = r"(?P<first>[A-Z][a-z]+)(?: (?P<middle>[A-Z]\.?))?", r"(?P<last>[A-Z][a-zß-ÿ]+)"
 _NATURAL, _INVERTED = re.compile(f"{_GIVEN} {_SURNAME}"), re.compile(f"{_SURNAME}, {_GIVEN}")
@@ -93,7 +94,53 @@ def _allowed(features: Features) -> Flags:
     strange = _among_prose(features)[tokens.text] & ~(having("vocabulary") | having("listed") | having("initial"))
     opens = leads & np.roll(leads & having("given"), -1) & ~np.roll(leads, 1)
     allowed[strange & (opens | (having("small") & having("function")))] = ~IN_NAME
+    # "Mentions Ruskin" is no place and no firm.
+    firm = np.bincount(tokens.text, having("organisation"))[tokens.text] > 0
+    named = having("listed") & ~having("on_the_map") & ~firm
+    cue = leads & having("cue") & ~having("listed") & ~tokens.joined & np.roll(named, -1)
+    allowed[cue | np.roll(cue, 1)] &= ~labels_of("op")
+    allowed[_stray_codes(features)] &= ~labels_of("GASF")
+    allowed[_after_listing_comma(features, leads, np.roll(comma, 1) & tokens.joined)] &= ~CONTINUES
+    allowed[_relatives(features, leads)] = IN_NAME
     return allowed
+
+
+def _stray_codes(features: Features) -> Flags:
+    """In a column full of codes, two capitals after a surname are one too: "Baker YU" beside "Baker HR-X"."""
+    tokens, short = features.tokens, features.having("two_capitals")
+    column, key = features.column[tokens.text], features.key
+    codes = np.bincount(column, features.having("code"))
+    full = codes > np.maximum(np.bincount(column, short), _MANY)
+    after_surname = tokens.joined & ~np.roll(features.having("upper") | features.having("given"), 1)
+    stray: Flags = short & after_surname & full[column] & (np.bincount(key, ~short)[key] == 0)
+    return stray
+
+
+def _after_listing_comma(features: Features, leads: Flags, after_comma: Flags) -> Flags:
+    """In a column of lists that hardly ever writes "Baker, Susan", "Ann Barreto, Raquel Amaro" is two people."""
+    tokens, column = features.tokens, features.column
+    word = features.having("capital") & ~features.having("initial") & ~features.having("vocabulary")
+    between: Flags = after_comma & word & leads & np.roll(leads, 2) & np.roll(word, 2) & np.roll(word, -1)
+    turned = after_comma & features.having("capital") & ~np.roll(tokens.joined, 1)
+    lists, inverted = (np.bincount(tokens.text, flags, len(column)) for flags in (between, turned))
+    listing = np.bincount(column, lists > 1) > _MANY * (1 + np.bincount(column, inverted))
+    between &= listing[column[tokens.text]]
+    return between
+
+
+def _relatives(features: Features, leads: Flags) -> Flags:
+    """The name after "widow of" or "s/o", if it has a given name or the same surname, as a parish has not."""
+    tokens, having, key = features.tokens, features.having, features.key
+    spaced = tokens.joined & np.roll(tokens.followed_by(str.isspace), 1)
+    word = spaced & having("capital") & ~having("vocabulary")
+    found = np.zeros(len(tokens), bool)
+    directly = np.roll(having("kin") & having("small"), 1)
+    through_of = np.roll(directly & spaced & having("small") & having("function") & ~having("locative"), 1)
+    for distance, after in ((1, directly), (2, through_of)):
+        same_surname = leads & (np.roll(key, -1) == np.roll(key, distance + 1))
+        found |= after & word & (having("only_given") | (leads & having("given")) | same_surname)
+    relatives: Flags = found | (np.roll(found, 1) & word)
+    return relatives
 
 
 def decoded(texts: Texts, decoder: Decoder) -> Read:

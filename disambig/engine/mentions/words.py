@@ -11,7 +11,7 @@ from disambig.engine.mentions.tokens import EPITHET
 _UNLISTED = -20.0
 _FREQUENT = -13.0  # the log share from which a name is well known
 _COMMONEST = -6.0
-_NO_NAME = frozenset({"organisation", "legal_form", "nobody", "note"})
+_NO_NAME = frozenset({"organisation", "legal_form", "nobody", "note", "cue"})
 _PREFIX = re.compile(r"[ʻʼʿʾ]|(?:[dl]['’]|(?:a[dlnrstz]|ash|el|ul|de|van|von)-[ʻʼʿʾ‘']?)(?=\w)")
 _FORMS = re.compile(
     rf"""(?P<year>1\d\d\d|20\d\d) | (?P<ordinal>\d\d?(?:st|nd|rd|th)) | (?P<number>\d.*) | (?P<sign>[&+])
@@ -58,6 +58,9 @@ class Traits(NamedTuple):
     doubt: bool
     conjunction: bool
     particle: bool
+    cue: bool  # "thanks", "mentions"
+    on_the_map: bool  # a well-known place, whoever else bears its name
+    kin: bool  # "wife", "s/o"
     vocabulary: bool
     only_given: bool
     no_name: bool  # the vocabulary has it for a firm, a role or a placeholder, and no list for a name
@@ -84,6 +87,7 @@ def describe(text: str) -> Word:
     lists = _lists(key)
     script = "ascii" if text.isascii() else "garbled" if is_garbled(text) else _kind(_SCRIPTS, text[:40])
     named = len(key) > 2 and not tags
+    on_the_map = not {"place", "land", "city"}.isdisjoint(lists)
     traits = Traits(
         small=case == "lower",
         capital=case not in ("lower", "no letters"),
@@ -91,7 +95,7 @@ def describe(text: str) -> Word:
         given=named and given > max(surname, ordinary + 1),
         surname=named and surname > max(given, ordinary + 1),
         listed=named and max(given, surname) > ordinary,
-        place=named and bool({"place", "land", "city"} & {*lists}) and max(given, surname) < _FREQUENT + 2,
+        place=named and on_the_map and max(given, surname) < _FREQUENT + 2,
         ordinary=ordinary > _UNLISTED or bool(tags & {"function", "note"}),
         function="function" in tags or "stop" in lists,
         initial=form in ("letter", "numeral_letter", "initials") and case != "lower",
@@ -104,6 +108,9 @@ def describe(text: str) -> Word:
         doubt="doubt" in tags,
         conjunction="conjunction" in tags or form == "sign",
         particle="particle" in tags and len(key) > 1,
+        cue="cue" in tags and "function" not in tags,
+        on_the_map=on_the_map,
+        kin="kin" in tags and (len(key) > 2 or form == "slashed"),
         vocabulary=bool(tags),
         only_given=given >= _COMMONEST - 2 and surname < given - 2,
         no_name=len(key) > 3 and bool(tags) and tags <= _NO_NAME and given == surname == _UNLISTED,

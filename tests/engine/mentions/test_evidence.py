@@ -201,3 +201,46 @@ def test_the_order_of_the_rows_changes_no_reading():
     before = readings()
     Random(1).shuffle(cells)
     assert readings() == before
+
+
+def test_a_relative_is_another_person_but_a_widows_parish_is_not():
+    assert names("Joan Hill, widow of Thomas Hill") == ["Joan//Hill", "Thomas//Hill"]
+    assert names("Mary Bridge, relict of George Bridge") == ["Mary//Bridge", "George//Bridge"]
+    assert names("Ann Lee, widow of Market Drayton") == ["Ann//Lee"]
+
+
+def test_the_verb_that_opens_a_description_is_no_part_of_its_name():
+    assert names("Mentions Gladstone and the vicar") == ["//Gladstone"]
+    assert names("Concerns John Ruskin") == ["John//Ruskin"]
+    assert names("Mentions London and the vicar") == []
+
+
+def test_a_chinese_name_keeps_its_order_in_a_column_of_the_other():
+    column = ["Judi Dench", "Kate Winslet", "Gary Cooper", "Mary Ann Evans", "Tom Hanks", "Emma Stone"]
+    assert names(*column, "Goh Bey Hing") == ["Bey/Hing/Goh"]
+    assert names(*column, "Wei Ming Tan") == ["Wei/Ming/Tan"]
+
+
+def test_a_ruler_has_given_names_only():
+    assert names("Judi Dench", "Kate Winslet", "Emperor Franz Joseph") == ["Franz/Joseph/"]
+    assert names("Bishop John Thomas") == ["John//Thomas"]
+    assert names("Judi Dench", "King Vidor", "Kate Winslet", "King George VI") == ["George///VI"]
+
+
+def test_a_lone_word_in_a_sentence_is_a_surname_unless_it_is_known_as_a_given_name():
+    assert names("We saw Pissarro and Signac there.")[0] == "//Pissarro"
+    assert names("I dined with Theo last night.") == ["Theo//"]
+
+
+def test_a_lone_surname_is_not_shared():
+    assert "Huxley//Tyndall" not in names("Discusses Huxley and Tyndall")
+
+
+def test_two_capitals_among_codes_are_no_initials():
+    codes = [f"Thompson {code}" for code in ("AZ-O", "EI-B", "WE-G-L", "MB-Y", "TG-C-I", "HG-H", "XS-U-T")]
+    assert names("Thompson, William", "Thompson, W.", *codes, "Thompson YU") == ["//Thompson"]
+
+
+def test_a_comma_parts_two_names_in_a_column_of_lists():
+    lists = [", ".join(Random(seed).sample(INVENTED, 3)) for seed in range(12)]
+    assert names(*lists, "Florbela Barreto, Raquel Amaro") == ["Florbela//Barreto", "Raquel//Amaro"]
