@@ -72,7 +72,7 @@ class Cells:
 
     def at(self, places: Iterable[Place]) -> dict[Place, StoredCell]:
         """Those of these places that the generation holds, among others."""
-        if unread := set(places) - self._read.keys():
+        if unread := {place for place in places if place not in self._read}:
             cells = read_texts(self.generation, unread)
             _fill(self.generation, {(cell.row_id, cell.column_id): cell.mentions for cell in cells.values()})
             self._read |= cells

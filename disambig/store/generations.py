@@ -47,6 +47,10 @@ FOR_AN_EXPORT = timedelta(minutes=30)
 STORED = (Question, Mention, Group, Person, SetAside)
 
 
+class Outdated(Exception):
+    """So many mentions were decided on during a run that enforcing them one by one would keep the experts waiting."""
+
+
 @dataclass
 class _Kept:
     """What a worker keeps of its last run, since the next is mostly on the same tables and nearly the same log."""
@@ -190,6 +194,8 @@ def _figures(index: Index, placed: Placed) -> dict[str, Any]:
 def _catch_up(generation: Generation, after: int) -> int:
     """Enforce whatever the log holds after a decision, and return the last."""
     later = read_entries(generation.project.decisions.filter(id__gt=after).values_list("id", flat=True))
+    if sum(len(subject.members) for entry in later for subject in entry.subjects) > IN_PLACE:
+        raise Outdated
     for entry in later:
         with transaction.atomic(savepoint=False):
             enforce(Change(generation, entry.id, Cells(generation)), entry)

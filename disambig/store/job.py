@@ -1,5 +1,6 @@
 """Runs as jobs. A project has at most one that waits and one that is running."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from django.utils.timezone import now
 from disambig import jobs
 from disambig.engine.constraints import Method, Namesakes, Settings
 from disambig.models import Generation, Project, Run
-from disambig.store.generations import discard, prepare, take_over
+from disambig.store.generations import Outdated, discard, prepare, take_over
 
 State = Run.State
 
@@ -57,8 +58,10 @@ def _work(run: Run) -> None:
             raise jobs.Stopped
 
     settings = Settings(Method(run.method), Namesakes(run.namesakes))
-    prepared = prepare(run.project, settings, lambda stage: report(stage=stage), run.learning)
-    take_over(prepared, lambda settled: report(state=State.DONE, settled=settled, finished=now()))
+    while True:
+        prepared = prepare(run.project, settings, lambda stage: report(stage=stage), run.learning)
+        with suppress(Outdated):
+            return take_over(prepared, lambda settled: report(state=State.DONE, settled=settled, finished=now()))
 
 
 def _discard_unread() -> None:

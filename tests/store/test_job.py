@@ -7,6 +7,7 @@ from django.utils.timezone import now
 from disambig import jobs, store
 from disambig.engine import propose as engine
 from disambig.models import Generation, Mention, Person, Row, Run
+from disambig.store import generations
 from disambig.store.job import RUNS
 from disambig.store.tables import save_table
 from disambig.table import Column, Role, Table
@@ -52,6 +53,20 @@ def test_a_decision_made_during_a_run_is_in_its_index(sheet, meanwhile):
     ref, key = sheet.mention("Sullivan").ref, sheet.person("Logan Sullivan").key
     meanwhile(lambda: store.assign(sheet.origin(), [ref], key))
     assert sheet.run().who("Sullivan") == ("Logan Sullivan", "confirmed")
+
+
+@pytest.mark.parametrize("learning", [False, True])
+def test_a_run_starts_again_if_very_many_mentions_are_decided_on_meanwhile(sheet, meanwhile, monkeypatch, learning):
+    def confirm():
+        store.confirm(sheet.origin(), [sheet.person(name).key for name in ("Arthur Sullivan", "Helen Ward")])
+        monkeypatch.setattr(generations, "IN_PLACE", 1)
+
+    if learning:
+        store.cannot_be_known(sheet.origin(), [sheet.mention("Sullivan").ref])
+    meanwhile(confirm)
+    sheet.run()
+    assert sheet.generation.through == sheet.in_force()[-1].pk
+    assert {one.name for one in sheet.export()[0] if one.status == "confirmed"} == {"Arthur Sullivan", "Helen Ward"}
 
 
 def test_a_cancelled_run_leaves_the_index(sheet, meanwhile):
