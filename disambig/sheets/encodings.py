@@ -18,7 +18,7 @@ WORD = re.compile(rb"[@-\xff]+")  # these bytes also serve as the second half of
 
 def detect(data: bytes) -> list[str]:
     """The encodings that the text may be in, the likeliest first. `benchmarks/decoding.py` measures this call."""
-    if data.isascii() and b"\0" not in data:
+    if b"\0" not in data and (data.isascii() or _is_mostly_utf_8(data)):
         return ["utf-8"]
 
     import chardet
@@ -35,6 +35,11 @@ def detect(data: bytes) -> list[str]:
     if not odds:
         raise InputError("this is neither text nor a workbook (xlsx, xls, xlsb or ods), or it is damaged.")
     return [encoding for encoding, _ in sorted(odds, key=lambda pair: -pair[1] * PRIOR.get(pair[0], 1))]
+
+
+def on_error(encoding: str) -> str:
+    """The error handler to decode with. A stray byte in UTF-8 was most likely pasted in from a Western file."""
+    return "cp1252" if encoding == "utf-8" else "replace"
 
 
 def codec(encoding: str) -> str:
@@ -61,6 +66,22 @@ def readings(data: bytes, most: int, shown: int) -> list[tuple[str, list[str]]]:
 def around_accent(cell: str) -> str:
     at = next(at for at, character in enumerate(cell) if not character.isascii())
     return cell[max(0, at - 20) : at + 20].strip()
+
+
+def _is_mostly_utf_8(data: bytes) -> bool:
+    """Other encodings seldom give a valid sequence by chance, but chardet rules UTF-8 out for one stray byte."""
+    sample = b"".join(_accented_lines(data))
+    text = sample.decode(errors="ignore")
+    accents, stray_bytes = len(text) - len(text.encode("ascii", "ignore")), len(sample) - len(text.encode())
+    return accents >= 2 * stray_bytes
+
+
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("cp1252", _as_cp1252)
 
 
 def _accented_lines(data: bytes) -> list[bytes]:

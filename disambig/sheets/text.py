@@ -10,13 +10,14 @@ from statistics import multimode
 
 from disambig.errors import InputError
 from disambig.sheets import limits
-from disambig.sheets.encodings import codec, detect
+from disambig.sheets.encodings import codec, detect, on_error
 from disambig.sheets.reading import Grid, ReadOptions, Row
 from disambig.sheets.separators import find_separator, is_padded
 
 SAMPLE_LINES = 500
 SAMPLE_CHARACTERS = 500_000
-BATCH_ROWS, BATCH_CELLS = 5000, 50_000
+BATCH_CELLS = 4000  # few enough to stay in the processor's cache
+REMEMBERED_CELLS = 20_000
 DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
 UNSEEN = re.compile(r"\0|\x1b\[[\d;]*m")  # NUL, and the colours of text that came from a terminal
 NEVER = "\0"  # no line holds it, so as a separator it leaves one column
@@ -55,7 +56,7 @@ def read_text(data: bytes, options: ReadOptions, quoted: bool = True) -> tuple[G
 
 
 def _lines(data: bytes, encoding: str) -> Iterator[str]:
-    lines = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding, errors=on_error(encoding), newline="")
     try:
         first = next(lines, "").lstrip("\ufeff")
     except UnicodeError:  # UTF-16 without a byte order mark
@@ -77,8 +78,9 @@ def _sample(lines: Iterator[str]) -> list[str]:
 def _may_pass_limits(data: bytes, separator: str) -> bool:
     if len(data) <= limits.MAX_ROWS:
         return False
-    lines = max(data.count(b"\n"), data.count(b"\r"))
-    return lines > limits.MAX_ROWS or (bool(separator) and data.count(separator.encode()) > limits.MAX_CELLS // 2)
+    many = limits.MAX_CELLS // 2
+    is_wide = bool(separator) and len(data) > many and data.count(separator.encode()) > many
+    return is_wide or max(data.count(b"\n"), data.count(b"\r")) > limits.MAX_ROWS
 
 
 def _check_width(lines: Iterator[str], separator: str) -> None:
@@ -88,8 +90,10 @@ def _check_width(lines: Iterator[str], separator: str) -> None:
 
 def _grid(records: Iterator[Row]) -> Grid:
     grid = Grid("", [], [])
+    seen: dict[str, str] = {}  # most cells repeat, and take neither room nor time later if they are one object
     for numbers, rows in _batches(records):
-        seen: dict[str, str] = {}  # most cells repeat, and take neither room nor time later if they are one object
+        if len(seen) > REMEMBERED_CELLS:
+            seen.clear()
         grid.numbers.extend(numbers)
         grid.rows.extend([[*map(seen.setdefault, row, row)] for row in rows])
     return grid
@@ -104,7 +108,7 @@ def _batches(records: Iterator[Row]) -> Iterator[tuple[Iterator[int], list[Row]]
         count, width = count + len(rows), max([width, *map(len, rows)])
         limits.check_shape(count, width)
         yield compress(range(number, number + len(batch)), filled), rows
-        number, size = number + len(batch), min(BATCH_ROWS, BATCH_CELLS // width)
+        number, size = number + len(batch), BATCH_CELLS // width + 1
 
 
 def _records(lines: Lines, separator: str, padded: bool, skipped: int) -> Iterator[Row]:

@@ -84,12 +84,17 @@ def test_quotes_swallow_no_rows_of_a_file_with_tabs_that_never_quotes():
     assert read("\n".join(map("\t".join, rows))) == rows
 
 
+def test_a_line_in_an_older_encoding_leaves_the_rest_of_a_utf_8_file_whole():
+    reading = read_file("Name\nZoë Brontë\nŁucja Wójcik\n".encode() + "Jörg Lang\n".encode("cp1252"), "a.csv")
+    assert reading.tables[0].columns[0].cells == ["Zoë Brontë", "Łucja Wójcik", "Jörg Lang"]
+
+
 def test_a_chosen_encoding_wins():
     assert read("Name\nŁukasz Wałęsa".encode("iso8859-2"), encoding="latin2")[1] == ["Łukasz Wałęsa"]
 
 
 def test_a_garbled_name_stays_whole():
-    assert read(b"Name\nZo\xe9 Thibault", encoding="utf-8")[1] == ["Zo\ufffd Thibault"]
+    assert read(b"Name\nZo\xe9 Thibault", encoding="ascii")[1] == ["Zo\ufffd Thibault"]
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
