@@ -197,7 +197,7 @@ def measure(project, truth):
 
 def export(project, curve, out):
     records = store.read_records(project.generation)
-    persons, mentions = persons_csv(records.persons), mentions_csv(records.mentions)
+    persons, mentions = persons_csv(records.persons), mentions_csv(records.mention_columns)
     write_folder(out, {"persons.csv": persons, "mentions.csv": mentions})
     with (out / "curve.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(curve[0]))

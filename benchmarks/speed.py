@@ -8,6 +8,7 @@ from a tenth of the rows. The peers are told which columns hold people; `personi
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -85,6 +86,8 @@ if __name__ == "__main__":
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
+    for package in ("disambig", "personindex_site"):  # as an installation does, and as pip has done for the peers
+        compileall.compile_dir(HERE.parent / package, quiet=1)
     for shape, _, rows in (sheet.partition(":") for sheet in arguments.sheets):
         with tempfile.TemporaryDirectory() as folder:
             options = arguments.peers, arguments.repeats, arguments.seed, Path(folder)

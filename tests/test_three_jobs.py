@@ -58,7 +58,11 @@ def download(page, name):
 
 
 def sheet_of(workbook, name):
-    header, *rows = CalamineWorkbook.from_filelike(io.BytesIO(workbook)).get_sheet_by_name(name).to_python()
+    header, *rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+        .get_sheet_by_name(name, load_merged_cells=False)
+        .to_python()
+    )
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from disambig.engine.dates import row_years
 from disambig.exports.annotated import person_columns
 from disambig.exports.csv_files import BETWEEN_VALUES
-from disambig.exports.records import PersonRecord, Source
+from disambig.exports.filling import Records
+from disambig.exports.records import PersonRecord
 from disambig.exports.xlsx import Cell, Sheet, write_xlsx
 
 # These stand before the counts, under the headers of persons.csv, so that the workbook is also a list of people.
@@ -17,7 +18,7 @@ ABOUT = (
 NO_YEAR = 0
 
 
-def counts_xlsx(source: Source) -> bytes:
+def counts_xlsx(source: Records) -> bytes:
     """Persons from a list of people come first. A row counts once, however often it names a person."""
     persons = sorted(source.persons, key=lambda person: person.person_id not in source.listed)
     ids = [person.person_id for person in persons]
@@ -40,7 +41,7 @@ def counts_xlsx(source: Source) -> bytes:
     )
 
 
-def _count(source: Source) -> tuple[dict[str, Counter[str]], dict[int, Counter[str]]]:
+def _count(source: Records) -> tuple[dict[str, Counter[str]], dict[int, Counter[str]]]:
     """Each person's rows, by header and by year. Columns of one header count together, also across tables."""
     by_column: dict[str, Counter[str]] = {}
     by_year: dict[int, Counter[str]] = defaultdict(Counter)

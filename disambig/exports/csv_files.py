@@ -1,18 +1,21 @@
 """Rows to CSV that Excel opens, with no cell that it would run, and the way back."""
 
-import csv
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import islice
-from types import SimpleNamespace
+from functools import cache, partial
+from itertools import groupby, islice
 
-from disambig.exports.records import MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
+import numpy as np
+
+from disambig.exports.records import Coded, MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
 from disambig.table import Table
 
 BETWEEN_VALUES = "; "  # in a cell that lists several
 CHUNK_ROWS = 2000
 # Apostrophes before the sign count as part of it, so that escaping can be undone exactly.
 FORMULA = re.compile(r"(?!-\d+(?:[.,]\d+)?\Z)'*(?:[\t\r]|\s*[-=+@＝＋－＠])")
+QUOTED = re.compile(r'[,;\t"\r\n]')  # spreadsheet programs may also cut at a semicolon or a tab
+PLAIN = re.compile(r'\w[^,;\t"\r\n]*|')  # most text needs neither an apostrophe nor quotes
 
 
 def escape(text: str) -> str:
@@ -26,11 +29,10 @@ def unescape(text: str) -> str:
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Hashable]]) -> Iterator[bytes]:
     """UTF-8 with a byte order mark, in chunks. Rows are as long as the header; a tuple in one is a list of values."""
-    yield _lines([map(escape, header)]).encode("utf-8-sig", "replace")
-    fields = [_Fields(" " if name == "candidates" else BETWEEN_VALUES) for name in header]
+    yield _lines([_fields("", header)]).encode("utf-8-sig", "replace")
     rows = iter(rows)
     while chunk := list(islice(rows, CHUNK_ROWS)):
-        columns = map(_Fields.written, fields, zip(*chunk, strict=True))
+        columns = map(_fields, header, zip(*chunk, strict=True))
         yield _lines(zip(*columns, strict=True)).encode(errors="replace")
 
 
@@ -39,9 +41,20 @@ def persons_csv(persons: Iterable[PersonRecord]) -> Iterator[bytes]:
     return write_csv(PersonRecord._fields, sorted(persons, key=person_order))
 
 
-def mentions_csv(mentions: Iterable[MentionRecord]) -> Iterator[bytes]:
-    """The mentions must come in reading order."""
-    return write_csv(MentionRecord._fields, mentions)
+def mentions_csv(columns: Sequence[Coded]) -> Iterator[bytes]:
+    """What `write_csv` makes of the rows, several times faster: each value is formatted once, and no row is built."""
+    yield from write_csv(MentionRecord._fields, ())
+    parts = []
+    named = zip(MentionRecord._fields, columns, strict=True)
+    for _, together in groupby(named, lambda pair: id(pair[1].codes)):  # such as a spelling's text and name parts
+        names, alike = zip(*together, strict=True)
+        fields = map(_fields, names, (one.values for one in alike))
+        end = "\r\n" if names[-1] == MentionRecord._fields[-1] else ","
+        texts = [text + end for text in map(",".join, zip(*fields, strict=True))]
+        parts.append((np.array(texts, object), alike[0].codes))
+    for start in range(0, len(columns[0].codes), CHUNK_ROWS):
+        rows = np.column_stack([texts[codes[start : start + CHUNK_ROWS]] for texts, codes in parts])
+        yield "".join(rows.ravel().tolist()).encode(errors="replace")
 
 
 def questions_csv(questions: Iterable[QuestionRecord]) -> Iterator[bytes]:
@@ -57,29 +70,23 @@ def table_csv(table: Table) -> Iterator[bytes]:
     return write_csv([column.header for column in table.columns], cells)
 
 
-class _Fields:
-    """How one column's values are written. Most repeat and stay as they are, so each is looked at once."""
-
-    def __init__(self, between: str) -> None:
-        self.between = between
-        self.seen: set[Hashable] = set()
-        self.changed: dict[Hashable, str] = {}
-
-    def written(self, values: Sequence[Hashable]) -> Iterable[object]:
-        new = set(values) - self.seen
-        self.seen |= new
-        for value in new:
-            if isinstance(value, float):
-                self.changed[value] = f"{value:.3f}"
-            elif isinstance(value, tuple):
-                self.changed[value] = escape(self.between.join(value))
-            elif isinstance(value, str) and FORMULA.match(value):
-                self.changed[value] = escape(value)
-        return map(self.changed.get, values, values) if self.changed else values
+def _fields(header: str, values: Sequence[Hashable]) -> Iterable[str]:
+    """The values of a column as they are written."""
+    kinds = set(map(type, values))
+    if kinds == {int} or (kinds == {str} and all(map(PLAIN.fullmatch, map(str, values)))):
+        return map(str, values)
+    return map(cache(partial(_field, " " if header == "candidates" else BETWEEN_VALUES)), values)
 
 
-def _lines(rows: Iterable[Iterable[object]]) -> str:
-    """Spreadsheet programs may also cut at a semicolon or a tab. `csv` quotes what its line ending holds."""
-    lines: list[str] = []
-    csv.writer(SimpleNamespace(write=lines.append), lineterminator=";\t\r\n").writerows(rows)
-    return "".join([line.removesuffix(";\t\r\n") + "\r\n" for line in lines])
+def _field(between: str, value: object) -> str:
+    if isinstance(value, tuple):
+        value = between.join(value)
+    if not isinstance(value, str):
+        return "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+    text = escape(value)
+    return '"' + text.replace('"', '""') + '"' if QUOTED.search(text) else text
+
+
+def _lines(rows: Iterable[Iterable[str]]) -> str:
+    """A row of one empty cell is quoted, or it would be taken for no row."""
+    return "".join([(line or '""') + "\r\n" for line in map(",".join, rows)])

@@ -9,9 +9,7 @@ from disambig.errors import InputError
 from disambig.exports import csv_files
 from disambig.exports.annotated import annotate, file_names
 from disambig.exports.counts import counts_xlsx
-from disambig.exports.printing import register_docx, register_html
-from disambig.exports.records import Source
-from disambig.exports.register import register
+from disambig.exports.filling import Records
 from disambig.exports.xlsx import tables_xlsx
 from disambig.table import Table
 
@@ -21,12 +19,11 @@ WORKBOOK = "tables-with-persons.xlsx"
 Writer = Callable[[], Iterable[bytes]]
 
 
-def files(source: Source, extras: Collection[str] = ()) -> dict[str, Writer]:
+def files(source: Records, extras: Collection[str] = ()) -> dict[str, Writer]:
     """The three CSV files, and those of some `EXTRAS`. No file is made until its writer is called."""
     if unknown := set(extras) - set(EXTRAS):
         raise InputError(f'there is no export "{min(unknown)}". Choose from {", ".join(EXTRAS)}.')
     persons = cache(lambda: {person.person_id: person for person in source.persons})
-    paragraphs = cache(partial(register, source))
 
     @cache
     def annotated(at: int) -> Table:
@@ -34,7 +31,7 @@ def files(source: Source, extras: Collection[str] = ()) -> dict[str, Writer]:
 
     writers: dict[str, Writer] = {
         "persons.csv": lambda: csv_files.persons_csv(source.persons),
-        "mentions.csv": lambda: csv_files.mentions_csv(source.mentions),
+        "mentions.csv": lambda: csv_files.mentions_csv(source.mention_columns),
         "questions.csv": lambda: csv_files.questions_csv(source.questions),
     }
     if "csv" in extras:
@@ -45,6 +42,10 @@ def files(source: Source, extras: Collection[str] = ()) -> dict[str, Writer]:
     if "counts" in extras:
         writers["persons.xlsx"] = lambda: [counts_xlsx(source)]
     if "register" in extras:
+        from disambig.exports.printing import register_docx, register_html
+        from disambig.exports.register import register
+
+        paragraphs = cache(partial(register, source))
         writers["register.html"] = lambda: [register_html(paragraphs())]
         writers["register.docx"] = lambda: [register_docx(paragraphs())]
     return writers

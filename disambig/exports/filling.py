@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from disambig.engine.dates import row_years
-from disambig.engine.numbering import paired
+from disambig.engine.numbering import numbered, paired
 from disambig.engine.proposal import AMBIGUOUS
 from disambig.exports.records import (
     CANNOT_BE_KNOWN,
+    Coded,
     Link,
     MentionRecord,
     PersonRecord,
@@ -40,7 +41,7 @@ _UNCURATED = Curation()
 
 @dataclass(frozen=True, repr=False)
 class Records:
-    """The `Source` of the exports."""
+    """An index, fresh from the engine or read back from the database, as the writers of the exports read it."""
 
     index: Index
     confirmed_only: bool = False
@@ -51,6 +52,7 @@ class Records:
 
     @cached_property
     def persons(self) -> list[PersonRecord]:
+        """By `person_order`."""
         records = []
         facts = zip(self.index.proposal.persons, self.index.spellings, *self._rows_and_years(), strict=True)
         for at, (person, counts, rows, first, last) in enumerate(facts):
@@ -67,26 +69,34 @@ class Records:
 
     @cached_property
     def mentions(self) -> list[MentionRecord]:
+        """In reading order."""
+        return list(map(MentionRecord._make, zip(*(one.decoded() for one in self.mention_columns), strict=True)))
+
+    @property
+    def mention_columns(self) -> list[Coded]:
+        """The mentions field by field."""
         index, proposal, mentions = self.index, self.index.proposal, self.index.proposal.mentions
         shown = np.flatnonzero(self._shown)
         table, spelling, row = mentions.table[shown], mentions.spelling[shown], self._row[shown]
         column = np.cumsum([0, *(len(one.columns) for one in self.tables)])[table] + mentions.column[shown]
-        fields = (
-            _each((one.file for one in self.tables), table),
-            _each((one.sheet for one in self.tables), table),
-            _each(chain.from_iterable(one.row_numbers for one in self.tables), row),
-            _each((own.header for one in self.tables for own in one.columns), column),
-            mentions.start[shown].tolist(),
-            mentions.end[shown].tolist(),
-            *(_each(map(attrgetter(field), mentions.spellings), spelling) for field in _WRITTEN),
-            _each([*self._ids, ""], proposal.person[shown]),  # AMBIGUOUS is the last
-            _each(("linked", "ambiguous", "confirmed", DOUBTFUL), self._statuses()[shown]),
-            proposal.confidence[shown].tolist(),
-            _each(self._candidates(), shown),
-            _each(chain.from_iterable(map(row_references, self.tables)), row),
-            _each(("", CANNOT_BE_KNOWN), index.having(Status.UNKNOWABLE)[shown].astype(int)),
-        )
-        return list(map(MentionRecord._make, zip(*fields, strict=True)))
+        offsets = range(mentions.end.max(initial=0) + 1)
+        confidences, confidence = np.unique(proposal.confidence[shown], return_inverse=True)
+        candidates, references = self._candidates(), list(chain.from_iterable(map(row_references, self.tables)))
+        return [
+            Coded([one.file for one in self.tables], table),
+            Coded([one.sheet for one in self.tables], table),
+            Coded(list(chain.from_iterable(one.row_numbers for one in self.tables)), row),
+            Coded([own.header for one in self.tables for own in one.columns], column),
+            Coded(offsets, mentions.start[shown]),
+            Coded(offsets, mentions.end[shown]),
+            *(Coded(list(map(attrgetter(field), mentions.spellings)), spelling) for field in _WRITTEN),
+            Coded([*self._ids, ""], proposal.person[shown]),  # AMBIGUOUS is the last
+            Coded(("linked", "ambiguous", "confirmed", DOUBTFUL), self._statuses()[shown]),
+            Coded(confidences.tolist(), confidence),
+            Coded(candidates.values, candidates.codes[shown]),
+            Coded(references, row) if any(references) else Coded([""], np.zeros_like(row)),
+            Coded(("", CANNOT_BE_KNOWN), index.having(Status.UNKNOWABLE)[shown].astype(np.int8)),
+        ]
 
     @cached_property
     def questions(self) -> list[QuestionRecord]:
@@ -96,6 +106,7 @@ class Records:
 
     @cached_property
     def listed(self) -> set[str]:
+        """The ids of the persons who came from a list of people."""
         return {key for key, curation in self.index.curated.items() if curation.seeded}
 
     @property
@@ -107,6 +118,7 @@ class Records:
             yield RedirectRecord(old, new, names[new])
 
     def links(self, table: int) -> Iterator[Link]:
+        """Those of `tables[table]`, in reading order."""
         proposal, mentions = self.index.proposal, self.index.proposal.mentions
         own = (mentions.table == table) & ~self.index.having(Status.REJECTED)
         persons = [*((person.id, person.display) for person in proposal.persons), ("", "")]
@@ -139,13 +151,12 @@ class Records:
         cases = [index.proposal.person == AMBIGUOUS, index.having(Status.CONFIRMED), index.doubtful & ~index.vouched]
         return np.select(cases, [1, 2, 3])
 
-    def _candidates(self) -> list[tuple[str, ...]]:
+    def _candidates(self) -> Coded:
         proposal, unlisted = self.index.proposal, self.index.unlisted
-        candidates: list[tuple[str, ...]] = [()] * len(proposal.mentions)
-        for at in np.flatnonzero(proposal.person == AMBIGUOUS).tolist():
-            persons = (one.person for one in proposal.candidates.get(at, ()))
-            candidates[at] = self._ids_of(person for person in persons if person not in unlisted)
-        return candidates
+        ambiguous, codes = np.flatnonzero(proposal.person == AMBIGUOUS), np.zeros(len(proposal.mentions), np.int32)
+        distinct, codes[ambiguous] = numbered((proposal.candidates.get(at, ()) for at in ambiguous.tolist()), first=())
+        ids = [self._ids_of(one.person for one in ranked if one.person not in unlisted) for ranked in distinct]
+        return Coded(ids, codes)
 
     def _rows_and_years(self) -> tuple[list[int], list[int], list[int]]:
         """For each person its distinct rows, and the first and the last of their years or else 0."""
@@ -187,7 +198,3 @@ def around(cell: str, at: int) -> str:
     start = max(0, at - QUOTED_CHARACTERS // 2) if len(cell) > QUOTED_CHARACTERS else 0
     end = start + QUOTED_CHARACTERS
     return "…" * (start > 0) + cell[start:end] + "…" * (end < len(cell))
-
-
-def _each(values: Iterable[object], which: NDArray[np.integer]) -> list[Any]:
-    return list(np.fromiter(values, object)[which])

@@ -1,9 +1,11 @@
-"""The rows of the exports. The command fills them from a proposal, the browser from the stored index."""
+"""The rows of the exports. `filling` makes them from an index."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
 from anyascii import anyascii
+from numpy.typing import NDArray
 
 from disambig.table import Role, Table
 
@@ -51,6 +53,16 @@ class MentionRecord(NamedTuple):
     answer: str = ""  # CANNOT_BE_KNOWN for an ambiguous mention of which an expert has said so
 
 
+class Coded(NamedTuple):
+    """A long column with few distinct values: those, and for each row the position of its value."""
+
+    values: Sequence[Any]
+    codes: NDArray[np.integer]
+
+    def decoded(self) -> list[Any]:
+        return list(np.fromiter(self.values, object)[self.codes])
+
+
 class QuestionRecord(NamedTuple):
     """An open question. One about a mention says where it stands; one about persons leaves that empty."""
 
@@ -80,31 +92,6 @@ class Link(NamedTuple):
     column: int
     person_id: str
     name: str
-
-
-class Source(Protocol):
-    """An index, in memory or stored, as the writers read it."""
-
-    @property
-    def tables(self) -> Sequence[Table]: ...
-
-    @property
-    def persons(self) -> Sequence[PersonRecord]:
-        """By `person_order`."""
-
-    @property
-    def mentions(self) -> Iterable[MentionRecord]:
-        """In reading order."""
-
-    @property
-    def questions(self) -> Iterable[QuestionRecord]: ...
-
-    @property
-    def listed(self) -> Collection[str]:
-        """The ids of the persons who came from a list of people."""
-
-    def links(self, table: int) -> Iterable[Link]:
-        """Those of `tables[table]`, in reading order."""
 
 
 def row_references(table: Table) -> Sequence[str]:

@@ -17,7 +17,8 @@ from disambig.engine.lexicon.affixes import particles
 from disambig.engine.mentions import read_names
 from disambig.engine.names import Name
 from disambig.exports.annotated import table_name
-from disambig.exports.records import PersonRecord, Source, row_references
+from disambig.exports.filling import Records
+from disambig.exports.records import PersonRecord, row_references
 
 TITLE = "Register of persons"
 LONG_REFERENCE = 40  # characters; where most are longer, they are cited by a short key
@@ -57,7 +58,7 @@ class Citations(NamedTuple):
     rows: dict[str, set[int]]  # those without a reference, by their table's name
 
 
-def register(source: Source) -> list[Paragraph]:
+def register(source: Records) -> list[Paragraph]:
     """Everyone whom a row mentions. A role is the header of a person column."""
     cited, roles = _citations(source)
     keys = _short_keys({one for roles in cited.values() for found in roles.values() for one in found.references})
@@ -108,7 +109,7 @@ def shortened(references: Iterable[str]) -> str:
     return ("; " if any("," in text for text in texts) else ", ").join(texts)
 
 
-def _citations(source: Source) -> tuple[dict[str, dict[str, Citations]], list[str]]:
+def _citations(source: Records) -> tuple[dict[str, dict[str, Citations]], list[str]]:
     """By person id and role; and the roles, in the order of their columns."""
     cited: dict[str, dict[str, Citations]] = defaultdict(lambda: defaultdict(lambda: Citations(set(), {})))
     roles: list[str] = []
@@ -203,7 +204,7 @@ def _in_order(entries: list[Entry]) -> Iterator[Entry]:
             yield entry
 
 
-def _preface(source: Source, persons: Sequence[PersonRecord], keys: Mapping[str, str]) -> str:
+def _preface(source: Records, persons: Sequence[PersonRecord], keys: Mapping[str, str]) -> str:
     files = ", ".join(dict.fromkeys(filter(None, (table.file for table in source.tables))))
     dated = any(person.first_year for person in persons)
     sentences = {

@@ -24,7 +24,11 @@ def workbook():
 
 
 def lines(workbook, sheet, *headers):
-    header, *rows = CalamineWorkbook.from_filelike(io.BytesIO(workbook)).get_sheet_by_name(sheet).to_python()
+    header, *rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+        .get_sheet_by_name(sheet, load_merged_cells=False)
+        .to_python()
+    )
     return [tuple(row[header.index(one)] for one in headers) for row in rows]
 
 

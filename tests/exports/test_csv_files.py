@@ -1,12 +1,13 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from disambig.exports.csv_files import escape, mentions_csv, persons_csv, redirects_csv, unescape, write_csv
-from disambig.exports.records import MentionRecord, PersonRecord, RedirectRecord
+from disambig.exports.records import Coded, MentionRecord, PersonRecord, RedirectRecord
 
 AWKWARD = st.text("'=-+@ \t\r\n\",;a1é")
 
@@ -59,7 +60,11 @@ def test_persons_are_ordered_by_name_whatever_the_accents():
 
 def test_candidates_have_spaces_between():
     record = MentionRecord("a.csv", "", 2, "A", 0, 3, "Lee", "", "", "", "Lee", "", "", "ambiguous", 0.5, ("p1", "p2"))
-    assert rows(mentions_csv([record]))[1][13:16] == ["ambiguous", "0.500", "p1 p2"]
+    assert rows(mentions_csv([Coded([value], np.zeros(1, int)) for value in record]))[1][13:16] == [
+        "ambiguous",
+        "0.500",
+        "p1 p2",
+    ]
 
 
 def test_redirects_lead_from_the_old_id():
