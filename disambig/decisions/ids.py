@@ -45,7 +45,7 @@ class Ids:
         for at, person in enumerate(persons):
             key = keys.get(at) or (free_id(person.id, taken) if person.id in taken else person.id)
             taken.add(key)
-            persons[at] = person if key == person.id else replace(person, id=key)
+            persons[at] = person if key == person.id else person._replace(id=key)
         given = {*keys.values()}
         rest = {key: one for key, one in self.earlier.items() if key not in given}
         successors = {key: persons[heirs[key]].id if key in heirs else one.successor for key, one in rest.items()}

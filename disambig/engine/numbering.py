@@ -28,6 +28,12 @@ def paired(first: Index, second: Index) -> Index:
     return first.astype(np.int64) << 32 | second
 
 
+def distinct(numbers: Index) -> Index:
+    """As `np.unique`, whose hash table takes many times as long as a sort where most numbers differ."""
+    ordered = np.sort(numbers, axis=None)
+    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+
+
 def order_of(labels: Index) -> Index:
     """As a stable `argsort`, which takes several times as long as sorting plain numbers."""
     return np.sort(paired(labels, np.arange(len(labels)))) & 0xFFFFFFFF

@@ -9,8 +9,7 @@ from disambig.engine.names import Floats, Ints, Mentions, Name
 AMBIGUOUS = -1
 
 
-@dataclass(frozen=True, slots=True)
-class Person:
+class Person(NamedTuple):
     name: Name
     display: str  # the fullest well-attested spelling, in its proper case and natural order
     other_names: tuple[str, ...] = ()

@@ -41,7 +41,7 @@ def parting(monkeypatch):
         def propose(*arguments, original=engine.propose):
             proposal = original(*arguments)
             own = np.isin(proposal.mentions.row, rows)
-            parted = replace(proposal.persons[proposal.person[own][0]], id="parted")
+            parted = proposal.persons[proposal.person[own][0]]._replace(id="parted")
             person = np.where(own, len(proposal.persons), proposal.person).astype(np.int32)
             return replace(proposal, persons=[*proposal.persons, parted], person=person, splits=[])
 

@@ -156,7 +156,7 @@ class Draft:
         )
         if firsts and fold(name.first) not in map(fold, firsts):
             name = name._replace(first=max(firsts, key=lambda first: len(fold(first)) > 1))
-        return person if name == person.name else replace(person, name=name, display=display(name))
+        return person if name == person.name else person._replace(name=name, display=display(name))
 
     def hand_on(self, heirs: Heirs) -> None:
         """Share out the probability of each candidate who has heirs."""

@@ -7,7 +7,6 @@ order of the cell's names, or a list of `name/value`.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import chain, groupby
 from typing import NamedTuple
@@ -315,7 +314,7 @@ def _give_to_persons(draft: Draft, source: Identified) -> None:
         if at != AMBIGUOUS:
             person = draft.persons[at]
             if not person.identifiers or _key(value) not in map(_key, person.identifiers):
-                draft.persons[at] = replace(person, identifiers=(*person.identifiers, value))
+                draft.persons[at] = person._replace(identifiers=(*person.identifiers, value))
 
 
 def _doubt_by_other_columns(draft: Draft, tables: Sequence[Table], answers: Mapping[tuple[int, int], bool]) -> None:

@@ -6,7 +6,6 @@ its rare names span a lifetime nearly as often as chance would have it, its date
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -182,8 +181,8 @@ class Lifetimes:
     def give_to_persons(self) -> None:
         born, died = self._lives()
         for at in np.flatnonzero(born + died).tolist():
-            self.draft.persons[at] = replace(
-                self.draft.persons[at], born=int(born[at]) or None, died=int(died[at]) or None
+            self.draft.persons[at] = self.draft.persons[at]._replace(
+                born=int(born[at]) or None, died=int(died[at]) or None
             )
 
     def _lives(self) -> tuple[Index, Index]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -237,5 +237,5 @@ class Duplicates:
     def _move(self, pair: Duplicate, smaller: int, larger: int) -> None:
         draft, mentions = self.draft, self.own[smaller]
         if self._is_fuller(smaller, larger):
-            draft.persons[larger] = replace(draft.persons[smaller], identifiers=draft.persons[larger].identifiers)
+            draft.persons[larger] = draft.persons[smaller]._replace(identifiers=draft.persons[larger].identifiers)
         draft.link(mentions, larger, pair.probability, lambda: ["; ".join(pair.reasons)] * len(mentions))
