@@ -2,14 +2,16 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from disambig.engine.lexicon import fold, log_shares
 from disambig.engine.lexicon.given_names import is_short, sex_of
 from disambig.engine.linking.normalise import Entry, Form, Qualifiers, Shape, form_of
+from disambig.engine.linking.variants import equivalents
 from disambig.engine.linking.words import is_initial, sound
 from disambig.engine.numbering import Index, numbered
 
@@ -41,25 +43,37 @@ class Vocabulary:
         self.is_initial = np.array([is_initial(text) for text in texts])
         self.is_spelt = ~self.is_initial & (self.letter > 0)
 
+    @cached_property
+    def listed_shares(self) -> NDArray[np.float64]:
+        """Each word's share of all surnames and of all given names, by the word lists. An unlisted word has 0."""
+        folded = list(map(fold, self.texts))
+        lists = log_shares("surnames.txt"), log_shares("given.txt")
+        return np.exp([np.fromiter(map(shares.get, folded, repeat(-np.inf)), float) for shares in lists])
+
+    @cached_property
+    def nicknames(self) -> tuple[Index, Keys]:
+        """Words, each beside the sound of another form of that given name."""
+        listed = [(at, name) for at, text in enumerate(self.texts) for name in equivalents(text)]
+        return np.array([at for at, _ in listed], np.int64), keys_of(name for _, name in listed)
+
 
 class Forms:
     """The forms of entries, a column each. The first columns are the entries' own first forms, in their order.
 
-    Further columns hold their other names, and each name with two words joined, where `partners` has that word:
-    Vijaya Kumar must meet Vijayakumar. By default the partners are the words of these entries.
+    Further columns hold their other names, and each name with two words joined where another entry has that word:
+    Vijaya Kumar must meet Vijayakumar. If the other entries are not known yet, `join_all` joins any two.
     """
 
-    def __init__(self, entries: Sequence[Entry], mentions: Index, partners: Container[str] | None = None) -> None:
+    def __init__(self, entries: Sequence[Entry], mentions: Index, join_all: bool = False) -> None:
         self.entries, self.mentions = entries, mentions
-        written = [(at, entry.forms[0]) for at, entry in enumerate(entries)]
-        written += [(at, form) for at, entry in enumerate(entries) for form in entry.forms[1:]]
-        if partners is None:
-            partners = set(chain.from_iterable([form.given + form.last for _, form in written]))
-            partners |= set(map(sound, partners))
-        joined = [(at, other) for at, form in written for other in _joined(form, partners)]
-        forms = [form for _, form in written + joined]
-        self.entry = np.array([at for at, _ in written + joined], np.int64)
-        self.is_joined = np.arange(len(forms)) >= len(written)
+        forms = [entry.forms[0] for entry in entries]
+        others = [(at, form) for at, entry in enumerate(entries) if len(entry.forms) > 1 for form in entry.forms[1:]]
+        owners = [*range(len(entries)), *(at for at, _ in others)]
+        forms += [form for _, form in others]
+        joined = list(_joined_forms(forms, join_all))
+        self.is_joined = np.arange(len(forms) + len(joined)) >= len(forms)
+        self.entry = np.array(owners + [owners[at] for at, _ in joined], np.int64)
+        forms += [form for _, form in joined]
         self.address = keys_of(entry.address for entry in entries)[self.entry]
         self.shape = np.array([form.shape for form in forms], np.int8)
         self.particles = np.array([form.particles for form in forms] + [None], object)[:-1]
@@ -126,15 +140,28 @@ class Forms:
         return np.argsort(np.lexsort([key[: len(self.entries)] for key in reversed(keys)]))
 
 
-def _joined(form: Form, partners: Container[str]) -> Iterator[Form]:
+def _joined_forms(forms: list[Form], join_all: bool) -> Iterator[tuple[int, Form]]:
+    """Each with the position of the form that it is made of."""
+    words = set(chain.from_iterable([form.given + form.last for form in forms]))
+    partners = words | set(map(sound, words))
+    backwards = sorted(word[::-1] for word in partners)
+    endings = {one[::-1] for one, other in pairwise(backwards) if other.startswith(one)}
+    seconds = {word for word in words if len(word) > 1 and (join_all or word in endings or sound(word) in endings)}
+    for at, form in enumerate(forms):
+        if form.particles or not seconds.isdisjoint((form.given + form.last)[1:]):
+            yield from ((at, other) for other in _joined(form, None if join_all else partners))
+
+
+def _joined(form: Form, partners: Container[str] | None) -> Iterator[Form]:
     _, given, last, particles, qualifiers = form
     name = given + last
     for at, (one, other) in enumerate(pairwise(name)):
         may_join = len(other) > 1 and (len(one) > 1 or one in "dlo")  # O Rourke has lost its apostrophe
-        if may_join and (one + other in partners or sound(one) + sound(other) in partners):
+        if may_join and (partners is None or one + other in partners or sound(one) + sound(other) in partners):
             fused = (*name[:at], one + other, *name[at + 2 :])
             givens = len(given) - (at < len(given))
             yield form_of(fused[:givens], fused[givens:], particles, qualifiers)
     for at in range(len(particles)):
-        if (surname := "".join(particles[at:]) + last[0]) in partners or sound(surname) in partners:
+        surname = "".join(particles[at:]) + last[0]
+        if partners is None or surname in partners or sound(surname) in partners:
             yield form_of(given, (surname, *last[1:]), particles[:at], qualifiers)

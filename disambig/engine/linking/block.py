@@ -10,13 +10,13 @@ import numpy as np
 from disambig.engine.lexicon import is_given_name, is_surname
 from disambig.engine.linking.arrays import Forms, Keys, Mask, Vocabulary, keys_of, ranges
 from disambig.engine.linking.normalise import Entry, Form, Shape
-from disambig.engine.linking.variants import equivalents
 from disambig.engine.linking.words import words
-from disambig.engine.numbering import Index, paired
+from disambig.engine.numbering import Index, distinct, paired
 from disambig.engine.weights.by_hand import BLOCK, LOOSE_BLOCK, LOOSE_PAIRS, SHORTEST_HANDLE
 
 Pairs = tuple[Index, Index]
 _VOWELS = str.maketrans("", "", "aeiouh")
+_PLACES = np.random.default_rng(0).integers(1 << 62, size=32)
 
 
 class Keyed(NamedTuple):
@@ -46,6 +46,12 @@ class Blocks:
         self._starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
         self._keys, self._sizes = keys[self._starts], np.diff(self._starts, append=len(keys))
 
+    def sizes(self, keys: Keys) -> Index:
+        """How many members are under each key."""
+        keys = keys >> self._shift
+        sizes = np.append(0, np.cumsum(self._sizes))
+        return np.asarray(sizes[self._keys.searchsorted(keys, "right")] - sizes[self._keys.searchsorted(keys)])
+
     def meet(self, queries: Keyed, largest: int | None = None, most: int | None = None) -> Pairs:
         """Each query with the members of its block.
 
@@ -62,7 +68,8 @@ class Blocks:
         size = self._sizes[block]
         taken = np.minimum(size, BLOCK + BLOCK * size // np.bincount(block)[block])
         if largest:
-            totals = np.cumsum(np.bincount(np.minimum(size, largest + 1), taken - 1, largest + 1))[: largest + 1]
+            others = taken - (self._members[self._starts[block]] == owner)  # a lone member meets only itself
+            totals = np.cumsum(np.bincount(np.minimum(size, largest + 1), others, largest + 1))[: largest + 1]
             taken[size > (totals.searchsorted(most, "right") - 1 if most else largest)] = 0
         query, place = ranges(taken)
         return owner[query], self._members[self._starts[block][query] + place]
@@ -78,43 +85,50 @@ class BlockingIndex:
         self._initials = Blocks(Keyed.of([own.word_and_initial, own.monograms]), order)
         self._names = Blocks(Keyed.of([own.two_words, own.three_words]), order)
         self._loose = [Blocks(keyed, order) for keyed in own.loose]
-        self._typos = Blocks(_deletions(forms.vocabulary), np.arange(len(forms.vocabulary.texts)))
+        self._wholes = Blocks(Keyed(np.arange(len(forms)), own.whole), order)
+        self._typos = Blocks(own.deletions, np.arange(len(forms.vocabulary.texts)))
 
     def pairs(self, forms: Forms) -> Pairs:
         """Columns of `forms` and of the indexed forms. A pair may come several times."""
         keys = self._keys if forms is self._forms else _FormKeys(forms)
-        near = self._near(forms.vocabulary)
+        near, of_short_forms = self._near(forms.vocabulary, keys.deletions)
         is_lone, is_short = forms.size == 1, (forms.spelt == 1) & (forms.size > 1)
         is_long = (forms.size > 2)[keys.two_words.owner]
         found = [
             self._words.meet(keys.words.where(is_lone[keys.words.owner])),
-            self._words.meet(keys.respelt(near, is_lone)),
+            self._words.meet(keys.respelt(of_short_forms, is_lone)),
             self._initials.meet(
                 Keyed.of([keys.short_forms, keys.monograms.where(forms.spelt[keys.monograms.owner] == 0)])
             ),
-            self._initials.meet(keys.respelt(near, is_short), BLOCK),
+            self._initials.meet(keys.respelt(of_short_forms, is_short), BLOCK),
             self._names.meet(Keyed.of([keys.two_words.where(~is_long), keys.three_words])),
             self._names.meet(keys.two_words.where(is_long), BLOCK, LOOSE_PAIRS),
-            self._names.meet(keys.respelt(near, forms.spelt > 1), BLOCK),
+            self._wholes.meet(keys.respelt(near, forms.spelt > 1, whole=True), BLOCK),
+            self._names.meet(keys.respelt(near, forms.spelt > 1), BLOCK, LOOSE_PAIRS),
             self._words.meet(keys.words, LOOSE_BLOCK, LOOSE_PAIRS),
             self._initials.meet(keys.word_and_initial, LOOSE_BLOCK, LOOSE_PAIRS),
             *(blocks.meet(own, LOOSE_BLOCK, LOOSE_PAIRS) for blocks, own in zip(self._loose, keys.loose, strict=True)),
         ]
         return np.concatenate([ours for ours, _ in found]), np.concatenate([theirs for _, theirs in found])
 
-    def _near(self, vocabulary: Vocabulary) -> Keyed:
-        """For each word, the sounds of the indexed words that are a typo away or its nicknames. Sorted by word."""
-        indexed = self._forms.vocabulary
-        word, other = self._typos.meet(_deletions(vocabulary))
-        listed = [(at, name) for at, text in enumerate(vocabulary.texts) for name in equivalents(text)]
-        nicknames = Keyed(np.array([at for at, _ in listed], np.int64), keys_of(name for _, name in listed))
-        near = Keyed.of(
-            [Keyed(word, indexed.sound_key[other]), nicknames.where(np.isin(nicknames.key, indexed.sound_key))]
-        )
-        near = near.where(near.key != vocabulary.sound_key[near.owner])
-        keys, number = np.unique(near.key, return_inverse=True)
-        distinct = np.unique(paired(near.owner, number))
-        return Keyed(distinct >> 32, keys[distinct & 0xFFFFFFFF])
+    def _near(self, vocabulary: Vocabulary, deletions: Keyed) -> tuple[Keyed, Keyed]:
+        """For each word, the indexed sounds that are a typo away or its nicknames: in a full name, in a short form."""
+        word, other = self._typos.meet(deletions)
+        typos, nicknames = Keyed(word, self._forms.vocabulary.sound_key[other]), Keyed(*vocabulary.nicknames)
+        typos = typos.where(typos.key != vocabulary.sound_key[word])
+        nicknames = nicknames.where(self._words.sizes(nicknames.key) > 0)
+        near, bearers = _by_owner(Keyed.of([typos, nicknames])), self._words.sizes(vocabulary.sound_key)
+        if vocabulary is self._forms.vocabulary:  # it is enough that the rarer word finds the commoner
+            near = near.where(bearers[near.owner] <= self._words.sizes(near.key))
+        # A short form has nothing else to go by, so a word that many bear is taken to be meant.
+        return near, _by_owner(Keyed.of([typos.where(bearers[typos.owner] <= LOOSE_BLOCK), nicknames]))
+
+
+def _by_owner(keyed: Keyed) -> Keyed:
+    """Sorted, and each key once for an owner."""
+    keys, number = np.unique(keyed.key, return_inverse=True)
+    pairs = distinct(paired(keyed.owner, number))
+    return Keyed(pairs >> 32, keys[pairs & 0xFFFFFFFF])
 
 
 class _FormKeys:
@@ -140,6 +154,8 @@ class _FormKeys:
         self.monograms = self._keyed([(forms.size > 1, letter[0] + mixed(vocabulary.letter << 21)[forms.final_word])])
         beginnings = keys_of(text[:3] for text in vocabulary.sounds)
         consonants = keys_of(text[:1] + text[1:].translate(_VOWELS)[:3] for text in vocabulary.sounds)
+        self.whole = sound.sum(axis=0)
+        self.deletions = _deletions(vocabulary)
         self.loose = [self._both(beginnings[word]), self._both(consonants[word])]
 
     @property
@@ -149,12 +165,19 @@ class _FormKeys:
         at = np.flatnonzero((forms.spelt == 1) & (forms.size > 1))
         return Keyed(at, self._sound[self._spelt[:, at].argmax(axis=0), at] + self._first_initial(at))
 
-    def respelt(self, near: Keyed, wanted: Mask) -> Keyed:
-        """The keys of the wanted forms with one word replaced by a near one, beside the last word or the first."""
+    def respelt(self, near: Keyed, wanted: Mask, whole: bool = False) -> Keyed:
+        """The keys of the wanted forms with one word replaced by a near one.
+
+        Beside it stand all other words if `whole` is set, or else the last word or the first.
+        """
         place, at = np.nonzero(self._spelt & wanted)
-        spelt = self._spelt[:, at]
-        first, last = spelt.argmax(axis=0), len(spelt) - 1 - spelt[::-1].argmax(axis=0)
-        beside = np.where(first < last, self._sound[np.where(place == last, first, last), at], self._first_initial(at))
+        if whole:
+            beside = self.whole[at] - self._sound[place, at]
+        else:
+            spelt = self._spelt[:, at]
+            first, last = spelt.argmax(axis=0), len(spelt) - 1 - spelt[::-1].argmax(axis=0)
+            other = self._sound[np.where(place == last, first, last), at]
+            beside = np.where(first < last, other, self._first_initial(at))
         counts = np.bincount(near.owner, minlength=len(self._forms.vocabulary.texts))
         word = self._word[place, at]
         query, nth = ranges(counts[word])
@@ -179,28 +202,40 @@ def mixed(numbers: Index) -> Keys:
 
 
 def _deletions(vocabulary: Vocabulary) -> Keyed:
-    """Two words that are a typo or an ending apart are equal once each has lost at most a letter, or its last two."""
-    rests = [
-        {way[:at] + way[at + 1 :] for way in {text, sound} for at in range(len(way) + 1)}
-        | {text[: max(len(text) - 2, 3)]}
-        if 3 < len(text) <= 30 and text.isascii()
-        else {text}
-        for text, sound in zip(vocabulary.texts, vocabulary.sounds, strict=True)
-    ]
-    return Keyed(ranges(np.array(list(map(len, rests))))[0], keys_of(rest for each in rests for rest in each))
+    """Two words that are a typo or an ending apart are equal once each has lost at most a letter, or its last two.
+
+    A word's key here is the sum of its letters, each times a random number for its place.
+    """
+    texts, length = vocabulary.texts, vocabulary.length
+    is_plain = (length < len(_PLACES)) & np.fromiter(map(str.isascii, texts), bool)
+    found = [Keyed(np.flatnonzero(~is_plain), vocabulary.key[~is_plain])]
+    for ways, wanted in ((texts, is_plain), (vocabulary.sounds, is_plain & (length > 3))):
+        at = np.flatnonzero(wanted)
+        letters = ways[at].astype(f"S{len(_PLACES)}")[:, None].view(np.uint8)[:, : length[at].max(initial=3) + 1]
+        width = letters.shape[1]
+        before = np.cumsum(letters * _PLACES[:width], axis=1) - letters * _PLACES[:width]
+        moved_up = np.cumsum(letters * np.roll(_PLACES, 1)[:width], axis=1)
+        word, place = np.nonzero((letters > 0) & (length[at, None] > 3))
+        found.append(Keyed(at[word], (before + moved_up[:, -1:] - moved_up)[word, place]))
+        found.append(Keyed(at, letters @ _PLACES[:width]))
+        if ways is texts:
+            found.append(Keyed(at, before[np.arange(len(at)), np.maximum(length[at] - 2, 3)]))
+    return Keyed.of(found)
 
 
 def handle_pairs(forms: Forms) -> Pairs:
     """The entries that share an address, or where `alee` or `ann.lee@example.org` is made of the other's name."""
     entries = forms.entries
-    names = set(forms.vocabulary.texts[np.unique(forms.word[:, forms.shape == Shape.FULL])])
+    names = set(forms.vocabulary.texts[distinct(forms.word[:, forms.shape == Shape.FULL])])
     users = defaultdict(list)
     for at in np.flatnonzero(((forms.address != 0) | (forms.size == 1))[: len(entries)]).tolist():
         for handle in set(_own_handles(entries[at])) - names:
             users[handle].append(at)
     found = [(at, other) for alike in users.values() for at in alike for other in alike[:BLOCK]]
-    for at, entry in enumerate(entries if users else ()):
-        made = {handle for form in entry.forms if form.shape is Shape.FULL for handle in _handles_made_of(form)}
+    ends = {part for handle in users for at in range(len(handle)) for part in (handle[:at], handle[at:])}
+    may_fit = np.array([text in ends for text in forms.vocabulary.texts])[forms.final_word]
+    for at in distinct(forms.entry[may_fit & (forms.shape == Shape.FULL)]).tolist():
+        made = {handle for form in entries[at].forms for handle in _handles_made_of(form)}
         found += [(at, other) for handle in made & users.keys() for other in users[handle][:BLOCK]]
     one, other = np.array(found, np.int64).reshape(-1, 2).T
     return one, other

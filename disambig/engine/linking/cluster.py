@@ -125,31 +125,31 @@ class Clustering:
         }
         self._drawn: dict[int, int] = {}  # the new persons who turned out to be a known one
         self._starts = scored.a.searchsorted(np.arange(count + 1)).tolist()
-        self._pairs = [each.tolist() for each in scored[1:]]
-        for entry in np.argsort(turn).tolist():
+        self._pairs = list(zip(*(each.tolist() for each in scored[1:]), strict=True))
+        waits = np.bincount(scored.a, minlength=count) > 0
+        waits[list(claims)] = True
+        for entry in np.flatnonzero(~waits & (np.asarray(free) > 0)).tolist():
+            self._start(entry)
+        for entry in np.flatnonzero(waits)[np.argsort(turn[waits])].tolist():
             if entry in claims:
                 self._place_claimed(entry, self._offers(entry), claims[entry])
-            elif self._starts[entry] < self._starts[entry + 1]:
+            else:
                 self._place(entry, self._offers(entry))
-            elif free[entry]:
-                self._start(entry)
         if self._drawn:
             self._renumber()
 
     def _offers(self, entry: int) -> Offers:
         """The best that each person's names offer. A clash with any of them makes it a question."""
         offers: Offers = {}
-        start, stop = self._starts[entry : entry + 2]
-        for other, odds, differences, ask, outnumbering in zip(
-            *[each[start:stop] for each in self._pairs], strict=True
-        ):
+        for other, odds, differences, ask, outnumbering in self._pairs[self._starts[entry] : self._starts[entry + 1]]:
             persons = self._stands_for[other]
-            if differences & SPOUSES and not persons and other in self.links:
+            if not persons and differences & SPOUSES and other in self.links:
                 persons = (self.links[other].person,)
             for person in persons:
-                person = self._drawn.get(person, person)
-                if person < self._known and self._is_other_generation(entry, person):
-                    continue
+                if self._known:
+                    person = self._drawn.get(person, person)
+                    if person < self._known and self._is_other_generation(entry, person):
+                        continue
                 best = offers.get(person)
                 if best is None or differences & CONTRADICTION or (ask and _overrules(differences, best)):
                     lift = outnumbering if person in self._listed else 1

@@ -10,14 +10,14 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import JaroWinkler
+from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 from rapidfuzz.process import cpdist
 
 from disambig.engine.lexicon import is_given_name, is_surname
-from disambig.engine.linking.arrays import WIDTH, Forms, Keys, Mask
+from disambig.engine.linking.arrays import WIDTH, Forms, Keys, Mask, Vocabulary
 from disambig.engine.linking.differences import DOUBTS, RESPELT, SHORTENED, UNUSUAL, bits
 from disambig.engine.linking.normalise import Shape
-from disambig.engine.linking.variants import equivalents, relation
+from disambig.engine.linking.variants import relation
 from disambig.engine.numbering import Index, paired
 from disambig.engine.weights.by_hand import DATE_TOLERANCE, LEAST_LIKENESS, LONGEST_LIFE, NEAR_DATES
 
@@ -277,9 +277,9 @@ class _Batch:
 
     def _sexes(self) -> Found:
         for one, other in ((self.a, self.b), (self.b, self.a)):
-            sex, theirs = one.forms.sex[one.at], other.forms.sex[other.at]
-            if not sex.any():
+            if (one.forms.sex == "").all():
                 continue
+            sex, theirs = one.forms.sex[one.at], other.forms.sex[other.at]
             named, theirs_named = one.forms.sex_by_name[one.at], other.forms.sex_by_name[other.at]
             untitled, married = (sex != "") & (theirs == ""), one.forms.married[one.at]
             yield "contradiction", (sex != "") & (theirs != "") & (sex != theirs)
@@ -359,16 +359,24 @@ def _variations(a: _Side, b: _Side, unmatched: Mask) -> Keys:
     as_given = a.is_given[i, pair] | b.is_given[j, pair]
     distinct, which = np.unique(paired(a.word[i, pair], 2 * b.word[j, pair] + as_given), return_inverse=True)
     x, y, given = distinct >> 32, (distinct & 0xFFFFFFFF) >> 1, distinct & 1 == 1
-    sounds = a.vocabulary.sounds[x], b.vocabulary.sounds[y]
-    alike = cpdist(*sounds, scorer=JaroWinkler.similarity) >= LEAST_LIKENESS
-    alike |= (a.vocabulary.letter[x] == b.vocabulary.letter[y]) & (
-        np.minimum(a.vocabulary.length[x], b.vocabulary.length[y]) < 4
-    )
-    at = np.flatnonzero(given & ~alike)
-    alike[at] = [other in equivalents(one) for one, other in zip(a.vocabulary.texts[x[at]], sounds[1][at], strict=True)]
-    words = zip(a.vocabulary.texts[x[alike]], b.vocabulary.texts[y[alike]], given[alike].tolist(), strict=True)
+    ours, theirs = a.vocabulary, b.vocabulary
+    word, nickname = ours.nicknames
+    alike = _look_alike(ours, theirs, x, y) | given & np.isin(x + theirs.sound_key[y], word + nickname)
     related = np.zeros(len(distinct), np.int64)
-    related[alike] = [bits(*relation(*each)) for each in words]
+    words = ours.texts[x[alike]], theirs.texts[y[alike]], given[alike].tolist()
+    related[alike] = [bits(*names) for names in map(relation, *words)]
     variation = np.zeros(unmatched.shape, np.int64)
     variation[i, j, pair] = related[which]
     return variation
+
+
+def _look_alike(ours: Vocabulary, theirs: Vocabulary, x: Index, y: Index) -> Mask:
+    """A quick test that most unrelated words fail, so that few need be looked at one by one."""
+    texts, sounds = (ours.texts[x], theirs.texts[y]), (ours.sounds[x], theirs.sounds[y])
+    shorter, longer = np.sort([ours.length[x], theirs.length[y]], axis=0)
+    alike = cpdist(*sounds, scorer=JaroWinkler.similarity) >= LEAST_LIKENESS
+    at = np.flatnonzero(alike | (ours.letter[x] == theirs.letter[y]) & (shorter < 4))
+    edits = np.minimum(*(cpdist(one[at], other[at], scorer=OSA.distance) for one, other in (texts, sounds)))
+    stem = cpdist(texts[0][at], texts[1][at], scorer=Prefix.similarity)
+    alike[at] = (3 * edits <= longer[at]) | (stem >= np.minimum(shorter[at], 3))
+    return np.asarray(alike)

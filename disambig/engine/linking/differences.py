@@ -74,6 +74,7 @@ DIFFERENCES = {
 _BITS = {name: 1 << at for at, name in enumerate(DIFFERENCES)}
 
 
+@cache
 def bits(*names: str) -> int:
     return sum(_BITS[name] for name in names)
 

@@ -15,7 +15,7 @@ from disambig.engine.linking.features import Evidence, TermFrequencies
 from disambig.engine.linking.normalise import Entry, Normaliser, fullest_first
 from disambig.engine.linking.score import Estimates, Model, score
 from disambig.engine.names import Name, Spelling
-from disambig.engine.numbering import paired
+from disambig.engine.numbering import distinct, paired
 from disambig.engine.proposal import Candidate
 from disambig.engine.weights.by_hand import UNLISTED_QUERIES
 
@@ -23,13 +23,6 @@ from disambig.engine.weights.by_hand import UNLISTED_QUERIES
 class Lookup(NamedTuple):
     candidates: tuple[Candidate, ...]  # best first; `person` is a position among the directory's persons
     sure: bool  # the first would be linked without a question
-
-
-class _AnyWord:
-    """A query may join any two words of a name."""
-
-    def __contains__(self, word: object) -> bool:
-        return True
 
 
 class Directory:
@@ -48,7 +41,7 @@ class Directory:
     def look_up_all(self, names: Sequence[Name]) -> list[Lookup]:
         """As `look_up` for each, and many times faster."""
         asked = _forms([Entry(self._normaliser.forms(Spelling("", name))) for name in names], 1)
-        pairs = np.unique(paired(*self._index.pairs(asked)))
+        pairs = distinct(paired(*self._index.pairs(asked)))
         found = compare(asked, self._forms, pairs >> 32, pairs & 0xFFFFFFFF, np.zeros(len(pairs), bool))
         evidence, model = Evidence(asked, self._forms, found, self._frequencies), Model.load()
         scored = score(evidence, model, Estimates(model.usual, self._new_persons, np.zeros(len(evidence.edits.names))))
@@ -60,7 +53,7 @@ class Directory:
 
 
 def _forms(entries: list[Entry], mentions: int) -> Forms:
-    return Forms(entries, np.full(len(entries), mentions), _AnyWord())
+    return Forms(entries, np.full(len(entries), mentions), join_all=True)
 
 
 def _lookup(offers: Offers, shape: int) -> Lookup:

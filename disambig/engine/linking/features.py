@@ -6,7 +6,6 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from disambig.engine.lexicon import given_name_share, is_given_name, is_surname, surname_share
 from disambig.engine.linking.arrays import Forms, Mask
 from disambig.engine.linking.block import BlockingIndex, handle_pairs
 from disambig.engine.linking.compare import Comparisons, as_case_endings, compare
@@ -14,7 +13,7 @@ from disambig.engine.linking.differences import DIFFERENCES, DOUBTS, LITERAL, bi
 from disambig.engine.linking.normalise import Shape
 from disambig.engine.linking.variants import edits
 from disambig.engine.names import Floats
-from disambig.engine.numbering import Index, numbered, paired
+from disambig.engine.numbering import Index, distinct, numbered, paired
 from disambig.engine.weights import by_hand
 
 BITS = np.array([bits(name) for name in DIFFERENCES])
@@ -41,18 +40,10 @@ class TermFrequencies:
         key = forms.vocabulary.sound_key
         at = np.minimum(self._keys.searchsorted(key), len(self._keys) - 1)
         others = np.maximum((self._bearers[at] * (self._keys[at] == key))[word] - compared, 0) + by_hand.RELATIVES
-        expected = others + by_hand.LEXICON_WEIGHT * _listed_shares(forms, word)[as_given.astype(np.int8), word]
+        shares = forms.vocabulary.listed_shares
+        shares = shares + (shares > 0) * np.array([[by_hand.LISTED_SURNAME], [by_hand.LISTED_GIVEN_NAME]])
+        expected = others + by_hand.LEXICON_WEIGHT * shares[as_given.astype(np.int8), word]
         return np.asarray(np.log((self.names + by_hand.LEXICON_WEIGHT) / expected) * (word > 0))
-
-
-def _listed_shares(forms: Forms, wanted: Index) -> Floats:
-    """For each word of the vocabulary that is wanted, its share as a surname and as a given name."""
-    shares = np.zeros((2, len(forms.vocabulary.texts)))
-    used = np.flatnonzero(np.bincount(wanted.ravel()))
-    words = forms.vocabulary.texts[used]
-    shares[0, used] = [surname_share(word) + by_hand.LISTED_SURNAME * is_surname(word) for word in words]
-    shares[1, used] = [given_name_share(word) + by_hand.LISTED_GIVEN_NAME * is_given_name(word) for word in words]
-    return shares
 
 
 class Edits:
@@ -133,9 +124,8 @@ class Evidence:
     def _of_qualifiers(self) -> dict[str, Mask | Index]:
         found, ours = self.found, self.ours
         is_woman = (ours.sex[found.a] == "f") | (ours.sex_by_name[found.a] == "f")
-        only_given = found.showing(bits("cut short"))
-        words = ours.vocabulary.texts[ours.final_word[found.a[only_given]]]
-        only_given[only_given] = [given_name_share(word) > 10 * surname_share(word) for word in words]
+        as_surname, as_given = ours.vocabulary.listed_shares[:, ours.final_word[found.a]]
+        only_given = found.showing(bits("cut short")) & (as_given > 10 * as_surname)
         return {
             "years in common": found.same_dates,
             "same title": found.same_title,
@@ -170,7 +160,7 @@ def gather_evidence(forms: Forms) -> tuple[Evidence, Index]:
     frequencies = TermFrequencies(forms)
     turn = forms.turns(frequencies.information(forms, forms.word[:3], forms.is_given[:3], 1).sum(axis=0))
     by_handle = _directed(*handle_pairs(forms), turn[forms.entry])
-    pairs = np.union1d(_directed(*BlockingIndex(forms, turn).pairs(forms), turn[forms.entry]), by_handle)
+    pairs = distinct(np.append(_directed(*BlockingIndex(forms, turn).pairs(forms), turn[forms.entry]), by_handle))
     found = compare(forms, forms, pairs >> 32, pairs & 0xFFFFFFFF, np.isin(pairs, by_handle))
     if _inflects(found, forms):
         found = replace(found, differences=as_case_endings(found.differences))

@@ -16,7 +16,7 @@ from disambig.engine.linking.naming import Namer, display
 from disambig.engine.linking.normalise import Entry, Shape, normalise
 from disambig.engine.linking.score import Model, Scored, expectation_maximisation, score
 from disambig.engine.names import Mentions
-from disambig.engine.numbering import Index, paired
+from disambig.engine.numbering import Index, distinct, paired
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Duplicate, Person, Proposal
 from disambig.engine.spans import NOWHERE
 from disambig.engine.weights.by_hand import OWN_NAME, SETTLED
@@ -151,7 +151,7 @@ def _spelt_out_in_their_rows(mentions: Mentions, entry: Index, compared: Compare
     fits &= (column[ours] != column[theirs]) & (row[ours] == row[theirs])
     ours, theirs = ours[fits], theirs[fits]
     fitting, entry = np.bincount(ours, minlength=len(entry)), entry.copy()
-    for one in np.unique(column[ours]):
+    for one in distinct(column[ours]):
         beside_full_names = short[(column[short] == one) & np.isin(row[short], row[full[column[full] != one]])]
         if np.mean(fitting[beside_full_names] > 0) > 0.5:
             alone = (column[ours] == one) & (fitting[ours] == 1)

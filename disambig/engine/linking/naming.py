@@ -156,7 +156,7 @@ def proper(name: Name) -> Name:
         if any(map(str.isdigit, first + last)):
             return name
         return Name(_cased(first), _cased(middle), _surname(last), suffix, _cased(title, particles()))
-    return Name(_cased(first), _cased(middle), _surname(last), suffix)
+    return Name(_cased(first), middle and _cased(middle), _surname(last), suffix)
 
 
 @remembered
@@ -183,7 +183,7 @@ def _cased(part: str, small: frozenset[str] = frozenset()) -> str:
 
 def display(name: Name) -> str:
     first, middle, last, suffix, title = name
-    if _UNSPACED.fullmatch(last + first):
+    if not (last + first).isascii() and _UNSPACED.fullmatch(last + first):
         return last + first + suffix
     parts = [title, first, middle, last, suffix]
     if suffix and _NUMBER.fullmatch(suffix) and " " in last and words(last)[0] in ("von", "of", "zu"):

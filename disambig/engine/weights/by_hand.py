@@ -3,7 +3,7 @@
 # Linking: bounds on the work.
 BLOCK = 16  # pairs for each form in a block; with more, the true match is hardly ever among those added
 LOOSE_BLOCK = 6  # a loose key, such as one word in common, says nothing once more names than this have it
-LOOSE_PAIRS = 20_000  # for each loose key; in a file that gives more, so weak a likeness is chance
+LOOSE_PAIRS = 10_000  # for each loose key; in a file that gives more, so weak a likeness is chance
 LEAST_ODDS = 0.005  # a pair with less changes no verdict, and is dropped
 LEAST_LIKENESS = 0.6  # the Jaro-Winkler similarity below which two sounds are not compared letter by letter
 ROUNDS = 8  # of expectation-maximisation; the estimates move by under a percent after that
