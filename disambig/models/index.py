@@ -28,6 +28,7 @@ LONGEST_KEY = 200  # characters of a person's id or sort key: PostgreSQL cannot 
 GROUP_FIELDS = ("person_id", "proposed_person_id", "status", "decision_id", "doubtful", "text", *Name._fields)
 ANSWERED = (Status.CONFIRMED, Status.UNKNOWABLE, Status.REJECTED)
 HIDDEN = (Status.REJECTED, Status.ABSENT)
+DECIDED = models.Q(decision__isnull=False) | models.Q(reading__isnull=False)  # of a mention
 
 
 class Generation(models.Model):
@@ -209,6 +210,9 @@ class Mention(Stored):
     reading = models.ForeignKey(Decision, null=True, **UNINDEXED)  # the last that added or corrected it
 
     objects = MentionQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["group"], condition=DECIDED, name="decided_mentions")]
 
     def __str__(self) -> str:
         return f"mention {self.pk}"

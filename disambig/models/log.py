@@ -46,9 +46,11 @@ class Subject(models.Model):
     proposed = models.JSONField(default=list)
     spellings = models.JSONField()
     members = models.JSONField(default=list)  # see `decisions.anchors.packed`
+    groups = models.JSONField(null=True)  # the ids of those that hold its members, until `store.members` records them
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["decision"], condition=models.Q(groups__isnull=False), name="unrecorded")]
 
     def __str__(self) -> str:
         return self.key

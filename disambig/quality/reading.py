@@ -16,7 +16,7 @@ from disambig.models import ANSWERED, HIDDEN, Generation, Group, Mention, Person
 from disambig.models.queries import among
 from disambig.store import in_scope, standing
 from disambig.store.cells import Cells
-from disambig.store.lookups import read_entries
+from disambig.store.members import read_entries
 
 
 class Statement(TextChoices):
@@ -55,7 +55,8 @@ def read_labels(generation: Generation, through: int) -> list[Label]:
     batches = dict(
         generation.project.decisions.in_force().filter(kind__in=LABELLING, id__lte=through).values_list("id", "batch")
     )
-    return _Reader(generation, read_entries(batches), {id for id, batch in batches.items() if batch > 1}).labels()
+    log = read_entries(generation.project, batches)
+    return _Reader(generation, log, {id for id, batch in batches.items() if batch > 1}).labels()
 
 
 def gold(labels: Iterable[Label]) -> dict[Anchor, tuple[str, bool]]:

@@ -10,11 +10,12 @@ from django.db.models.functions import Coalesce
 
 from disambig.decisions.anchors import checksum
 from disambig.engine.names import Name
-from disambig.models import Decision, Generation, Group, Mention, Person, Question, SetAside, Status, bulk
-from disambig.models.index import GROUP_FIELDS, described, next_id
+from disambig.models import Decision, Generation, Group, Mention, Person, Question, SetAside, Status, Subject, bulk
+from disambig.models.index import DECIDED, GROUP_FIELDS, described, next_id
 from disambig.models.queries import among
 from disambig.store.cells import Cells, Found, StoredCell
 from disambig.store.lookups import by_key, spelling_counts, standing
+from disambig.store.members import record_members
 
 Rewrite = tuple[StoredCell, Found, Found]  # a mention before and after
 _OWN = ("confidence", "decision_id", "reading_id")  # as in `Found`
@@ -38,7 +39,10 @@ class Change:
         if not (mentions := [one for one in mentions if one[1] != one[2]]):
             return
         groups, stored = self._new_groups(after for _, _, after in mentions), [one for one in mentions if one[1].id]
-        self.groups.update(groups.values(), self._groups_of(one[1].id for one in stored))
+        left = list(self._groups_of(one[1].id for one in stored))
+        if vouchers := {old.vouched_by for _, old, _ in stored} - {None}:
+            record_members(self.generation.project, among("decision", vouchers), left)
+        self.groups.update(groups.values(), left)
         bulk.update(Mention, ("group_id", *_OWN), [(new.id, groups[new[6:]], *new[3:6]) for _, _, new in stored])
         bulk.update(Mention, ("start", "end"), [new[:3] for _, old, new in stored if old[:3] != new[:3]])
         added = [(cell, new) for cell, old, new in mentions if not old.id]
@@ -50,6 +54,19 @@ class Change:
         bulk.insert(Mention, fields, rows)
         self.before["mentions"] += [[*cell.place, new.start, new.text, *old[1:]] for cell, old, new in mentions]
         self.grounds.update(id for _, old, _ in mentions for id in (old.moved_by, old.read_by))
+
+    def vouch(self, keys: Mapping[int, str]) -> None:
+        """For all mentions of the persons with these ids. The decision rests on the earlier ones about them."""
+        groups, ids = Group.objects.filter(among("person", keys)), defaultdict(list)
+        for id, person, decision in groups.filter(size__gt=0).values_list("id", "person", "decision"):
+            ids[keys[person]].append(id)
+            self.grounds.add(decision)
+        fresh = groups.filter(decision=None)
+        decided = Mention.objects.filter(DECIDED, group__in=fresh)
+        self.grounds.update(*decided.values_list("decision", "reading").distinct())
+        fresh.update(decision=self.decision_id)
+        subjects = Subject.objects.filter(decision=self.decision_id).values_list("id", "key")
+        bulk.update(Subject, ["groups"], [(id, ids[key]) for id, key in subjects if key in ids])
 
     def add_persons(self, identities: Mapping[str, Sequence[Any]]) -> None:
         """Store persons by key. They are unlisted until a decision gives them a reason to stay."""

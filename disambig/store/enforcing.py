@@ -20,7 +20,7 @@ from disambig.decisions.kinds import (
 from disambig.decisions.resolve import Decided, Known, overlaid
 from disambig.engine.names import Name
 from disambig.index import Hold
-from disambig.models import Effect, Group, Person, Question, SetAside, Status
+from disambig.models import Effect, Person, Question, SetAside, Status
 from disambig.models.queries import among
 from disambig.store.cells import Cells, Found, StoredCell
 from disambig.store.change import Change, Rewrite
@@ -78,8 +78,8 @@ def _on_mentions(change: Change, decided: Decided, persons: Mapping[str, Person]
     rewritten += [found for one in holds for found in _held(change.cells, one.anchors, one.hold)]
     _rewrite(change, rewritten)
     if as_shown and (keys := [one.hold.person for one in decided.holds if one.hold.only_vouches]):
-        own = [persons[key].pk for key in keys]
-        Group.objects.filter(among("person", own), decision=None).update(decision=change.decision_id)
+        own = {persons[key].pk: key for key in keys}
+        change.vouch(own)
         change.mark(Question.objects.filter(among("person", own), queue=Queue.LEFTOVERS))
     for rule in decided.rules:
         if not rule.among:  # such a rule is for later uploads: the decision holds the present mentions

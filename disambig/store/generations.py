@@ -11,7 +11,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, TextField
+from django.db.models import F, Q, TextField
 from django.db.models.functions import Cast
 from django.utils.timezone import now
 
@@ -33,7 +33,8 @@ from disambig.questions.errors_left import errors_left
 from disambig.store.cells import Cells
 from disambig.store.change import Change
 from disambig.store.enforcing import enforce
-from disambig.store.lookups import last_decision, read_entries
+from disambig.store.lookups import last_decision
+from disambig.store.members import count_unrecorded, read_entries, record_members
 from disambig.store.rows import Rows
 from disambig.store.tables import Source, refresh_years
 from disambig.table import NAME_ROLES, Role
@@ -72,7 +73,7 @@ class _Kept:
 
     def log(self, project: Project, through: int) -> list[Entry]:
         tokens = dict(project.decisions.filter(id__lte=through).values_list("id", "token"))
-        fresh = read_entries(id for id, token in tokens.items() if (id, token) not in self.entries)
+        fresh = read_entries(project, (id for id, token in tokens.items() if (id, token) not in self.entries))
         known = self.entries | {(entry.id, tokens[entry.id]): entry for entry in fresh}
         self.entries = {key: known[key] for key in tokens.items()}
         return list(self.entries.values())
@@ -155,6 +156,9 @@ def take_over(prepared: Prepared, finish: Callable[[int], None]) -> None:
         seen = _catch_up(generation, seen)
     with transaction.atomic():
         project = generation.project.locked()
+        if count_unrecorded(project) > IN_PLACE:
+            raise Outdated
+        record_members(project, Q())  # while the groups that they stand in are still there
         finish(
             _amend(prepared.rows, last_decision(project) > seen) if prepared.in_place else _replace(project, generation)
         )
@@ -193,7 +197,8 @@ def _figures(index: Index, placed: Placed) -> dict[str, Any]:
 
 def _catch_up(generation: Generation, after: int) -> int:
     """Enforce whatever the log holds after a decision, and return the last."""
-    later = read_entries(generation.project.decisions.filter(id__gt=after).values_list("id", flat=True))
+    project = generation.project
+    later = read_entries(project, project.decisions.filter(id__gt=after).values_list("id", flat=True))
     if sum(len(subject.members) for entry in later for subject in entry.subjects) > IN_PLACE:
         raise Outdated
     for entry in later:

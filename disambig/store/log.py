@@ -1,6 +1,6 @@
 """The one writer of the log."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec
@@ -44,7 +44,6 @@ class Draft:
     subjects: Sequence[Subject] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
     batch: int = 1
-    grounds: Collection[int] = ()  # the decisions that it rests on, beyond those whose results it overwrites
     retracts: Decision | None = None
 
 
@@ -108,7 +107,7 @@ def _append(origin: Origin, draft: Draft) -> Decision:
 
 
 def _take_effect(desk: Desk, decision: Decision, draft: Draft) -> None:
-    change = Change(desk.generation, decision.pk, desk.cells, grounds={*draft.grounds})
+    change = Change(desk.generation, decision.pk, desk.cells)
     entry = Entry(decision.pk, draft.kind, draft.anchors, draft.subjects, draft.details, retracts=decision.retracts_id)
     enforce(change, entry, desk.persons)
     if not decision.retracts_id:

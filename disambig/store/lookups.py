@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.lookups import Exact
 
 from disambig.decisions import kinds
-from disambig.decisions.anchors import Scope, anchors_of, checksum, members_of
+from disambig.decisions.anchors import Scope, checksum
 from disambig.models import Column, Decision, Generation, Group, Mention, Person, Project, Question, Status, Subject
 from disambig.models.index import MentionQuerySet
 from disambig.models.queries import among, cell_at
@@ -18,20 +18,6 @@ T = TypeVar("T")
 
 def last_decision(project: Project) -> int:
     return project.decisions.values_list("id", flat=True).last() or 0
-
-
-def read_entries(ids: Iterable[int]) -> list[kinds.Entry]:
-    """In the order of the log."""
-    ids, subjects = list(ids), defaultdict(list)
-    stored = Subject.objects.filter(among("decision", ids))
-    for id, *person, members in stored.values_list("decision", *kinds.Subject._fields):
-        subjects[id].append(kinds.Subject._make((*person, members_of(members))))
-    decisions = Decision.objects.filter(among("id", ids))
-    fields = ("id", "kind", "anchors", "details", "queue", "shown", "retracts")
-    return [
-        kinds.Entry(id, kind, anchors_of(some), subjects[id], *rest)
-        for id, kind, some, *rest in decisions.values_list(*fields)
-    ]
 
 
 def waiting(generation: Generation) -> QuerySet[Question]:

@@ -1,10 +1,11 @@
 """What an expert can say about persons. Each takes an `Origin` first, and returns the `Decision` or is `Refused`."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from django.db.models import Count, Min
+from django.db.models import Count, Min, Q
 
 from disambig.decisions.anchors import Anchor, Member
 from disambig.decisions.kinds import Subject
@@ -19,7 +20,8 @@ from disambig.store.cells import parse_ref
 from disambig.store.errors import Refused, overtaken
 from disambig.store.log import Desk, Draft, recorded
 from disambig.store.lookups import family, kept_apart, standing
-from disambig.store.subjects import FEW, MANY, PARTS, founded, namesakes, sampled, spelt, vouched, with_parts
+from disambig.store.members import groups_of
+from disambig.store.subjects import FEW, MANY, PARTS, founded, named, namesakes, sampled, spelt, vouched, with_parts
 
 Changes = Mapping[str, Mapping[str, Any]]  # by key: any of IDENTITY, "identifiers", "note", "born" and "died"
 REGROUPING = (Kind.MERGE, Kind.ACCEPT, Kind.SPLIT)
@@ -31,9 +33,8 @@ SINGLY = 50  # an edit of more persons than this comes from a list, and keeps on
 def confirm(desk: Desk, keys: Iterable[str]) -> Draft:
     """Vouch for the persons' names, and for the mentions that they have now."""
     persons = checks.persons(desk, keys, unless=[*REGROUPING, Kind.EDIT])
-    subjects, grounds = vouched(desk.generation, persons)
     details = {"new_from": block(max(desk.generation.tables, default=0)).stop, **_namesakes(desk, persons)}
-    return Draft(Kind.CONFIRM, f"Confirmed {_listed(persons)}", (), subjects, details, len(persons), grounds)
+    return Draft(Kind.CONFIRM, f"Confirmed {_listed(persons)}", (), named(persons), details, len(persons))
 
 
 @recorded
@@ -43,11 +44,10 @@ def merge(desk: Desk, keys: Iterable[str], name_of: str = "") -> Draft:
     if not merged:
         raise Refused("Choose at least two persons to merge.")
     checks.may_be_one(desk, persons)
-    subjects, grounds = vouched(desk.generation, persons, as_one=True)
-    named = next((one for one in merged if one.key == name_of), kept)
-    summary = f"Merged {_listed([one for one in persons if one != named])} into {named}"
-    details = {} if named == kept else {"name_of": named.key}
-    return Draft(Kind.MERGE, summary, (), subjects, details, len(merged), grounds)
+    chosen = next((one for one in merged if one.key == name_of), kept)
+    summary = f"Merged {_listed([one for one in persons if one != chosen])} into {chosen}"
+    details = {} if chosen == kept else {"name_of": chosen.key}
+    return Draft(Kind.MERGE, summary, (), vouched(desk.generation, persons, as_one=True), details, len(merged))
 
 
 @recorded
@@ -61,13 +61,13 @@ def accept(desk: Desk, proposed: Mapping[str, tuple[Sequence[str], Sequence[str]
     by_key = {one.key: one for one in checks.persons(desk, keys, unless=[Kind.SPLIT])}
     for some in joined:
         checks.may_be_one(desk, [by_key[key] for key in some])
-    subjects, grounds = vouched(desk.generation, list(by_key.values()))
+    subjects = vouched(desk.generation, list(by_key.values()))
     anchors, answered, start = [anchor for anchor, _ in checks.mentions(desk, refs)] if refs else [], {}, 0
     for key, (_, own) in proposed.items():
         answered[key], start = [start, start + len(own)], start + len(own)
     summary = f"Accepted what was proposed for {_listed([by_key[key] for key in proposed])}"
     details, count = {"joined": joined, "answered": answered}, len(keys) - len(proposed) + len(refs)
-    return Draft(Kind.ACCEPT, summary, anchors, subjects, details, count, grounds)
+    return Draft(Kind.ACCEPT, summary, anchors, subjects, details, count)
 
 
 @recorded
@@ -76,9 +76,8 @@ def remove(desk: Desk, keys: Iterable[str]) -> Draft:
     persons = checks.persons(desk, keys, unless=[*REGROUPING, Kind.EDIT, Kind.CONFIRM])
     refs = Mention.objects.filter(among("group__person", (one.pk for one in persons))).in_reading_order().refs()
     anchors = [anchor for anchor, _ in checks.mentions(desk, refs)] if refs else []
-    subjects = [Subject(one.key, one.identity, one.proposed) for one in persons]
     summary = f"{_listed(persons, 'entries')} {'are not persons' if persons[1:] else 'is not a person'}"
-    return Draft(Kind.NOT_A_PERSON, summary, anchors, subjects, batch=max(len(anchors), 1))
+    return Draft(Kind.NOT_A_PERSON, summary, anchors, named(persons), batch=max(len(anchors), 1))
 
 
 @recorded
@@ -103,34 +102,33 @@ def keep_whole(desk: Desk, key: str, refs: Collection[str] = ()) -> Draft:
     keys = [checks.person(desk, key).key, *(one.key for one in standing(desk.generation, origins).values())]
     persons = checks.persons(desk, keys, unless=[Kind.SPLIT, Kind.KEEP_WHOLE])
     checks.may_be_one(desk, persons)
-    subjects, grounds = vouched(desk.generation, persons, as_one=True)
+    subjects = vouched(desk.generation, persons, as_one=True)
     details = {} if persons[1:] else {"witnesses": _from_each_context(desk, persons[0])}
-    return Draft(Kind.KEEP_WHOLE, f"{persons[0]} is one person", (), subjects, details, grounds=grounds)
+    return Draft(Kind.KEEP_WHOLE, f"{persons[0]} is one person", (), subjects, details)
 
 
 @recorded
 def split(desk: Desk, key: str, refs: Collection[str] = (), spellings: Collection[str] = (), name: str = "") -> Draft:
     """Give these mentions, and all of these spellings, to a new person: the decision's first subject."""
     (source,) = checks.persons(desk, [key], unless=[Kind.KEEP_WHOLE, Kind.SPLIT])
-    own = Mention.objects.filter(group__person=source)
     picked = checks.mentions(desk, refs) if refs else []
-    leaving = {found.id for _, found in picked}
-    if own.filter(among("id", leaving)).count() < len(leaving):
+    if not {one.origin for _, one in picked} <= family(desk.generation, [key]).keys():
         raise Refused(f"Some of these mentions no longer belong to {source}.")
-    leaving.update(own.filter(group__text__in=spellings).values_list("id", flat=True))
-    if not 0 < len(leaving) < source.mentions:
-        raise Refused("To split a person, choose some of their mentions, but not all.")
-    anchors: list[Anchor] = [anchor for anchor, _ in picked if anchor.text not in spellings]
+    anchors = [anchor for anchor, _ in picked if anchor.text not in spellings]
     members = spelt(desk.generation, source, spellings) if spellings else []
     moving: list[Anchor | Member] = [*members, *anchors]
+    if not 0 < len(moving) < source.mentions:
+        raise Refused("To split a person, choose some of their mentions, but not all.")
     readings = [(one.text, Name(*one.name)) for one in moving]
-    (rest,), grounds = vouched(desk.generation, [source], but=leaving)
-    staying = own.exclude(among("id", leaving)).values_list("group__text", *(f"group__{one}" for one in Name._fields))
-    left, kept = {whole(*one) for one in readings}, {whole(text, Name(*parts)) for text, *parts in staying.distinct()}
+    staying = Counter[tuple[str, Name]]()
+    for one in groups_of(Q(person=source)):
+        staying[one.text, one.name] += one.size
+    left, kept = ({whole(*one) for one in side} for side in (Counter(readings), staying - Counter(readings)))
+    (rest,) = vouched(desk.generation, [source])
     new = founded(desk.generation, readings, name)._replace(spellings={*rest.spellings} - kept, members=members)
-    summary = f"Split {new.identity[0]} from {source}, with {len(leaving):,} of {source.mentions:,} mentions"
+    summary = f"Split {new.identity[0]} from {source}, with {len(moving):,} of {source.mentions:,} mentions"
     subjects = [new, rest._replace(spellings={*rest.spellings} - left)]
-    return Draft(Kind.SPLIT, summary, anchors, subjects, {"spellings": sorted(spellings)}, len(leaving), grounds)
+    return Draft(Kind.SPLIT, summary, anchors, subjects, {"spellings": sorted(spellings)}, len(moving))
 
 
 @recorded

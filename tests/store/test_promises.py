@@ -9,14 +9,17 @@ import pytest
 
 from disambig import store
 from disambig.engine import propose as engine
+from disambig.engine.constraints import Settings
 from disambig.engine.names import Name
 from disambig.exports.files import files
 from disambig.indexing import index_files
 from disambig.models import Member, Mention, Person, Project, Row
 from disambig.store import Refused, Scope
+from disambig.store.generations import prepare, take_over
 from disambig.store.tables import save_table
 from disambig.table import Column, Role, Table
 from disambig.uploads import sample
+from tests.promising import ignore
 from tests.uploading import file
 from tests.views.test_queue import Screen
 
@@ -150,6 +153,19 @@ def test_a_person_keeps_id_and_identifier_when_its_only_mention_is_corrected(she
     store.correct(sheet.run().origin(), refs(store.standing(sheet.generation, [key])[key])[0], span=(0, 5))
     person = sheet.run().mention("Peter").group.person
     assert (person.key, person.identifiers) == (key, [ORCID])
+
+
+@pytest.mark.parametrize("during_a_run", [False, True])
+def test_a_confirmation_keeps_a_mention_that_was_away_until_after_the_next_run(sheet, during_a_run):
+    peter = sheet.upload(["Peter Novak", "P. Novak", "Helen Ward"]).person("Peter Novak").key
+    prepared = during_a_run and prepare(Project.objects.get(), Settings(), ignore, learning=True)
+    confirmation = store.confirm(sheet.origin(), [peter])
+    answer = store.assign(sheet.origin(), [sheet.mention("P. Novak").ref], sheet.person("Helen Ward").key)
+    if prepared:
+        take_over(prepared, ignore)
+    store.undo(sheet.run().origin(), answer.pk)
+    group = sheet.run().mention("P. Novak").group
+    assert (group.person.key, group.decision) == (peter, confirmation)
 
 
 def test_a_typed_name_stays_as_another_name_when_its_person_is_merged_away(sheet):
