@@ -3,7 +3,7 @@
 The command exports it, and the browser stores it. Persons and mentions are referred to by position.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from disambig.engine.names import Floats, Span
 from disambig.engine.numbering import paired
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Proposal
+from disambig.engine.spans import NOWHERE
 from disambig.table import Table
 
 Mask = NDArray[np.bool_]
@@ -54,6 +55,21 @@ class Hold(NamedTuple):
         return bool(self.vouched_by) and not self.moved_by
 
 
+class Holding(NamedTuple):
+    """What holds each mention."""
+
+    holds: Sequence[Hold]
+    of_mention: NDArray[np.integer]  # a position in `holds`, or NOWHERE if the mention is free
+
+    @property
+    def held(self) -> Mask:
+        return np.not_equal(self.of_mention, NOWHERE)
+
+    def where(self, test: Callable[[Hold], object]) -> Mask:
+        mask: Mask = np.array([*map(test, self.holds), False], bool)[self.of_mention]
+        return mask
+
+
 class Curation(NamedTuple):
     """What experts have said of a person, beyond its names, identifiers and dates."""
 
@@ -85,7 +101,7 @@ class Index:
     tables: Sequence[Table]
     proposal: Proposal  # its mentions include those that are "not a person"
     doubtful: Mask  # for each mention: whether the engine doubts that it is a person
-    holds: Mapping[int, Hold] = field(default_factory=dict)
+    holding: Holding
     read_by: Mapping[int, int] = field(default_factory=dict)  # for a mention, the decision that added or corrected it
     curated: Mapping[str, Curation] = field(default_factory=dict)  # by id
     successors: Mapping[str, str] = field(default_factory=dict)  # of each id that was merged away
@@ -122,13 +138,8 @@ class Index:
 
     @cached_property
     def vouched(self) -> Mask:
-        return self._mask([at for at, hold in self.holds.items() if hold.vouched_by])
+        return self.holding.where(lambda hold: hold.vouched_by)
 
     def having(self, status: Status) -> Mask:
         """The mentions that an expert has given this status."""
-        return self._mask([at for at, hold in self.holds.items() if hold.status == status])
-
-    def _mask(self, positions: list[int]) -> Mask:
-        mask = np.zeros(len(self.proposal.mentions), bool)
-        mask[positions] = True
-        return mask
+        return self.holding.where(lambda hold: hold.status == status)

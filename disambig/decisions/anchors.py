@@ -8,12 +8,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
+import numpy as np
+from numpy.typing import NDArray
+
 from disambig.engine.names import Name, Span, whole
+from disambig.engine.spans import NOWHERE
 from disambig.table import Table
+
+Numbers = NDArray[np.int64]
 
 
 class Cell(NamedTuple):
@@ -22,7 +29,7 @@ class Cell(NamedTuple):
 
     @property
     def checksum(self) -> int:
-        return checksum(f"{self.first} {self.text}")
+        return _cell_checksum(self.text, self.first)
 
 
 class Spot(NamedTuple):
@@ -85,6 +92,23 @@ class Member(NamedTuple):
         return Spot(start, start + len(self.text), edited=True) if start in starts else None
 
 
+class Members(Sequence[Member]):
+    """Members as they are stored: see `packed`. Most are never looked at one by one."""
+
+    def __init__(self, packs: Sequence[Sequence[Any]]) -> None:
+        self.packs = packs
+
+    def __len__(self) -> int:
+        return sum(len(numbers) for *_, numbers in self.packs) // 4
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._unpacked[at]
+
+    @cached_property
+    def _unpacked(self) -> list[Member]:
+        return members_of(self.packs)
+
+
 class Written(Protocol):
     @property
     def text(self) -> str: ...
@@ -141,6 +165,7 @@ class Places:
     keys: Sequence[Keys] = ()
     # Where the anchors of a statement or an id were found, since run after run asks for the same ones.
     remembered: WeakKeyDictionary[Any, Any] = field(default_factory=WeakKeyDictionary)
+    _checksums: dict[tuple[int, int], tuple[Numbers, Numbers, Numbers]] = field(default_factory=dict)
 
     def cell(self, table: int, row: int, column: int) -> Cell:
         columns, first = self.tables[table].columns, self.keys[table].firsts[column]
@@ -162,6 +187,32 @@ class Places:
         if column is None or not (spot := anchor.spot(self.cell(table, row, column))):
             return None
         return Span(table, row, column, spot.start, spot.end), spot.edited
+
+    def find_unchanged(self, column_keys: Numbers, row_keys: Numbers, checksums: Numbers) -> Numbers:
+        """For many cells at once the table, row and column, or else NOWHERE if the cell has changed or gone."""
+        found, wanted = np.full((len(row_keys), 3), NOWHERE), set(column_keys.tolist())
+        for (table, key), column in self._columns.items():
+            if key in wanted and self.keys[table].rows:
+                keys, rows, own = self._by_key(table, column)
+                which = np.flatnonzero(column_keys == key)
+                at = np.minimum(keys.searchsorted(row_keys[which]), len(keys) - 1)
+                same = (keys[at] == row_keys[which]) & (own[at] == checksums[which])
+                found[which[same]] = table, NOWHERE, column
+                found[which[same], 1] = rows[at[same]]
+        return found
+
+    def _by_key(self, table: int, column: int) -> tuple[Numbers, Numbers, Numbers]:
+        """The keys of the rows in order, with their positions and the checksums of their cells in a column."""
+        if (table, column) not in self._checksums:
+            keys, columns, first = (
+                np.array(self.keys[table].rows),
+                self.tables[table].columns,
+                self.keys[table].firsts[column],
+            )
+            firsts = repeat(None) if first is None else columns[first].cells
+            own, rows = np.fromiter(map(_cell_checksum, columns[column].cells, firsts), np.int64), keys.argsort()
+            self._checksums[table, column] = keys[rows], rows, own[rows]
+        return self._checksums[table, column]
 
     @cached_property
     def _rows(self) -> dict[int, tuple[int, int]]:
@@ -203,6 +254,10 @@ def members_of(stored: Iterable[Sequence[Any]]) -> list[Member]:
         name = Name(*parts)
         members += [Member(text, name, column, *numbers[at : at + 4]) for at in range(0, len(numbers), 4)]
     return members
+
+
+def _cell_checksum(text: str, first: str | None) -> int:
+    return checksum(f"{first} {text}")
 
 
 def _plain(text: str | None) -> str:

@@ -1,7 +1,7 @@
 """Enforcing the decisions on a proposal, whichever method made it and whatever that made of the constraints."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -9,15 +9,15 @@ import numpy as np
 
 from disambig.decisions.anchors import is_spelt
 from disambig.decisions.kinds import Covers
-from disambig.decisions.placing import Held, Placed
+from disambig.decisions.placing import EDITED, PER_MILLE, SPAN, Held, Placed
 from disambig.decisions.renumbering import with_mentions, with_persons
 from disambig.decisions.resolve import NAME, Decided, Known
 from disambig.engine import identifiers
-from disambig.engine.names import DOUBTFUL, Mentions, Name, Span, Spelling
-from disambig.engine.numbering import first_of
+from disambig.engine.names import DOUBTFUL, Floats, Mentions, Name, Span, Spelling
+from disambig.engine.numbering import first_of, paired
 from disambig.engine.proposal import AMBIGUOUS, Person, Proposal
-from disambig.engine.spans import NOWHERE, as_table, matching, with_spans
-from disambig.index import Curation, Index, Mask
+from disambig.engine.spans import NOWHERE, Spans, matching, with_spans
+from disambig.index import Curation, Holding, Index, Mask
 from disambig.questions.asking import ask
 from disambig.questions.trust import trust
 
@@ -25,20 +25,22 @@ from disambig.questions.trust import trust
 def apply(proposal: Proposal, placed: Placed, carry_ids: Callable[[Index], Index] = lambda index: index) -> Index:
     """The whole index. `carry_ids` may give its persons the ids that they had before."""
     decided = placed.decided
-    proposal, held = _with_decided_mentions(proposal, placed)
-    proposal = proposed = _with_known_persons(proposal, decided, held)
-    proposal = _linked(proposal, decided, held)
+    proposal, holding, confidence = _with_decided_mentions(proposal, placed)
+    proposal = proposed = _with_known_persons(proposal, decided, holding)
+    proposal = _linked(proposal, decided, holding, confidence)
     for rules in ([one for one in decided.rules if one.among], [one for one in decided.rules if not one.among]):
-        covered = dict(_covered(proposal, placed, held, rules))
-        proposal = _linked(proposal, decided, covered)
-        held |= covered
-    proposal = _without_emptied(proposal, proposed, len(decided.persons)) if held else proposal
+        if rules:
+            covered = _covered(proposal, placed, holding, rules)
+            proposal = _linked(proposal, decided, covered, np.ones_like(confidence))
+            of_mention = np.where(covered.held, len(holding.holds) + covered.of_mention, holding.of_mention)
+            holding = Holding([*holding.holds, *covered.holds], of_mention)
+    proposal = _without_emptied(proposal, proposed, len(decided.persons)) if holding.holds else proposal
     read = zip(matching(proposal.mentions, placed.readings).tolist(), placed.readings.values(), strict=True)
     index = Index(
         placed.places.tables,
         replace(_tidied(proposal), confidence=proposal.confidence.round(3)),
         _doubtful(proposal),
-        holds={at: one.hold for at, one in held.items()},
+        holding,
         read_by={at: reading.by for at, reading in read},
         curated={key: _curation(known) for key, known in decided.persons.items()},
         successors={key: known.successor for key, known in decided.persons.items() if known.successor},
@@ -47,31 +49,32 @@ def apply(proposal: Proposal, placed: Placed, carry_ids: Callable[[Index], Index
     return replace(index, questions=ask(index, decided.apart, trust(decided.answers)))
 
 
-def _with_decided_mentions(proposal: Proposal, placed: Placed) -> tuple[Proposal, dict[int, Held]]:
-    """What an expert read or vouched for is a mention, with just that span. And what holds for each mention."""
-    spans = as_table(placed.holds)
+def _with_decided_mentions(proposal: Proposal, placed: Placed) -> tuple[Proposal, Holding, Floats]:
+    """What an expert read or vouched for is a mention, with just that span. And the held mentions' confidence."""
+    held, spans = placed.held, placed.held.found[:, SPAN]
     exact = matching(proposal.mentions, spans, exactly=True)
-    unmatched = dict(compress(placed.holds.items(), (exact == NOWHERE).tolist()))
-    if wanted := _lacking(proposal.mentions, unmatched) | _as_read(proposal.mentions, placed):
+    if wanted := _lacking(proposal.mentions, held, exact == NOWHERE) | _as_read(proposal.mentions, placed):
         proposal = with_mentions(proposal, *with_spans(proposal.mentions, wanted))
         exact = matching(proposal.mentions, spans, exactly=True)
-        unmatched = dict(compress(placed.holds.items(), (exact == NOWHERE).tolist()))
-    mentions = proposal.mentions
-    held = dict(zip(matching(mentions, unmatched).tolist(), unmatched.values(), strict=True))
-    held |= zip(exact.tolist(), placed.holds.values(), strict=True)
-    held.pop(NOWHERE, None)
-    for at, one in [(at, one) for at, one in held.items() if one.edited]:
-        if one.anchor and not is_spelt(one.anchor, mentions.spellings[mentions.spelling[at]]):
-            del held[at]
-    return proposal, held
+    mentions, unmatched = proposal.mentions, np.flatnonzero(exact == NOWHERE)
+    span_at = np.full(len(mentions) + 1, NOWHERE)  # the last takes the spans that stand on no mention
+    span_at[matching(mentions, spans[unmatched])] = unmatched
+    span_at[exact] = np.arange(len(exact))
+    span_at = span_at[:-1]
+    for at in np.flatnonzero(np.append(held.found[:, EDITED], False)[span_at]).tolist():
+        if not is_spelt(held.anchor(span_at[at]), mentions.spellings[mentions.spelling[at]]):
+            span_at[at] = NOWHERE
+    holding = Holding(held.holds, np.append(held.hold, NOWHERE)[span_at])
+    return proposal, holding, np.append(held.found[:, PER_MILLE], 0)[span_at] / 1000
 
 
-def _lacking(mentions: Mentions, unmatched: Mapping[Span, Held]) -> dict[Span, Spelling]:
-    dropped = dict(mentions.unlikely) if unmatched else {}
+def _lacking(mentions: Mentions, held: Held, unmatched: Mask) -> dict[Span, Spelling]:
+    which = np.flatnonzero(unmatched & (held.found[:, EDITED] == 0)).tolist()
+    anchors = {at: held.anchor(at) for at in which if held.holds[held.hold[at]].vouched_by}
+    dropped = dict(mentions.unlikely) if anchors else {}
     return {
         span: dropped.get(span) or Spelling(anchor.text, Name(*anchor.name))
-        for span, (hold, _, anchor, edited) in unmatched.items()
-        if anchor and hold.vouched_by and not edited
+        for span, anchor in zip(Spans(held.found[list(anchors), SPAN]), anchors.values(), strict=True)
     }
 
 
@@ -86,13 +89,13 @@ def _as_read(mentions: Mentions, placed: Placed) -> dict[Span, Spelling]:
     return wanted
 
 
-def _with_known_persons(proposal: Proposal, decided: Decided, held: Mapping[int, Held]) -> Proposal:
+def _with_known_persons(proposal: Proposal, decided: Decided, holding: Holding) -> Proposal:
     """Each known person once, as the experts have it, in place of the proposed persons who are that person."""
     if not decided.persons:
         return proposal
     keys = {at: one.id for at, one in enumerate(proposal.persons) if one.id in decided.persons}
     keys = {at: key for at, key in keys.items() if not decided.persons[key].successor}
-    keys = _recognised(proposal, decided, held) | keys
+    keys = _recognised(proposal, decided, holding) | keys
     proposed = defaultdict(list)
     for at, key in keys.items():
         proposed[key].append(proposal.persons[at])
@@ -105,14 +108,14 @@ def _with_known_persons(proposal: Proposal, decided: Decided, held: Mapping[int,
     return with_persons(proposal, persons, target)
 
 
-def _recognised(proposal: Proposal, decided: Decided, held: Mapping[int, Held]) -> dict[int, str]:
+def _recognised(proposal: Proposal, decided: Decided, holding: Holding) -> dict[int, str]:
     """The proposed persons who have most of a known person's members, or consist mostly of them."""
-    counts = Counter(zip(proposal.person[list(held)].tolist(), (one.hold for one in held.values()), strict=True))
+    members = holding.where(lambda hold: not hold.moved_by)
+    pairs, counts = np.unique(paired(proposal.person[members] + 1, holding.of_mention[members]), return_counts=True)
     totals, shared = Counter[str](), Counter[tuple[int, str]]()
-    for (person, hold), count in counts.items():
-        if not hold.moved_by:
-            totals[key := decided.standing(hold.person)] += count
-            shared[person, key] += count
+    for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
+        totals[key := decided.standing(holding.holds[pair & 0xFFFFFFFF].person)] += count
+        shared[(pair >> 32) - 1, key] += count
     sizes = np.bincount(proposal.person + 1)[1:]
     return {
         person: key
@@ -135,16 +138,16 @@ def _person(key: str, known: Known, proposed: Sequence[Person]) -> Person:
     return Person(name, fields["name"], tuple(fields["other_names"]), key, tuple(own), born, died)
 
 
-def _linked(proposal: Proposal, decided: Decided, held: Mapping[int, Held]) -> Proposal:
+def _linked(proposal: Proposal, decided: Decided, holding: Holding, confidence: Floats) -> Proposal:
     """The known persons stand first in the proposal, in their order."""
-    if not held:
-        return proposal
     own = {key: at for at, key in enumerate(decided.persons)}
     position = {key: own[decided.standing(key)] for key in own} | {"": AMBIGUOUS}
-    person, confidence, which = proposal.person.copy(), proposal.confidence.copy(), list(held)
-    person[which] = [position[one.hold.person] for one in held.values()]
-    confidence[which] = [one.confidence for one in held.values()]
-    return replace(proposal, person=person, confidence=confidence)
+    person = np.array([*(position[hold.person] for hold in holding.holds), AMBIGUOUS], np.int32)[holding.of_mention]
+    return replace(
+        proposal,
+        person=np.where(holding.held, person, proposal.person),
+        confidence=np.where(holding.held, confidence, proposal.confidence),
+    )
 
 
 def _without_emptied(proposal: Proposal, proposed: Proposal, known: int) -> Proposal:
@@ -162,19 +165,16 @@ def _without_emptied(proposal: Proposal, proposed: Proposal, known: int) -> Prop
     return with_persons(proposal, list(compress(proposal.persons, ~emptied)), target[:count].tolist())
 
 
-def _covered(
-    proposal: Proposal, placed: Placed, held: Mapping[int, Held], rules: Sequence[Covers]
-) -> Iterator[tuple[int, Held]]:
-    """A later rule comes later, and so takes over."""
+def _covered(proposal: Proposal, placed: Placed, holding: Holding, rules: Sequence[Covers]) -> Holding:
+    """What the rules hold. A later rule takes over."""
     mentions, texts = proposal.mentions, {rule.scope.spelling for rule in rules}
-    spelt = [at for at, spelling in enumerate(mentions.spellings) if spelling.text in texts] if rules else []
-    by_text = defaultdict(list)
-    for at in np.flatnonzero(np.isin(mentions.spelling, spelt)).tolist():
-        if at not in held or not held[at].hold.vouched_by:
-            by_text[mentions.spellings[mentions.spelling[at]].text].append(at)
-    for rule in rules:
-        covers, taken = _in_scope(rule, proposal, placed), Held(rule.hold, 1.0)
-        yield from ((at, taken) for at in filter(covers, by_text[rule.scope.spelling]))
+    spelt = np.array([one.text in texts for one in mentions.spellings], bool)[mentions.spelling]
+    by_text, rule_of = defaultdict(list), np.full(len(mentions), NOWHERE)
+    for at in np.flatnonzero(spelt & ~holding.where(lambda hold: hold.vouched_by)).tolist():
+        by_text[mentions.spellings[mentions.spelling[at]].text].append(at)
+    for number, rule in enumerate(rules):
+        rule_of[list(filter(_in_scope(rule, proposal, placed), by_text[rule.scope.spelling]))] = number
+    return Holding([rule.hold for rule in rules], rule_of)
 
 
 def _in_scope(rule: Covers, proposal: Proposal, placed: Placed) -> Callable[[int], bool]:

@@ -97,9 +97,9 @@ class Ids:
     def _claims(self, index: Index) -> tuple[dict[int, str], dict[str, int]]:
         """The id of each person who has an earlier one, and the person that each id leads to."""
         person, keys = index.proposal.person.tolist(), dict(enumerate(index.curated))
-        moved = {at for at, hold in index.holds.items() if hold.moved_by}  # such a mention takes no id along
+        moved = index.holding.where(lambda hold: hold.moved_by).tolist()  # such a mention takes no id along
         votes = {
-            key: [person[at] for at in found if at not in moved and person[at] != AMBIGUOUS]
+            key: [person[at] for at in found if not moved[at] and person[at] != AMBIGUOUS]
             for key, found in self._found.items()
             if key not in index.curated
         }

@@ -9,7 +9,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from disambig.decisions.anchors import Anchor, Member, Scope, anchors_of, members_of
+from disambig.decisions.anchors import Anchor, Member, Members, Scope, anchors_of
 from disambig.index import Hold, Status
 
 
@@ -140,7 +140,7 @@ def _statements(entry: Entry) -> Iterator[Statement]:
     yield from _on_persons(entry)
     for key, identity, proposed, members in entry.details.get("namesakes", ()):  # they are to stay as they were
         yield Knows(Subject(key, identity, proposed))
-        yield Holds(members_of(members), Hold(Status.LINKED, key))
+        yield Holds(Members(members), Hold(Status.LINKED, key))
 
 
 def _on_mentions(entry: Entry) -> Iterator[Statement]:

@@ -1,6 +1,6 @@
 """What the user tells the engine: the settings, and the decisions in force. Spans match mentions by overlap."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -43,7 +43,7 @@ class KnownPerson:
     identifiers: tuple[str, ...] = ()
     spellings: frozenset[str] = frozenset()  # those that were this person's alone; a short one may fit others too
     mentions: tuple[Span, ...] = ()  # an expert answered for these: they are this person's, and evidence for the rest
-    members: tuple[Span, ...] = ()  # others that are this person's: all that an expert vouched for, or else a sample
+    members: Collection[Span] = ()  # others that are this person's: all that an expert vouched for, or else a sample
     whole: bool = False  # an expert merged or confirmed it, or refused its split: it is not split again
     born: int | None = None
     died: int | None = None

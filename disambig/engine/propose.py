@@ -12,7 +12,7 @@ from disambig.engine.mentions import Reading, mentions_of, read_tables
 from disambig.engine.names import LIKELY, Mentions
 from disambig.engine.namesakes import RowContext, use_context
 from disambig.engine.proposal import Proposal
-from disambig.engine.spans import NOWHERE, matching, selected, spans_of
+from disambig.engine.spans import NOWHERE, owners, selected, spans_of
 from disambig.table import Table
 
 STAGES = FINDING, LINKING, WEIGHING = ("Finding names", "Linking names to persons", "Weighing each row's context")
@@ -68,10 +68,10 @@ def _found(tables: Sequence[Table], constraints: Constraints, kept: Kept) -> Men
 def likely(mentions: Mentions, constraints: Constraints) -> Mentions:
     """Without the finds that are more likely no person, and those that an expert has said are none."""
     out = np.array([one.certainty < LIKELY for one in mentions.spellings], bool)[mentions.spelling]
-    vouched = [span for one in constraints.persons for span in (*one.mentions, *one.members)] if out.any() else []
-    for spans, is_out in ((vouched, False), (constraints.not_persons, True)):
-        found = matching(mentions, spans)
-        out[found[found != NOWHERE]] = is_out
+    if out.any():
+        vouched = [spans for one in constraints.persons for spans in (one.mentions, one.members)]
+        out &= owners(mentions, vouched) == NOWHERE
+    out |= owners(mentions, [constraints.not_persons]) != NOWHERE
     if not out.any():
         return mentions
     spellings = (mentions.spellings[at] for at in mentions.spelling[out].tolist())

@@ -1,6 +1,6 @@
 """The span matcher: which mentions some spans stand on, and the mentions with some spans put in or left out."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -14,6 +14,22 @@ Positions = NDArray[np.intp]
 SpanTable = NDArray[np.int64]  # a row for each span
 NOWHERE = -1
 _ARRAYS = (*Span._fields, "spelling")
+
+
+class Spans(Collection[Span]):
+    """Very many spans, kept as a table."""
+
+    def __init__(self, table: SpanTable) -> None:
+        self.table = table
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __iter__(self) -> Iterator[Span]:
+        return map(Span._make, self.table.tolist())
+
+    def __contains__(self, span: object) -> bool:
+        return span in iter(self)
 
 
 def matching(mentions: Mentions, spans: Collection[Span] | SpanTable, exactly: bool = False) -> Positions:
@@ -30,6 +46,14 @@ def matching(mentions: Mentions, spans: Collection[Span] | SpanTable, exactly: b
     if exactly and len(mentions):
         best[(mentions.start[best] != table[:, 3]) | (mentions.end[best] != table[:, 4])] = NOWHERE
     return best
+
+
+def owners(mentions: Mentions, spans: Sequence[Collection[Span]]) -> Positions:
+    """For each mention, which of these collections has a span that stands on it, or NOWHERE."""
+    found = np.full(len(mentions) + 1, NOWHERE)  # the last takes the spans that stand on none
+    if tables := [as_table(own) for own in spans if own]:
+        found[matching(mentions, np.concatenate(tables))] = np.repeat(np.arange(len(spans)), list(map(len, spans)))
+    return found[:-1]
 
 
 def span_of(mentions: Mentions, at: int) -> Span:
@@ -59,19 +83,21 @@ def with_spans(mentions: Mentions, wanted: Mapping[Span, Spelling]) -> tuple[Men
         field: np.append(getattr(mentions, field)[kept], more).astype(np.int32)
         for field, more in zip(_ARRAYS, added, strict=True)
     }
-    order = np.lexsort((arrays["start"], _cell_numbers(arrays["table"], arrays["row"], arrays["column"])))
+    order = np.lexsort((arrays["start"], cell_numbers(arrays["table"], arrays["row"], arrays["column"])))
     joined = replace(mentions, **arrays, spellings=[*mentions.spellings, *wanted.values()])
     return selected(joined, order), np.append(np.flatnonzero(kept), matching(mentions, wanted))[order]
 
 
 def as_table(spans: Collection[Span]) -> SpanTable:
+    if isinstance(spans, Spans):
+        return spans.table
     return np.fromiter(chain.from_iterable(spans), np.int64, 5 * len(spans)).reshape(-1, 5)
 
 
 def _overlapping(mentions: Mentions, spans: NDArray[np.int64]) -> tuple[Positions, Positions]:
     """For each span, the range of the mentions that overlap it. They are in reading order, so it is a binary search."""
-    cells = _cell_numbers(mentions.table, mentions.row, mentions.column)
-    wanted = _cell_numbers(*spans.T[:3])
+    cells = cell_numbers(mentions.table, mentions.row, mentions.column)
+    wanted = cell_numbers(*spans.T[:3])
     low, high = cells.searchsorted(wanted), cells.searchsorted(wanted, "right")
     opens = np.diff(cells, prepend=-1) != 0
     own, theirs = low.astype(np.int64) << 32, np.flatnonzero(opens).astype(np.int64)[opens.cumsum() - 1] << 32
@@ -80,7 +106,7 @@ def _overlapping(mentions: Mentions, spans: NDArray[np.int64]) -> tuple[Position
     return np.minimum(first, high), np.minimum(stop, high)
 
 
-def _cell_numbers(
+def cell_numbers(
     table: NDArray[np.integer], row: NDArray[np.integer], column: NDArray[np.integer]
 ) -> NDArray[np.int64]:
     cells: NDArray[np.int64] = (table.astype(np.int64) << 48) + (row.astype(np.int64) << 20) + column

@@ -80,7 +80,7 @@ class _Asker:
         text, odds = text_of[mentions.spelling], index.link_odds
         first, count = first_of(text, len(texts)), np.bincount(text, minlength=len(texts))
         settled = (odds >= SURE) | (proposal.person != proposal.person[first[text]]) | (proposal.person == AMBIGUOUS)
-        settled[list(index.holds)] = True
+        settled |= index.holding.held
         unsure = (np.bincount(text[settled], minlength=len(texts)) == 0) & (count > 1)
         for at, size in zip(first[unsure].tolist(), count[unsure].tolist(), strict=True):
             person, span = int(proposal.person[at]), span_of(mentions, at)

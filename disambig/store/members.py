@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
 from disambig.decisions import kinds
-from disambig.decisions.anchors import Member, anchors_of, members_of, packed
+from disambig.decisions.anchors import Member, Members, anchors_of, packed
 from disambig.engine.names import Name, whole
 from disambig.models import HIDDEN, Decision, Generation, Group, Kind, Mention, Project, Subject, bulk
 from disambig.models.index import MentionQuerySet
@@ -41,7 +41,7 @@ def read_entries(project: Project, ids: Iterable[int]) -> list[kinds.Entry]:
     record_members(project, among("decision", ids))
     stored = Subject.objects.filter(among("decision", ids))
     for id, *person, members in stored.values_list("decision", *kinds.Subject._fields):
-        subjects[id].append(kinds.Subject._make((*person, members_of(members))))
+        subjects[id].append(kinds.Subject._make((*person, Members(members))))
     decisions = Decision.objects.filter(among("id", ids))
     fields = ("id", "kind", "anchors", "details", "queue", "shown", "retracts")
     return [

@@ -9,9 +9,11 @@ import numpy as np
 
 from disambig.engine import proposal as proposed
 from disambig.engine.names import Floats, Mentions, Name, Span, Spelling
+from disambig.engine.numbering import numbered
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Proposal
+from disambig.engine.spans import NOWHERE
 from disambig.exports.filling import Records
-from disambig.index import Curation, Hold, Index, Queue
+from disambig.index import Curation, Hold, Holding, Index, Queue
 from disambig.index import Question as Asked
 from disambig.models import Generation, Group, Mention, Person, Question, Status, Table
 from disambig.store.lookups import redirects
@@ -59,12 +61,13 @@ def _index(
     ids, mentions, confidence = places.mentions(rows, groups)
     group = mentions.spelling
     person = np.array([position[one[1]] for one in groups], np.int32)[group]
-    holds = [Hold(status, vouched_by=decision) if decision else None for _, _, status, decision, *_ in groups]
+    holds, hold_of = numbered(Hold(one[2], vouched_by=one[3]) for one in groups)
+    hold_of[np.array([not one[3] for one in groups], bool)] = NOWHERE
     index = Index(
         [one.table for one in loaded],
         Proposal(mentions, list(map(_person, persons)), person, confidence, (), {}),
         np.array([one[4] for one in groups], bool)[group],
-        holds={at: hold for at, number in enumerate(group.tolist()) if (hold := holds[number])},
+        Holding(holds, hold_of[group]),
         curated={one.key: Curation((), one.note, one.confirmed, one.new_from, one.seeded) for one in persons},
         successors={one.key: one.successor for one in persons if one.successor},
         unlisted={at for at, one in enumerate(persons) if not one.listed},

@@ -13,7 +13,7 @@ from disambig.decisions.anchors import checksum, packed
 from disambig.decisions.ids import Ids
 from disambig.decisions.kinds import Defers
 from disambig.engine.names import Span
-from disambig.engine.numbering import distinct_pairs, first_of
+from disambig.engine.numbering import distinct_pairs, first_of, numbered
 from disambig.engine.spans import span_of, spans_of
 from disambig.index import Curation, Hold, Index, Queue, Status
 from disambig.index import Question as Asked
@@ -111,11 +111,9 @@ class Rows:
     def _group_keys(self) -> tuple[list[Row], NDArray[np.integer]]:
         """The values of GROUP_FIELDS for each kind of mention, and each mention's kind."""
         index, person, mentions = self.index, self.index.proposal.person, self.index.proposal.mentions
-        holds = {hold: at for at, hold in enumerate([None, *set(index.holds.values())])}
-        held = np.zeros(len(mentions), int)
-        held[list(index.holds)] = list(map(holds.__getitem__, index.holds.values()))
+        states, state_of = numbered(map(self._state, [*index.holding.holds, None]))
+        held, keys = state_of[index.holding.of_mention], []
         first, kind_of = distinct_pairs(distinct_pairs(person + 1, mentions.spelling)[1], 2 * held + index.doubtful)
-        states, keys = list(map(self._state, holds)), []
         kinds = (one[first].tolist() for one in (person, held, index.doubtful, mentions.spelling))
         for at, hold, doubtful, spelling in zip(*kinds, strict=True):
             origin, status, vouched_by = states[hold]
@@ -156,9 +154,9 @@ class Rows:
 
     def _mention_rows(self, group_ids: list[int]) -> list[Row]:
         index, proposal, mentions = self.index, self.index.proposal, self.index.proposal.mentions
-        moved_by = {at: hold.moved_by for at, hold in index.holds.items() if hold.moved_by}
+        moved_by = np.array([*(hold.moved_by for hold in index.holding.holds), None], object)[index.holding.of_mention]
         row_ids, column_ids, years = self.source.stored_places(mentions)
-        decisions = (map(by_mention.get, range(len(mentions))) for by_mention in (moved_by, index.read_by))
+        decisions = moved_by.tolist(), map(index.read_by.get, range(len(mentions)))
         own = (row_ids, column_ids, mentions.start.tolist(), mentions.end.tolist(), group_ids, *decisions, years)
         return list(zip(*own, self.context_of, proposal.confidence.tolist(), proposal.reasons, strict=True))
 
@@ -176,10 +174,11 @@ class Rows:
     def _unknowable(self) -> Iterator[Row]:
         """Their questions are closed, but hold the candidates that the export lists."""
         proposal, which = self.index.proposal, np.flatnonzero(self.index.having(Status.UNKNOWABLE))
+        holding = self.index.holding
         for at, span in zip(which.tolist(), spans_of(proposal.mentions, which), strict=True):
             candidates, text = proposal.candidates.get(at, ()), self.source.places.anchor(span).text
             asked = Asked(Queue.AMBIGUOUS, text, 0, candidates=candidates, span=span, mention=at)
-            yield self._question_row(asked, closed_by=self.index.holds[at].moved_by)
+            yield self._question_row(asked, closed_by=holding.holds[holding.of_mention[at]].moved_by)
 
     def _question_row(self, asked: Asked, closed_by: int | None = None) -> Row:
         key, place = self._key_and_place(asked)

@@ -9,9 +9,9 @@ import numpy as np
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.linking.cluster import Claim
 from disambig.engine.linking.normalise import UNQUALIFIED, Entries, Entry, Form, Normaliser
-from disambig.engine.names import Mentions, Span, Spelling
+from disambig.engine.names import Mentions, Spelling
 from disambig.engine.numbering import Index, paired
-from disambig.engine.spans import NOWHERE, matching
+from disambig.engine.spans import NOWHERE, owners
 
 
 def known_forms(person: KnownPerson, normaliser: Normaliser) -> tuple[Form, ...]:
@@ -49,11 +49,11 @@ class Answers:
 
     def __init__(self, constraints: Constraints, mentions: Mentions, finder: EntryFinder) -> None:
         persons = constraints.persons
-        self.answered = _owners(mentions, [person.mentions for person in persons])
+        self.answered = owners(mentions, [person.mentions for person in persons])
         self.held = np.where(
-            self.answered == NOWHERE, _owners(mentions, [person.members for person in persons]), self.answered
+            self.answered == NOWHERE, owners(mentions, [person.members for person in persons]), self.answered
         )
-        self.unknowable = (_owners(mentions, [constraints.unknowable]) != NOWHERE) & (self.held == NOWHERE)
+        self.unknowable = (owners(mentions, [constraints.unknowable]) != NOWHERE) & (self.held == NOWHERE)
         self.claims: dict[int, Claim] = defaultdict(Claim)
         self.further: dict[Entry, int] = {}  # numbered after the file's own entries
         self._finder, self._entries = finder, finder.entries.entries
@@ -95,15 +95,6 @@ class Answers:
         if (found := self._finder.by_form.get(entry)) is not None:
             return found
         return self.further.setdefault(entry, len(self._entries) + len(self.further))
-
-
-def _owners(mentions: Mentions, spans: Sequence[Sequence[Span]]) -> Index:
-    """For each mention, the position of the spans that stand on it."""
-    owners = np.full(len(mentions) + 1, NOWHERE)  # the last takes the spans that stand on none
-    if any(spans):
-        at = matching(mentions, [span for own in spans for span in own])
-        owners[at] = np.repeat(np.arange(len(spans)), list(map(len, spans)))
-    return owners[:-1]
 
 
 def _tally(entry: Index, person: Index) -> Counter[tuple[int, int]]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from disambig.engine.linking import display
 from disambig.engine.namesakes.matrices import Index, members
 from disambig.engine.numbering import first_of
 from disambig.engine.proposal import AMBIGUOUS, Candidate, ColumnQuestion, Duplicate, Person, Proposal, Split
-from disambig.engine.spans import NOWHERE, matching
+from disambig.engine.spans import NOWHERE, matching, owners
 from disambig.engine.weights import by_hand
 
 FREE = -1  # a mention that neither a decision nor an identifier ties to a person
@@ -77,10 +76,9 @@ class Draft:
         self.certainty = np.array([spelling.certainty for spelling in self.mentions.spellings])[self.mentions.spelling]
         self.pinned = np.full(len(self.mentions), FREE)  # the person who must keep each mention
         self.unknowable = np.isin(np.arange(len(self.mentions)), matching(self.mentions, constraints.unknowable))
-        spans = [(*person.mentions, *person.members) for person in self.known]
-        at = matching(self.mentions, list(chain.from_iterable(spans)))
-        owner = np.repeat(np.arange(len(spans)), list(map(len, spans)))[at != NOWHERE]
-        self.pinned[at[at != NOWHERE]] = self.person[at[at != NOWHERE]] = owner
+        for spans in ([one.members for one in self.known], [one.mentions for one in self.known]):
+            held = (owner := owners(self.mentions, spans)) != NOWHERE
+            self.pinned[held] = self.person[held] = owner[held]
 
     def is_known(self, person: int) -> bool:
         return person < len(self.known)
