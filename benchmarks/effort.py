@@ -198,7 +198,7 @@ def measure(project, truth):
 def export(project, curve, out):
     records = store.read_records(project.generation)
     persons, mentions = persons_csv(records.persons), mentions_csv(records.mention_columns)
-    write_folder(out, {"persons.csv": persons, "mentions.csv": mentions})
+    write_folder(out, {"persons.csv": lambda: persons, "mentions.csv": lambda: mentions})
     with (out / "curve.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(curve[0]))
         writer.writeheader()

@@ -12,7 +12,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from disambig.exports.files import EXTRAS, files
+from disambig.exports import EXTRAS
+from disambig.exports.files import files
 from disambig.indexing import index_files
 from personindex_site.collector import without_cycle_collection
 

@@ -11,3 +11,10 @@ def without_cycle_collection() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def keep_until_exit(value: object) -> None:
+    """The system takes back a process's memory at once, where Python would free millions of objects one by one."""
+    cycle = [value]
+    cycle.append(cycle)  # only the collector frees a cycle, and it never looks at what is frozen
+    gc.freeze()

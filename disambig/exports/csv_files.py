@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import groupby, islice
+from typing import Any
 
 import numpy as np
 
-from disambig.exports.records import Coded, MentionRecord, PersonRecord, QuestionRecord, RedirectRecord, person_order
+from disambig.exports.records import Coded, MentionRecord, PersonRecord, QuestionRecord, RedirectRecord
 from disambig.table import Table
 
 BETWEEN_VALUES = "; "  # in a cell that lists several
 CHUNK_ROWS = 2000
 # Apostrophes before the sign count as part of it, so that escaping can be undone exactly.
 FORMULA = re.compile(r"(?!-\d+(?:[.,]\d+)?\Z)'*(?:[\t\r]|\s*[-=+@＝＋－＠])")
-QUOTED = re.compile(r'[,;\t"\r\n]')  # spreadsheet programs may also cut at a semicolon or a tab
-PLAIN = re.compile(r'\w[^,;\t"\r\n]*|')  # most text needs neither an apostrophe nor quotes
+MAY_BE_FORMULA = re.compile(r"\0['\s=+@＝＋－＠-]")  # in texts that each follow a NUL
+SEPARATING = ',;\t"\r\n'  # spreadsheet programs may also cut at a semicolon or a tab
+QUOTED = re.compile(f"[{SEPARATING}]")
 
 
 def escape(text: str) -> str:
@@ -37,8 +39,7 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[Hashable]]) -> Iter
 
 
 def persons_csv(persons: Iterable[PersonRecord]) -> Iterator[bytes]:
-    """The persons may come in any order: they are written by `person_order`."""
-    return write_csv(PersonRecord._fields, sorted(persons, key=person_order))
+    return write_csv(PersonRecord._fields, persons)
 
 
 def mentions_csv(columns: Sequence[Coded]) -> Iterator[bytes]:
@@ -50,8 +51,8 @@ def mentions_csv(columns: Sequence[Coded]) -> Iterator[bytes]:
         names, alike = zip(*together, strict=True)
         fields = map(_fields, names, (one.values for one in alike))
         end = "\r\n" if names[-1] == MentionRecord._fields[-1] else ","
-        texts = [text + end for text in map(",".join, zip(*fields, strict=True))]
-        parts.append((np.array(texts, object), alike[0].codes))
+        texts = np.fromiter(map(",".join, zip(*fields, strict=True)), object) + end
+        parts.append((texts, alike[0].codes))
     for start in range(0, len(columns[0].codes), CHUNK_ROWS):
         rows = np.column_stack([texts[codes[start : start + CHUNK_ROWS]] for texts, codes in parts])
         yield "".join(rows.ravel().tolist()).encode(errors="replace")
@@ -70,21 +71,32 @@ def table_csv(table: Table) -> Iterator[bytes]:
     return write_csv([column.header for column in table.columns], cells)
 
 
-def _fields(header: str, values: Sequence[Hashable]) -> Iterable[str]:
+def _fields(header: str, values: Sequence[Any]) -> Iterable[str]:
     """The values of a column as they are written."""
-    kinds = set(map(type, values))
-    if kinds == {int} or (kinds == {str} and all(map(PLAIN.fullmatch, map(str, values)))):
+    kinds, between = set(map(type, values)), " " if header == "candidates" else BETWEEN_VALUES
+    if kinds == {int}:
         return map(str, values)
-    return map(cache(partial(_field, " " if header == "candidates" else BETWEEN_VALUES)), values)
+    if kinds == {str}:
+        return _guarded(values)
+    if kinds == {tuple}:
+        return _guarded(list(map(between.join, values)))
+    return map(cache(lambda value: _field(between.join(value) if isinstance(value, tuple) else value)), values)
 
 
-def _field(between: str, value: object) -> str:
-    if isinstance(value, tuple):
-        value = between.join(value)
-    if not isinstance(value, str):
-        return "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
-    text = escape(value)
-    return '"' + text.replace('"', '""') + '"' if QUOTED.search(text) else text
+def _field(value: object) -> str:
+    if isinstance(value, str):
+        return _guarded([value])[0]
+    return "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+
+
+def _guarded(texts: Sequence[str]) -> Sequence[str]:
+    """With apostrophes and quotes. One look at them all tells that most columns need neither."""
+    together = "\0" + "\0".join(texts)
+    if MAY_BE_FORMULA.search(together):
+        texts = list(map(escape, texts))
+    if any(mark in together for mark in SEPARATING):
+        return ['"' + text.replace('"', '""') + '"' if QUOTED.search(text) else text for text in texts]
+    return texts
 
 
 def _lines(rows: Iterable[Iterable[str]]) -> str:

@@ -6,15 +6,16 @@ from functools import cache, partial
 from pathlib import Path
 
 from disambig.errors import InputError
-from disambig.exports import csv_files
+from disambig.exports import EXTRAS, csv_files
 from disambig.exports.annotated import annotate, file_names
 from disambig.exports.counts import counts_xlsx
 from disambig.exports.filling import Records
 from disambig.exports.xlsx import tables_xlsx
+from disambig.forking import meanwhile
 from disambig.table import Table
 
-EXTRAS = ("csv", "xlsx", "counts", "register")
 WORKBOOK = "tables-with-persons.xlsx"
+MENTIONS = "mentions.csv"  # the longest file, which shares little work with the others
 
 Writer = Callable[[], Iterable[bytes]]
 
@@ -31,7 +32,7 @@ def files(source: Records, extras: Collection[str] = ()) -> dict[str, Writer]:
 
     writers: dict[str, Writer] = {
         "persons.csv": lambda: csv_files.persons_csv(source.persons),
-        "mentions.csv": lambda: csv_files.mentions_csv(source.mention_columns),
+        MENTIONS: lambda: csv_files.mentions_csv(source.mention_columns),
         "questions.csv": lambda: csv_files.questions_csv(source.questions),
     }
     if "csv" in extras:
@@ -51,7 +52,7 @@ def files(source: Records, extras: Collection[str] = ()) -> dict[str, Writer]:
     return writers
 
 
-def write_folder(folder: Path, files: Mapping[str, Iterable[bytes]], keep: Iterable[Path] = ()) -> None:
+def write_folder(folder: Path, files: Mapping[str, Writer], keep: Iterable[Path] = ()) -> None:
     """Earlier files of these names are replaced only once all the new ones are complete, and never one in `keep`."""
     targets = [folder / name for name in files if (folder / name).exists()]
     for kept in keep:
@@ -62,10 +63,16 @@ def write_folder(folder: Path, files: Mapping[str, Iterable[bytes]], keep: Itera
             target.open("ab").close()  # fails now if Excel holds it open
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as draft:
-            for name, chunks in files.items():
-                with Path(draft, name).open("wb") as file:
-                    file.writelines(chunks)
+            with meanwhile(lambda: _write(Path(draft), files, files.keys() & {MENTIONS})) as wait:
+                _write(Path(draft), files, files.keys() - {MENTIONS})
+                wait()
             for name in files:
                 Path(draft, name).replace(folder / name)
     except OSError as error:
-        raise InputError(f"cannot write to {error.filename or folder}: {error.strerror}.") from None
+        raise InputError(f"cannot write to {error.filename or folder}: {error.strerror or error}.") from None
+
+
+def _write(folder: Path, files: Mapping[str, Writer], names: Iterable[str]) -> None:
+    for name in names:
+        with (folder / name).open("wb") as file:
+            file.writelines(files[name]())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from operator import attrgetter
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from disambig.engine.dates import row_years
-from disambig.engine.numbering import numbered, paired
+from disambig.engine.numbering import distinct, numbered, paired
 from disambig.engine.proposal import AMBIGUOUS
 from disambig.exports.records import (
     CANNOT_BE_KNOWN,
@@ -36,6 +36,7 @@ KINDS = {
 DOUBTFUL = "doubtful"  # the status of a linked mention that may be no person at all
 QUOTED_CHARACTERS = 1000
 _WRITTEN = ("text", "name.title", "name.first", "name.middle", "name.last", "name.suffix")
+_NAMES = ("display", "name.first", "name.middle", "name.last", "name.suffix")
 _UNCURATED = Curation()
 
 
@@ -53,19 +54,25 @@ class Records:
     @cached_property
     def persons(self) -> list[PersonRecord]:
         """By `person_order`."""
-        records = []
-        facts = zip(self.index.proposal.persons, self.index.spellings, *self._rows_and_years(), strict=True)
-        for at, (person, counts, rows, first, last) in enumerate(facts):
-            curation = self.index.curated.get(person.id, _UNCURATED)
-            if at not in self.index.unlisted and (curation.confirmed or not self.confirmed_only):
-                status = "confirmed" if curation.confirmed else "proposed"
-                spellings = tuple(sorted(sorted(counts), key=counts.__getitem__, reverse=True))
-                names = (person.id, person.display, *person.name[:4], status, self.index.sizes[at], spellings)
-                dates = (first or None, last or None, person.born, person.died)
-                records.append(
-                    PersonRecord(*names, person.other_names, person.identifiers, curation.note, rows, *dates)
-                )
-        return sorted(records, key=person_order)
+        index, persons = self.index, self.index.proposal.persons
+        curations = [index.curated.get(key, _UNCURATED) for key in self._ids]
+        rows, first_years, last_years = self._rows_and_years()
+        columns = (
+            self._ids,
+            *(map(attrgetter(field), persons) for field in _NAMES),
+            ["confirmed" if one.confirmed else "proposed" for one in curations],
+            index.sizes,
+            map(_by_frequency, index.spellings),
+            *(map(attrgetter(field), persons) for field in ("other_names", "identifiers")),
+            [one.note for one in curations],
+            rows,
+            *([year or None for year in years] for years in (first_years, last_years)),
+            *(map(attrgetter(field), persons) for field in ("born", "died")),
+        )
+        shown = (
+            at not in index.unlisted and (one.confirmed or not self.confirmed_only) for at, one in enumerate(curations)
+        )
+        return sorted(map(PersonRecord._make, compress(zip(*columns, strict=True), shown)), key=person_order)
 
     @cached_property
     def mentions(self) -> list[MentionRecord]:
@@ -154,15 +161,15 @@ class Records:
     def _candidates(self) -> Coded:
         proposal, unlisted = self.index.proposal, self.index.unlisted
         ambiguous, codes = np.flatnonzero(proposal.person == AMBIGUOUS), np.zeros(len(proposal.mentions), np.int32)
-        distinct, codes[ambiguous] = numbered((proposal.candidates.get(at, ()) for at in ambiguous.tolist()), first=())
-        ids = [self._ids_of(one.person for one in ranked if one.person not in unlisted) for ranked in distinct]
+        rankings, codes[ambiguous] = numbered((proposal.candidates.get(at, ()) for at in ambiguous.tolist()), first=())
+        ids = [self._ids_of(one.person for one in ranked if one.person not in unlisted) for ranked in rankings]
         return Coded(ids, codes)
 
     def _rows_and_years(self) -> tuple[list[int], list[int], list[int]]:
         """For each person its distinct rows, and the first and the last of their years or else 0."""
         proposal = self.index.proposal
         linked, count = proposal.person != AMBIGUOUS, len(proposal.persons)
-        person, row = np.divmod(np.unique(paired(proposal.person[linked], self._row[linked])), 1 << 32)
+        person, row = np.divmod(distinct(paired(proposal.person[linked], self._row[linked])), 1 << 32)
         year = np.fromiter(chain.from_iterable(map(row_years, self.tables)), int)[row]
         last = np.zeros(count, int)
         np.maximum.at(last, person, year)
@@ -191,6 +198,10 @@ class Records:
             place = (table.file, table.sheet, table.row_numbers[span.row], column.header, cell)
         kind = "does this column tell people apart?" if question.kind == "column" else KINDS[question.queue]
         return QuestionRecord(kind, text, self._ids_of(about), names, probability, reasons, *place)
+
+
+def _by_frequency(counts: dict[str, int]) -> tuple[str, ...]:
+    return tuple(sorted(sorted(counts), key=counts.__getitem__, reverse=True) if len(counts) > 1 else counts)
 
 
 def around(cell: str, at: int) -> str:

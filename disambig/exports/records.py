@@ -100,7 +100,7 @@ def row_references(table: Table) -> Sequence[str]:
     return next(cells, [""] * len(table.row_numbers))
 
 
-def person_order(person: PersonRecord) -> tuple[str, ...]:
+def person_order(person: PersonRecord) -> str:
     """By last, first and middle name, whatever the accents and case, then by id. No locale has a say."""
-    parts = (person.last or person.first or person.name, person.first, person.middle, person.suffix)
-    return (*(anyascii(part).lower() for part in parts), person.person_id)
+    name = f"{person.last or person.first or person.name}\0{person.first}\0{person.middle}\0{person.suffix}\0"
+    return anyascii(name).lower() + person.person_id

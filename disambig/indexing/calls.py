@@ -1,6 +1,5 @@
 """The Python calls."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from disambig.engine.constraints import Settings
 from disambig.errors import InputError
 from disambig.indexing.index import DEFAULT_SETTINGS, Index, build_index
 from disambig.indexing.people import read_people_file
-from disambig.sheets import Reading, ReadOptions, read_path
+from disambig.sheets import ReadOptions, read_files
 from disambig.sheets.read import AUTOMATIC
 from disambig.table import Column, Table
 
@@ -58,13 +57,6 @@ def index_files(
     readings = read_files([Path(file) for file in _several(files)], replace(options, known_headers=known))
     tables = [table for reading in readings for table in reading.tables]
     return build_index(tables, columns, read_people_file(people), settings, reference=reference)
-
-
-def read_files(paths: Sequence[Path], options: ReadOptions) -> list[Reading]:
-    """A file goes by its name, or by its whole path where two share a name."""
-    paths = list({path.resolve(): path for path in paths}.values())
-    names = Counter(path.name for path in paths)
-    return [read_path(path, options, path.name if names[path.name] == 1 else str(path)) for path in paths]
 
 
 def _several(values: Any) -> list[Any]:

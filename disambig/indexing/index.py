@@ -31,7 +31,7 @@ class Index(Records):
     def write(self, folder: str | Path, extras: Sequence[str] = (), keep: Iterable[Path] = ()) -> list[str]:
         """Write persons.csv, mentions.csv, questions.csv and some `EXTRAS`: all or none, over no file in `keep`."""
         writers = files(self, extras)
-        write_folder(Path(folder), {name: write() for name, write in writers.items()}, keep)
+        write_folder(Path(folder), writers, keep)
         return list(writers)
 
     def __repr__(self) -> str:

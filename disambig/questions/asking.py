@@ -136,9 +136,10 @@ class _Asker:
     def _sharing_an_identifier(self) -> Iterator[Duplicate]:
         bearers = defaultdict(list)
         for at, person in enumerate(self.index.proposal.persons):
+            key = identifiers.key if at < len(self.index.curated) else str.casefold  # the engine's are normalised
             for identifier in person.identifiers if at not in self.index.unlisted else ():
-                bearers[identifiers.key(identifier)].append((at, identifier))
-        for alike in bearers.values():
+                bearers[key(identifier)].append((at, identifier))
+        for alike in (alike for alike in bearers.values() if len(alike) > 1):
             for (one, identifier), (other, _) in pairwise(alike):
                 yield Duplicate(one, other, SAME_IDENTIFIER, (f"both have the identifier {identifier}",))
 

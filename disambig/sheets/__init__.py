@@ -2,7 +2,7 @@
 
 from disambig.sheets.archive import likely_encodings
 from disambig.sheets.limits import MAX_BYTES
-from disambig.sheets.read import read_file, read_path
+from disambig.sheets.read import read_file, read_files, read_path
 from disambig.sheets.reading import NO_HEADER, ONE_COLUMN, Layout, Reading, ReadOptions, column_letter
 from disambig.sheets.separators import SEPARATORS
 
@@ -17,5 +17,6 @@ __all__ = [
     "column_letter",
     "likely_encodings",
     "read_file",
+    "read_files",
     "read_path",
 ]

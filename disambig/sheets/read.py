@@ -1,6 +1,8 @@
 """A file's bytes to tables."""
 
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
 from itertools import chain, compress
 from pathlib import Path
 
@@ -33,6 +35,13 @@ def read_path(path: Path, options: ReadOptions = AUTOMATIC, name: str = "") -> R
     except (InputError, OSError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
     return read_file(data, (name or path.name).encode(errors="replace").decode(), options)
+
+
+def read_files(paths: Sequence[Path], options: ReadOptions) -> list[Reading]:
+    """A file goes by its name, or by its whole path where two share a name."""
+    paths = list({path.resolve(): path for path in paths}.values())
+    names = Counter(path.name for path in paths)
+    return [read_path(path, options, path.name if names[path.name] == 1 else str(path)) for path in paths]
 
 
 def _read(data: bytes, name: str, options: ReadOptions) -> Reading:

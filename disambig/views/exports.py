@@ -7,9 +7,9 @@ from django.views.decorators.http import require_safe
 
 from disambig import jobs, store
 from disambig import table as plain
-from disambig.exports import csv_files
+from disambig.exports import EXTRAS, csv_files
 from disambig.exports.annotated import file_names
-from disambig.exports.files import EXTRAS, WORKBOOK, files
+from disambig.exports.files import WORKBOOK, files
 from disambig.exports.xlsx import excel_warning
 from disambig.models import Generation, Member, Project, Table
 from disambig.views.access import Request, project_view

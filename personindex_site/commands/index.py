@@ -1,7 +1,6 @@
 """`personindex index`: the person index of some files, with no server and no database."""
 
 import argparse
-import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,13 +9,10 @@ from pathlib import Path
 
 from disambig.engine.constraints import Method, Namesakes, Settings
 from disambig.errors import InputError
-from disambig.exports.files import EXTRAS
-from disambig.indexing.calls import read_files
-from disambig.indexing.index import build_index
-from disambig.indexing.people import about_ids, read_people_file
-from disambig.indexing.summary import no_people, summary
-from disambig.sheets import SEPARATORS, ReadOptions
-from personindex_site.collector import without_cycle_collection
+from disambig.exports import EXTRAS
+from disambig.forking import meanwhile
+from disambig.sheets import SEPARATORS, Reading, ReadOptions, read_files
+from personindex_site.collector import keep_until_exit, without_cycle_collection
 
 SEPARATOR_BY_NAME = {name: separator for separator, name in SEPARATORS.items()} | {"\\t": "\t"}
 CLEAR_LINE = "\r" + " " * 60 + "\r"
@@ -74,20 +70,42 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"--out must be a folder, but {arguments.out} is a file.")
     with _progress_line() as progress, without_cycle_collection():
         progress("Reading")
-        readings = read_files(arguments.files, options)
-        tables = [table for reading in readings for table in reading.tables]
-        people = read_people_file(arguments.people, arguments.people_id)
-        index = build_index(tables, arguments.column, people, settings, progress, arguments.reference)
-        if not len(index.proposal.mentions):
-            raise InputError(no_people(index))
-        progress("Writing")
-        written = index.write(arguments.out, arguments.export, keep=filter(None, [*arguments.files, arguments.people]))
-        gc.freeze()  # or the collector's next look would go through them all
+        with meanwhile(lambda: read_files(arguments.files, options)) as read:
+            _load_engine()
+            readings = read()
+        lines = _index(readings, arguments, settings, progress)
+    for line in lines:
+        print(_printable(line))
+
+
+def _load_engine() -> None:
+    """Its libraries, word lists and weights take about as long to load as a large file takes to read."""
+    from disambig.indexing import index_texts
+
+    index_texts(["Ann Lee", "A. Lee"])
+
+
+def _index(
+    readings: list[Reading], arguments: argparse.Namespace, settings: Settings, progress: Callable[[str], None]
+) -> list[str]:
+    """Write the index, and give the lines that tell of it."""
+    from disambig.indexing.index import build_index
+    from disambig.indexing.people import about_ids, read_people_file
+    from disambig.indexing.summary import no_people, summary
+
+    tables = [table for reading in readings for table in reading.tables]
+    people = read_people_file(arguments.people, arguments.people_id)
+    index = build_index(tables, arguments.column, people, settings, progress, arguments.reference)
+    if not len(index.proposal.mentions):
+        raise InputError(no_people(index))
+    progress("Writing")
+    written = index.write(arguments.out, arguments.export, keep=filter(None, [*arguments.files, arguments.people]))
+    keep_until_exit(index)
+    lines = [*summary(readings, index, arguments.export), f"Wrote {', '.join(written)} to {arguments.out}"]
     if people:
         listed = f"{arguments.people.name}: {len(people):,} listed; {about_ids(people)}"
-        print(_printable(f"{listed}. If that is wrong, set --people-id."))
-    for line in (*summary(readings, index, arguments.export), f"Wrote {', '.join(written)} to {arguments.out}"):
-        print(_printable(line))
+        return [f"{listed}. If that is wrong, set --people-id.", *lines]
+    return lines
 
 
 def _settings(given: argparse.Namespace) -> Settings:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from disambig.exports.csv_files import escape, mentions_csv, persons_csv, redirects_csv, unescape, write_csv
-from disambig.exports.records import Coded, MentionRecord, PersonRecord, RedirectRecord
+from disambig.exports.records import Coded, MentionRecord, PersonRecord, RedirectRecord, person_order
 
 AWKWARD = st.text("'=-+@ \t\r\n\",;a1é")
 
@@ -52,7 +52,8 @@ def test_rows_are_streamed():
 
 
 def test_persons_are_ordered_by_name_whatever_the_accents():
-    written = rows(persons_csv([person("3", "Ann", "Zorn"), person("2", "Bo", "Öst"), person("1", "Al", "de Vries")]))
+    persons = [person("3", "Ann", "Zorn"), person("2", "Bo", "Öst"), person("1", "Al", "de Vries")]
+    written = rows(persons_csv(sorted(persons, key=person_order)))
     assert ",".join(written[0]).startswith("person_id,name,first,middle,last,suffix,status,mentions,spellings")
     assert [row[0] for row in written[1:]] == ["1", "2", "3"]
     assert written[2][7:9] == ["2", "Öst, Bo; Öst"]

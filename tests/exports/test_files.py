@@ -11,5 +11,5 @@ def test_a_failure_leaves_the_earlier_files_as_they_were(tmp_path):
 
     (tmp_path / "a.csv").write_bytes(b"old")
     with pytest.raises(InputError, match="No space"):
-        write_folder(tmp_path, {"a.csv": [b"new"], "b.csv": failing()})
+        write_folder(tmp_path, {"a.csv": lambda: [b"new"], "mentions.csv": failing})
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.csv": b"old"}
