@@ -43,7 +43,7 @@ def date_columns(table: Table) -> list[Column]:
 
 def row_years(table: Table) -> list[int]:
     """Each row's year, from the first of its date columns that gives one, or 0."""
-    found = [0] * len(table.row_numbers)
-    for column in date_columns(table):
-        found = [known or other for known, other in zip(found, years(column.cells), strict=True)]
-    return found
+    first, *others = [years(column.cells) for column in date_columns(table)] or [[0] * len(table.row_numbers)]
+    for other in others:
+        first = [known or year for known, year in zip(first, other, strict=True)]
+    return first

@@ -14,6 +14,7 @@ A category that shares nothing with a row never resonates, so an inverted index 
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -32,14 +33,14 @@ class Categories:
         self.beta = beta
         self.prototypes: list[set[int]] = []
         self._sizes = array("i")
-        self._holders: defaultdict[int, array[int]] = defaultdict(_no_holders)
+        self._holders: defaultdict[int, array[int]] = defaultdict(partial(array, "i"))
 
     def resonating(self, features: Sequence[int]) -> int:
         """The search of choice, test and reset ends at the best choice among those that pass the test."""
-        overlap = np.bincount(np.frombuffer(b"".join([self._holders[f] for f in features]), dtype=np.intc))
+        overlap = np.bincount(np.frombuffer(b"".join(map(self._holders.__getitem__, features)), dtype=np.intc))
         passing = (overlap >= max(1, self.vigilance * len(features) - 1e-9)).nonzero()[0]
-        if not len(passing):
-            return NO_CATEGORY
+        if len(passing) < 2:
+            return passing.item() if len(passing) else NO_CATEGORY
         sizes = np.frombuffer(self._sizes, dtype=np.intc)[passing]
         return int(passing[(overlap[passing] / (self.beta + sizes)).argmax()])
 
@@ -61,10 +62,6 @@ class Categories:
         for feature in features:
             self._holders[feature].append(category)
         return category
-
-
-def _no_holders() -> "array[int]":
-    return array("i")
 
 
 def feature_lists(rows: sparse.sparray) -> Iterator[list[int]]:

@@ -12,14 +12,14 @@ from disambig.engine.lexicon import fold
 from disambig.engine.linking import display
 from disambig.engine.names import Floats, Name
 from disambig.engine.namesakes.context import Context, Family
-from disambig.engine.namesakes.draft import FREE, Candidates, Draft
+from disambig.engine.namesakes.draft import FREE, Draft
 from disambig.engine.namesakes.matrices import (
     Index,
     Mask,
     Matrix,
     best_of,
     by_row,
-    members,
+    grouped,
     own_columns,
     row_of,
     summed,
@@ -42,24 +42,26 @@ def form_blocks(draft: Draft) -> Index:
     A block is one person by name, but for two kinds of ambiguous name. One that several known persons bear forms a
     block with them. One that swamps its candidates becomes a person, and leads a block with them.
     """
-    mentions, which, offered = draft.unsettled()
-    sizes, is_pinned = draft.sizes().tolist(), set(draft.pinned.tolist())
+    mentions, which, lengths, entries = draft.unsettled()
+    is_fixed = np.isin(np.arange(len(draft.persons)), draft.pinned) | (np.arange(len(draft.persons)) < len(draft.known))
+    is_free = ~draft.unknowable[mentions]
+    counts, starts = np.bincount(which[is_free], minlength=len(lengths)), np.cumsum(lengths) - lengths
+    # A bibliography's 900 `J Smith` are not just its three `John Smith` and `Jane Smith`.
+    attested = totals(entries.owner, draft.sizes()[entries.person], len(lengths))
+    swamps = (counts >= 10) & (counts > by_hand.SWAMPING * attested) & (lengths > 0)
+    is_free &= (swamps | (totals(entries.owner, is_fixed[entries.person], len(lengths)) > 1))[which]
     leaders: dict[int, int] = {}
     block = np.full(len(draft.person), AMBIGUOUS)
-    for own, candidates in sorted(zip(members(which, 0), offered, strict=False), key=lambda pair: -len(pair[0])):
-        name = draft.mentions.spellings[draft.mentions.spelling[mentions[own[0]]]].name
-        if not (candidates and name.first and name.last):
+    for at, own in sorted(grouped(mentions[is_free], which[is_free]).items(), key=lambda pair: -len(pair[1])):
+        name = draft.mentions.spellings[draft.mentions.spelling[own[0]]].name
+        if not (name.first and name.last):
             continue
-        bearers = [one.person for one in candidates if one.person in is_pinned or draft.is_known(one.person)]
-        bearers = [person for person in bearers if _key(draft.persons[person].name) == _key(name)]
-        own = mentions[own][~draft.unknowable[mentions[own]]]
-        if len(bearers) > 1 or (bearers and _swamps(len(own), candidates, sizes)):
+        candidates = entries.person[starts[at] : starts[at] + lengths[at]].tolist()
+        bearers = [one for one in candidates if is_fixed[one] and _key(draft.persons[one].name) == _key(name)]
+        if len(bearers) > 1 or (bearers and swamps[at]):
             leader = leaders.get(min(bearers), min(bearers))
-        elif _swamps(len(own), candidates, sizes):
-            leader, bearers = (
-                _adopt(draft, own, name),
-                [one.person for one in candidates if not draft.is_known(one.person)],
-            )
+        elif swamps[at]:
+            leader, bearers = _adopt(draft, own, name), [one for one in candidates if not draft.is_known(one)]
         else:
             continue
         block[own] = leader
@@ -77,11 +79,6 @@ def _adopt(draft: Draft, mentions: Index, name: Name) -> int:
 
 def _key(name: Name) -> tuple[str, str]:
     return fold(name.first), fold(name.last)
-
-
-def _swamps(count: int, candidates: Candidates, sizes: list[int]) -> bool:
-    """A bibliography's 900 `J Smith` are not just its three `John Smith` and `Jane Smith`."""
-    return count >= 10 and count > by_hand.SWAMPING * sum([sizes[one.person] for one in candidates])
 
 
 @dataclass(frozen=True)
@@ -117,10 +114,8 @@ class Blocks:
         is_kept = stands_for[block] > 0
         block, pinned, mentions = block[is_kept], pinned[is_kept], mentions[is_kept[observation]]
         observation = (np.cumsum(is_kept) - 1)[observation[is_kept[observation]]]
-        seen, keys = own_columns(_without_own_name(seen[is_kept], block, draft, context), block)
-        return cls(
-            context, share, sizes, stands_for, is_shared, block, pinned, seen, keys & 0xFFFFFFFF, mentions, observation
-        )
+        seen, _, feature = own_columns(_without_own_name(seen[is_kept], block, draft, context), block)
+        return cls(context, share, sizes, stands_for, is_shared, block, pinned, seen, feature, mentions, observation)
 
     @cached_property
     def weights(self) -> Floats:

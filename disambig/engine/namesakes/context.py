@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from math import log
 
@@ -19,6 +19,7 @@ from scipy import sparse
 from disambig.engine.dates import year
 from disambig.engine.lexicon.headers import means
 from disambig.engine.names import Floats, Mentions
+from disambig.engine.namesakes.art1 import feature_lists
 from disambig.engine.namesakes.matrices import Index, Matrix, incidence, places_in_runs, row_of
 from disambig.engine.numbering import numbered
 from disambig.engine.weights import by_hand
@@ -94,7 +95,10 @@ class TextKind:
 
     @cached_property
     def _read(self) -> tuple[Matrix, list[str]]:
-        distinct, text = numbered(self.texts)
+        distinct, text = numbered(self.texts, first="")
+        if self.tokens is whole:
+            is_filled = text != 0
+            return incidence(np.flatnonzero(is_filled), text[is_filled], (len(text), len(distinct))), distinct
         lists = list(map(self.tokens, distinct))
         tokens, feature = numbered(chain.from_iterable(lists))
         rows = np.repeat(np.arange(len(lists)), list(map(len, lists)))
@@ -130,7 +134,7 @@ class PeopleKind:
         return cls(seen, name_of)
 
     def sets(self, windows: Index) -> list[set[object]]:
-        return list(map(set, self.seen[windows].tolil().rows))
+        return list(map(set, feature_lists(self.seen[windows])))
 
     def describe(self, feature: int) -> str:
         return f"with {self.name_of(feature)}"
@@ -287,12 +291,14 @@ class Context:
     def has_prose(self) -> bool:
         return any(isinstance(kind, TextKind) and not kind.header for kind in self.kinds)
 
-    def describe(self, feature: int) -> str:
-        """In plain words; empty for what a reader would not accept as a reason."""
-        kind, count = int(self.kind[feature]), self.frequency[feature]
-        is_filler = self.family[feature] == Family.WORDS and count > max(
-            20, by_hand.COMMON_FEATURE * self.seen.shape[0]
-        )
+    @cached_property
+    def describe(self) -> Callable[[int], str]:
+        """A feature in plain words; empty for what a reader would not accept as a reason."""
+        return cache(self._described)
+
+    def _described(self, feature: int) -> str:
+        kind, most = self.kind.item(feature), max(20, by_hand.COMMON_FEATURE * self.seen.shape[0])
+        is_filler = self.kinds[kind].family == Family.WORDS and self.frequency[feature] > most
         return "" if is_filler else self.kinds[kind].describe(feature - self._starts[kind])
 
     def words_of(self, texts: Sequence[str]) -> Matrix:

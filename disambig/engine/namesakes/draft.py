@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,18 +12,14 @@ from numpy.typing import ArrayLike
 from disambig.engine.constraints import Constraints
 from disambig.engine.lexicon import fold
 from disambig.engine.linking import display
-from disambig.engine.namesakes.matrices import Index, members
-from disambig.engine.numbering import first_of
-from disambig.engine.proposal import AMBIGUOUS, Candidate, ColumnQuestion, Duplicate, Person, Proposal, Split
+from disambig.engine.namesakes.candidates import Candidates, Heirs, Unsettled
+from disambig.engine.namesakes.matrices import Index, grouped
+from disambig.engine.proposal import AMBIGUOUS, ColumnQuestion, Duplicate, Person, Proposal, Split
 from disambig.engine.spans import NOWHERE, matching, owners
-from disambig.engine.weights import by_hand
 
 FREE = -1  # a mention that neither a decision nor an identifier ties to a person
 SAME_NAME = "same name"  # the first reason of a pair that this stage has told apart
-Candidates = tuple[Candidate, ...]
 Wording = Callable[[], Sequence[str]]
-Heirs = Mapping[int, Mapping[int, float]]
-"""For a person who turned out to be several, or another: those persons, each with its share."""
 
 
 class Reasons(Sequence[str]):
@@ -51,24 +48,16 @@ class Reasons(Sequence[str]):
         return (batches[batch][place] for batch, place in zip(self._batch.tolist(), self._place.tolist(), strict=True))
 
 
-class Unsettled(NamedTuple):
-    """Ambiguous mentions. Those of one spelling mostly share one tuple of candidates, which is then read once."""
-
-    mentions: Index
-    which: Index  # for each mention: its position in `candidates`
-    candidates: list[Candidates]
-
-
 class Draft:
     def __init__(self, proposal: Proposal, constraints: Constraints) -> None:
-        self._by_name = proposal
+        self.by_name = proposal
         self.mentions = proposal.mentions
         self.persons = list(proposal.persons)
         self.known = constraints.persons  # they are the first persons
         self.person = proposal.person.copy()
         self.confidence = proposal.confidence.copy()
         self.reasons = Reasons(proposal.reasons)
-        self.candidates = dict(proposal.candidates)  # only those of mentions that are still ambiguous count
+        self.candidates = Candidates(proposal.candidates, len(self.mentions))
         self.duplicates = list(proposal.duplicates)
         self.splits = list(proposal.splits)
         self.columns: list[ColumnQuestion] = []
@@ -90,19 +79,17 @@ class Draft:
     def sizes(self) -> Index:
         return np.bincount(self.person + 1, minlength=len(self.persons) + 1)[1:]
 
-    def mentions_by_person(self) -> list[Index]:
-        return members(self.person + 1, len(self.persons) + 1)[1:]
+    def mentions_of(self, persons: ArrayLike) -> dict[int, Index]:
+        """Of those of these persons who have any."""
+        mentions = np.flatnonzero(np.isin(self.person, persons))
+        return grouped(mentions, self.person[mentions])
 
     def in_column(self, table: int, column: int) -> Index:
         start, stop = np.searchsorted(self.mentions.table, [table, table + 1])
         return np.asarray(start + np.flatnonzero(self.mentions.column[start:stop] == column))
 
     def unsettled(self) -> Unsettled:
-        mentions = np.flatnonzero(self.person == AMBIGUOUS)
-        offered = [self.candidates.get(at, ()) for at in mentions.tolist()]
-        numbers: dict[int, int] = {}
-        which = np.array([numbers.setdefault(id(one), len(numbers)) for one in offered], dtype=np.intp)
-        return Unsettled(mentions, which, [offered[at] for at in first_of(which, len(numbers)).tolist()])
+        return self.candidates.of(np.flatnonzero(self.person == AMBIGUOUS))
 
     def link(self, mentions: Index, person: ArrayLike, probability: ArrayLike, wording: Wording) -> None:
         self.person[mentions], self.confidence[mentions] = person, self.certainty[mentions] * probability
@@ -111,9 +98,11 @@ class Draft:
     def doubt(self, mentions: Index, most: ArrayLike) -> None:
         self.confidence[mentions] = np.minimum(self.confidence[mentions], most)
 
-    def reopen(self, mentions: Index, candidates: Candidates) -> None:
-        self.link(mentions, AMBIGUOUS, 0, lambda: [""] * len(mentions))
-        self.candidates.update(dict.fromkeys(mentions.tolist(), candidates))
+    def reopen(self, mentions: Index, namesakes: Mapping[int, float]) -> None:
+        """Make them ambiguous between these persons, each given with its size."""
+        if len(mentions):
+            self.link(mentions, AMBIGUOUS, 0, lambda: [""] * len(mentions))
+            self.candidates.give_namesakes(mentions, namesakes)
 
     def add(self, person: Person) -> int:
         self.persons.append(person)
@@ -124,7 +113,7 @@ class Draft:
         old = self.persons[person]
         return self.add(self.as_attested(Person(old.name, old.display), mentions))
 
-    def divide(self, person: int, parts: Sequence[Index], rest: Index, why: str, still_one: float) -> dict[int, float]:
+    def divide(self, person: int, parts: Sequence[Index], rest: Index, why: str, still_one: float) -> dict[int, int]:
         """Make a person of each part, and give the heirs. The `rest` of its mentions may be anyone's.
 
         The person keeps the parts that hold a pinned mention, or else the first.
@@ -139,8 +128,8 @@ class Draft:
             sizes[namesake], before = len(part), namesake
         if len(sizes) > 1:
             self.persons[person] = self.as_attested(self.persons[person], parts[stays.index(True)])
-            self.reopen(rest[self.pinned[rest] == FREE], namesakes_as_candidates(sizes))
-        return shares_of(sizes)
+            self.reopen(rest[self.pinned[rest] == FREE], sizes)
+        return sizes
 
     def as_attested(self, person: Person, mentions: Index) -> Person:
         """Without a given name, middle name or suffix that only a namesake's mentions have."""
@@ -157,11 +146,7 @@ class Draft:
         return person if name == person.name else person._replace(name=name, display=display(name))
 
     def hand_on(self, heirs: Heirs) -> None:
-        """Share out the probability of each candidate who has heirs."""
-        if heirs:
-            mentions, which, offered = self.unsettled()
-            offered = [_handed_on(candidates, heirs) for candidates in offered]
-            self.candidates.update(zip(mentions.tolist(), map(offered.__getitem__, which.tolist()), strict=True))
+        self.candidates.hand_on(heirs, len(self.persons))
 
     def finished(self) -> Proposal:
         """Persons whose mentions all went to others are dropped."""
@@ -170,25 +155,21 @@ class Draft:
         position = np.append(np.where(kept, np.cumsum(kept) - 1, AMBIGUOUS), AMBIGUOUS).astype(np.int32)
         new = position.tolist()
 
-        mentions, which, offered = self.unsettled()
-        offered = [
-            tuple([Candidate(new[old], p, why) for old, p, why in one[: by_hand.MOST_CANDIDATES] if new[old] >= 0])
-            for one in offered
-        ]
-        best = np.array([one[0].probability if one else 0 for one in offered])
-        self.confidence[mentions] = self.certainty[mentions] * best[which]
-        pairs = {frozenset(pair[:2]): pair for pair in self.duplicates if pair.person != pair.other}  # the later wins
+        mentions = np.flatnonzero(self.person == AMBIGUOUS)
+        candidates, best = self.candidates.finished(mentions, position)
+        self.confidence[mentions] = self.certainty[mentions] * best
+        pairs = {frozenset(pair[:2]): pair for pair in self.duplicates}  # the later wins
         return replace(
-            self._by_name,
+            self.by_name,
             persons=[self.persons[at] for at in np.flatnonzero(kept).tolist()],
             person=position[self.person],
             confidence=self.confidence,
             reasons=self.reasons,
-            candidates=dict(zip(mentions.tolist(), map(offered.__getitem__, which.tolist()), strict=True)),
+            candidates=candidates,
             duplicates=[
-                pair._replace(person=new[pair.person], other=new[pair.other])
-                for pair in pairs.values()
-                if AMBIGUOUS not in (new[pair.person], new[pair.other])
+                Duplicate(new[person], new[other], probability, reasons, ask)
+                for person, other, probability, reasons, ask in pairs.values()
+                if person != other and AMBIGUOUS not in (new[person], new[other])
             ],
             splits=[split._replace(person=new[split.person]) for split in self._likeliest_splits()],
             columns=[
@@ -198,31 +179,12 @@ class Draft:
 
     def _likeliest_splits(self) -> list[Split]:
         """One for each person, without the mentions that have gone to others."""
-        splits, owner = {}, self.person.tolist()
+        splits = {}
         for person, groups, probability in sorted(self.splits, key=lambda split: split.probability):
-            left = (group._replace(mentions=[at for at in group.mentions if owner[at] == person]) for group in groups)
+            left = (group._replace(mentions=self._still_with(person, group.mentions)) for group in groups)
             if len(groups := tuple(group for group in left if group.mentions)) > 1:
                 splits[person] = Split(person, groups, 0.0 if self.is_whole(person) else probability)
         return [splits[person] for person in sorted(splits)]
 
-
-def _handed_on(candidates: Candidates, heirs: Heirs) -> Candidates:
-    if not any(candidate.person in heirs for candidate in candidates):
-        return candidates
-    shared: dict[int, Candidate] = {}
-    for person, probability, reasons in candidates:
-        for heir, share in heirs.get(person, {person: 1.0}).items():
-            before = shared[heir].probability if heir in shared else 0
-            shared[heir] = Candidate(heir, before + probability * share, reasons)
-    return tuple(sorted(shared.values(), key=lambda candidate: -candidate.probability))
-
-
-def shares_of(sizes: Mapping[int, float]) -> dict[int, float]:
-    whole = sum(sizes.values())
-    return {person: size / whole for person, size in sizes.items()}
-
-
-def namesakes_as_candidates(sizes: Mapping[int, float], listed: float = by_hand.ONE_OF_THE_NAMESAKES) -> Candidates:
-    """Persons of one name, who share by their sizes the probability that it is any of them."""
-    ranked = sorted(shares_of(sizes).items(), key=lambda pair: -pair[1])
-    return tuple(Candidate(person, share * listed, ("one of several with this name",)) for person, share in ranked)
+    def _still_with(self, person: int, mentions: Sequence[int]) -> list[int]:
+        return list(compress(mentions, self.person[mentions] == person))

@@ -20,9 +20,9 @@ from disambig.engine.lexicon.headers import means, terms
 from disambig.engine.linking import display
 from disambig.engine.names import Name
 from disambig.engine.namesakes.context import sample_of
-from disambig.engine.namesakes.draft import FREE, SAME_NAME, Draft, namesakes_as_candidates, shares_of
-from disambig.engine.namesakes.matrices import Index, distinct_counts, members
-from disambig.engine.numbering import first_of, numbered, paired
+from disambig.engine.namesakes.draft import FREE, SAME_NAME, Draft
+from disambig.engine.namesakes.matrices import Index, distinct_counts, grouped
+from disambig.engine.numbering import distinct, first_of, numbered, paired
 from disambig.engine.proposal import AMBIGUOUS, ColumnQuestion, ContextGroup, Duplicate, Person, Split
 from disambig.engine.weights import by_hand
 from disambig.table import Column, Role, Table
@@ -82,18 +82,18 @@ def _of_column(draft: Draft, mentions: Index, column: Column) -> Identified:
     scheme = next((term.key for term in terms(column.header) if term.key in identifiers.SCHEMES), None)
     is_local = not scheme and not any(map(identifiers.recognise, sample_of(column.cells)))
 
-    def normalised(text: str) -> str:
-        """Most values are plain codes, which need no pattern."""
-        is_plain = is_local and text.isalnum() and not text.isalpha() and text.strip("0")
-        return f"{identifiers.LOCAL}:{text}" if is_plain else identifiers.normalise(text, scheme)
-
-    found: dict[int, str] = {}
-    for row, group in groupby(
-        zip(draft.mentions.row[mentions].tolist(), mentions.tolist(), strict=True), lambda p: p[0]
-    ):
-        found.update(_aligned(draft, [at for _, at in group], column.cells[row].strip()))
-    found = {at: value for at, text in found.items() if (value := normalised(text))}
-    return Identified(column.header, np.fromiter(found, np.intp), list(found.values()))
+    rows = draft.mentions.row[mentions]
+    cells = [column.cells[row].strip() for row in rows.tolist()]
+    # Most values are plain codes beside one person, which need no pattern.
+    is_plain = np.array([cell.isalnum() and not cell.isalpha() and bool(cell.strip("0")) for cell in cells], bool)
+    is_plain &= is_local & (np.bincount(rows)[rows] == 1)
+    found = {at: f"{identifiers.LOCAL}:{cells[at]}" for at in np.flatnonzero(is_plain).tolist()}
+    place = dict(zip(mentions[~is_plain].tolist(), np.flatnonzero(~is_plain).tolist(), strict=True))
+    for row, own in groupby(place, draft.mentions.row.item):
+        for at, text in _aligned(draft, list(own), column.cells[row].strip()):
+            found[place[at]] = identifiers.normalise(text, scheme)
+    kept = sorted(filter(found.__getitem__, found))
+    return Identified(column.header, mentions[kept], list(map(found.__getitem__, kept)))
 
 
 def _aligned(draft: Draft, mentions: list[int], cell: str) -> Iterable[tuple[int, str]]:
@@ -124,7 +124,7 @@ def _without_placeholders(draft: Draft, source: Identified) -> Identified:
     """A value that many different names have is a shared mailbox, or stands for "unknown"."""
     _, value = numbered(source.values)
     is_void = np.zeros(value.max() + 1, dtype=bool)
-    pairs = np.unique(paired(value, draft.person[source.mentions] + 1))
+    pairs = distinct(paired(value, draft.person[source.mentions] + 1))
     for crowded in np.flatnonzero(np.bincount(pairs >> 32) > by_hand.NAMES_A_VALUE).tolist():
         start, stop = np.searchsorted(pairs, [crowded << 32 | 1, crowded + 1 << 32])
         names = [draft.persons[at - 1].name for at in (pairs[start:stop] & 0xFFFFFFFF).tolist()]
@@ -174,13 +174,12 @@ class _Decision:
         self.taken |= {person: value for value, person in self.listed.items()}
 
     def carry_out(self) -> None:
-        draft, mentions, by_value = self.draft, self.source.mentions, members(self.value, 0)
-        plain = self._plain()
+        draft, mentions, plain = self.draft, self.source.mentions, self._plain()
+        by_value = grouped(np.flatnonzero(~plain), self.value[~plain])
         self.taken |= dict(zip(self.before[plain].tolist(), self.value[plain].tolist(), strict=True))
         pinned = draft.pinned[mentions]
         # Answered values choose first, then the frequent ones, so that these keep the person's place.
-        values = np.unique(self.value[~plain]).tolist()
-        for value in sorted(values, key=lambda value: (pinned[by_value[value]].max() == FREE, -len(by_value[value]))):
+        for value in sorted(by_value, key=lambda value: (pinned[by_value[value]].max() == FREE, -len(by_value[value]))):
             self._place(value, by_value[value])
         self._explain()
         self._follow()
@@ -249,7 +248,7 @@ class _Decision:
         """A value that only short forms have is a person, who may yet be one of their candidates."""
         name = self.draft.mentions.spellings[self.draft.mentions.spelling[mentions[0]]].name
         person = self.draft.add(Person(name, display(name)))
-        candidates = self.draft.candidates.get(int(mentions[0]), ())[:3]
+        candidates = self.draft.by_name.candidates.get(int(mentions[0]), ())[:3]
         self.draft.duplicates += [Duplicate(other, person, chance, why) for other, chance, why in candidates]
         self.taken[person] = value
         return person
@@ -284,18 +283,18 @@ class _Decision:
         sizes: dict[int, Counter[int]] = defaultdict(Counter)
         for old, new in zip(self.before[moved].tolist(), after[moved].tolist(), strict=True):
             sizes[old][new] += 1
-        left = np.setdiff1d(
-            np.flatnonzero(np.isin(draft.person, list(sizes)) & (draft.pinned == FREE)), self.source.mentions
-        )
-        for old, own in enumerate(members(draft.person[left], 0)):
-            if len(own) and len(sizes[old]) == 1:
-                draft.person[left[own]] = next(iter(sizes[old]))
-            elif len(own):
-                draft.reopen(left[own], namesakes_as_candidates(sizes[old]))
-        own_mentions = draft.mentions_by_person() if sizes else []
+        is_left = np.isin(draft.person, list(sizes)) & (draft.pinned == FREE)
+        is_left[self.source.mentions] = False
+        left = np.flatnonzero(is_left)
+        for old, own in grouped(left, draft.person[left]).items():
+            if len(sizes[old]) == 1:
+                draft.person[own] = next(iter(sizes[old]))
+            else:
+                draft.reopen(own, sizes[old])
+        own_mentions = draft.mentions_of(list(sizes))
         for old in (old for old, news in sizes.items() if old in news and len(news) > 1):
             draft.persons[old] = draft.as_attested(draft.persons[old], own_mentions[old])
-        draft.hand_on({old: shares_of(news) for old, news in sizes.items()})
+        draft.hand_on(sizes)
 
     def _weighed(self, pair: Duplicate) -> Duplicate:
         one, other = self.taken.get(pair.person), self.taken.get(pair.other)
@@ -365,9 +364,8 @@ def _doubt_by_address(draft: Draft, column: Column, repeated: Index, is_list: bo
     person = draft.person[mentions]
     if not is_list and _constancy(person, value) < by_hand.CONSTANT_ADDRESS:
         return
-    by_person = members(person, 0)
-    for at in np.flatnonzero(distinct_counts(person, value) > 1).tolist():
-        own = by_person[at]
+    places = np.flatnonzero(distinct_counts(person, value)[person] > 1)
+    for at, own in grouped(places, person[places]).items():
         parts = [mentions[own[value[own] == one]] for one, _ in Counter(value[own].tolist()).most_common(8)]
         marks = (f"{column.header}: {column.cells[draft.mentions.row[part[0]]]}" for part in parts)
         groups = tuple(ContextGroup(part.tolist(), (mark,)) for part, mark in zip(parts, marks, strict=True))

@@ -12,9 +12,9 @@ import numpy as np
 from disambig.engine.dates import life_years, row_years, years
 from disambig.engine.lexicon.headers import bearer, means, terms
 from disambig.engine.namesakes.draft import FREE, Draft
-from disambig.engine.namesakes.matrices import Index, Mask, distinct_counts
+from disambig.engine.namesakes.matrices import Index, Mask, commonest, distinct_counts
 from disambig.engine.namesakes.prior import name_shares
-from disambig.engine.numbering import paired
+from disambig.engine.numbering import distinct, numbered
 from disambig.engine.proposal import AMBIGUOUS, ContextGroup, Split
 from disambig.engine.weights import by_hand
 from disambig.table import Column, Role, Table
@@ -27,8 +27,8 @@ class Lifetimes:
 
     def __init__(self, draft: Draft, tables: Sequence[Table]) -> None:
         self.draft, mentions = draft, draft.mentions
-        written = np.array([life_years(one.life_dates) if one.life_dates else (0, 0) for one in mentions.spellings])
-        self.born, self.died = written[mentions.spelling].T.copy()
+        texts, text = numbered(one.life_dates for one in mentions.spellings)
+        self.born, self.died = np.array(list(map(life_years, texts))).T.take(text[mentions.spelling], axis=1)
         self.active = np.zeros(len(mentions), dtype=np.int64)
         self._in_birth_column = np.zeros(len(mentions), dtype=bool)
         for t, table in enumerate(tables):
@@ -36,7 +36,7 @@ class Lifetimes:
                 self._read(t, table)
 
     def _read(self, t: int, table: Table) -> None:
-        draft, dated = self.draft, np.array(row_years(table))
+        draft, dated = self.draft, np.array(row_years(table), dtype=np.int16)
         people = {c: at for c in range(len(table.columns)) if len(at := draft.in_column(t, c))}
         for column in table.columns:
             if people and column.role == Role.DATE and means(column.header, "birth", "death"):
@@ -61,7 +61,7 @@ class Lifetimes:
         share = name_shares([person.name for person in draft.persons], draft.mentions, draft.person)
         person = draft.person[mentions]
         is_rare = np.append(share < by_hand.RARE_NAME_SHARE, False)[person]
-        person, own = np.divmod(np.unique(person[is_rare].astype(np.int64) * NEVER + year[is_rare]), NEVER)
+        person, own = np.divmod(distinct(person[is_rare].astype(np.int64) * NEVER + year[is_rare]), NEVER)
         anyone = np.random.default_rng(0).choice(year, len(own))
         seen, by_chance = (
             np.count_nonzero(_spans(person, one, len(share)) >= by_hand.ACTIVE_YEARS) for one in (own, anyone)
@@ -109,7 +109,7 @@ class Lifetimes:
     def divide_by_birth(self) -> None:
         draft, at = self.draft, np.flatnonzero(self._in_birth_column & (self.draft.person != AMBIGUOUS))
         several = np.flatnonzero(distinct_counts(draft.person[at], self.born[at]) > 1)
-        own, heirs = draft.mentions_by_person() if len(several) else [], {}
+        own, heirs = draft.mentions_of(several), {}
         for person in several.tolist():
             born = self._births(own[person])
             parts = [own[person][born == year] for year in np.unique(born[born > 0])]
@@ -134,7 +134,7 @@ class Lifetimes:
         at = np.flatnonzero((draft.person != AMBIGUOUS) & (self.active > 0))
         person, year = draft.person[at], self.active[at]
         several = np.unique(person[(year < earliest[person]) | (year > latest[person])])
-        own, heirs = draft.mentions_by_person() if len(several) else [], {}
+        own, heirs = draft.mentions_of(several), {}
         has_life = np.any(self._lives(), axis=0)
         for one in several.tolist():
             life = (earliest[one], latest[one]) if has_life[one] else None
@@ -162,14 +162,13 @@ class Lifetimes:
         """A name that falls silent for a generation is asked about, and is never split for that alone."""
         draft = self.draft
         at = np.flatnonzero((draft.person != AMBIGUOUS) & (self.active > 0) & (self.born + self.died == 0))
-        if not len(at) or np.ptp(self.active[at]) < by_hand.GENERATION_YEARS:
-            return
+        first, last = _extremes(draft.person[at], self.active[at], len(draft.persons))
+        at = at[(last - first >= by_hand.CAREER_YEARS)[draft.person[at]]]
         at = at[np.lexsort((self.active[at], draft.person[at]))]
         person = draft.person[at]
         for cut in np.flatnonzero((np.diff(self.active[at]) >= by_hand.GENERATION_YEARS) & (np.diff(person) == 0)) + 1:
             start, stop = np.searchsorted(person, [person[cut], person[cut] + 1])
-            is_long = self.active[at[stop - 1]] - self.active[at[start]] >= by_hand.CAREER_YEARS
-            if is_long and (draft.pinned[at[start:stop]] == FREE).any():
+            if (draft.pinned[at[start:stop]] == FREE).any():
                 parts = sorted((at[start:cut], at[cut:stop]), key=len, reverse=True)
                 self._ask(int(person[cut]), parts, by_hand.GRANDCHILD)
 
@@ -214,11 +213,8 @@ def _spans(person: Index, year: Index, count: int) -> Index:
 
 
 def _commonest(person: Index, year: Index, count: int) -> Index:
-    at = (person != AMBIGUOUS) & (year > 0)
-    pairs, times = np.unique(paired(person[at], year[at]), return_counts=True)
-    pairs, commonest = pairs[np.argsort(times, kind="stable")], np.zeros(count, dtype=np.int64)
-    commonest[pairs >> 32] = pairs & 0xFFFFFFFF
-    return commonest
+    at = np.flatnonzero((person != AMBIGUOUS) & (year > 0))
+    return commonest(person[at], year[at], count)[0].clip(0)
 
 
 def _cut(ordered: Index, year: Index) -> list[Index]:

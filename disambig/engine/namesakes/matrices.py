@@ -9,7 +9,7 @@ from scipy import sparse
 
 from disambig.engine.names import Floats
 from disambig.engine.numbering import Index as Index
-from disambig.engine.numbering import order_of, paired
+from disambig.engine.numbering import distinct, distinct_pairs, order_of, paired
 
 Matrix: TypeAlias = sparse.csr_array
 Mask = NDArray[np.bool_]
@@ -79,10 +79,21 @@ def best_of(labels: Index, values: NDArray[Any]) -> Index:
     return hits[np.searchsorted(hits, starts)]
 
 
-def members(labels: Index, count: int) -> list[Index]:
-    """For each label, the positions that have it."""
-    order, ends = order_of(labels), np.cumsum(np.bincount(labels, minlength=max(count, 1))).tolist()
-    return [order[start:end] for start, end in pairwise([0, *ends])]
+def grouped(items: Index, labels: Index) -> dict[int, Index]:
+    """The items of each label that has any, in the labels' order."""
+    order = order_of(labels)
+    items, labels = items[order], labels[order]
+    starts = np.flatnonzero(np.diff(labels, prepend=-1))
+    ranges = pairwise([*starts.tolist(), len(items)])
+    return {label: items[start:end] for label, (start, end) in zip(labels[starts].tolist(), ranges, strict=True)}
+
+
+def commonest(labels: Index, values: Index, count: int) -> tuple[Index, Index]:
+    """For each label its most frequent value, or -1, and how often that comes."""
+    pairs, times = np.unique(paired(labels, values), return_counts=True)
+    best, value, most = best_of(pairs >> 32, times), np.full(count, -1), np.zeros(count, dtype=np.intp)
+    value[pairs[best] >> 32], most[pairs[best] >> 32] = pairs[best] & 0xFFFFFFFF, times[best]
+    return value, most
 
 
 def batches(costs: NDArray[Any], budget: int) -> list[slice]:
@@ -101,15 +112,17 @@ def ranks(labels: Index) -> Index:
     return places_in_runs(np.bincount(labels))
 
 
-def own_columns(matrix: Matrix, labels: Index) -> tuple[Matrix, Index]:
+def own_columns(matrix: Matrix, labels: Index) -> tuple[Matrix, Index, Index]:
     """The rows of each label get columns of their own, so that no product pairs two labels.
 
-    With it comes each new column's label and old column, as `paired` gives them.
+    With it come each new column's label and old column.
     """
-    keys, column = np.unique(paired(by_row(matrix, labels), matrix.indices), return_inverse=True)
-    return Matrix((matrix.data, column.astype(np.int32), matrix.indptr), (matrix.shape[0], len(keys))), keys
+    labels = by_row(matrix, labels)
+    first, column = distinct_pairs(labels, matrix.indices)
+    own = Matrix((matrix.data, column.astype(np.int32), matrix.indptr), (matrix.shape[0], len(first)))
+    return own, labels[first], matrix.indices[first]
 
 
 def distinct_counts(labels: Index, values: Index, count: int = 0) -> Index:
     """For each label, how many different values go with it."""
-    return np.bincount(np.unique(paired(labels, values)) >> 32, minlength=count)
+    return np.bincount(distinct(paired(labels, values)) >> 32, minlength=count)

@@ -16,10 +16,10 @@ import numpy as np
 
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.context import Context
-from disambig.engine.namesakes.matrices import Index, Matrix, by_row, row_of, totals, values_at, with_values
+from disambig.engine.namesakes.matrices import Index, Matrix, by_row, incidence, row_of, totals, values_at, with_values
 from disambig.engine.weights import by_hand, logistic
 
-TRIALS = 4000
+TRIALS = 2000
 
 
 class Matches(NamedTuple):
@@ -55,13 +55,12 @@ class Profiles:
         weights = self._weights[kind] / np.sqrt(self._breadth[by_row(rows, window), kind])
         return with_values(rows, weights)
 
-    @cached_property
-    def answers(self) -> Matrix:
-        """A row for each person."""
-        counts, person = self._counts, row_of(self._counts)
-        return with_values(
-            counts, self._strength(counts.indices, counts.data, self.sizes[person]) * (counts.indices != person)
-        )
+    def answers(self, persons: Index) -> Matrix:
+        """A row for each person of the file, which is filled for these."""
+        counts = self._counts(persons)
+        person = row_of(counts)
+        strength = self._strength(counts.indices, counts.data, self.sizes[person])
+        return with_values(counts, strength * (counts.indices != person))
 
     @cached_property
     def when_silent(self) -> Floats:
@@ -71,7 +70,7 @@ class Profiles:
     @cached_property
     def when_present(self) -> float:
         """The log ratio for a person whom the window names already. Prose repeats people, and lists do not."""
-        company = self.appearances.nnz / len(set(self.appearances.indices.tolist()))
+        company = self.appearances.nnz / np.count_nonzero(np.bincount(self.appearances.indices))
         return float(np.log(np.clip(self.repeats * len(self.sizes) / company, *by_hand.REPEATING)))
 
     @cached_property
@@ -93,11 +92,8 @@ class Profiles:
                 reasons[at] = described[seen] and f"{described[seen]} in {times:,.0f} other row{'s' * (times > 1)}"
         return reasons
 
-    @cached_property
-    def _counts(self) -> Matrix:
-        counts = self.appearances @ self.context.seen
-        counts.sort_indices()
-        return counts
+    def _counts(self, persons: Index) -> Matrix:
+        return incidence(persons, persons, (len(self.sizes),) * 2) @ self.appearances @ self.context.seen
 
     @cached_property
     def _breadth(self) -> Index:
@@ -113,7 +109,7 @@ class Profiles:
     def _matches(self, window: Index, person: Index, hidden: Index) -> Matches:
         rows, own = self.context.seen[window], self.includes(person, window)
         pair, feature = row_of(rows), rows.indices
-        count = values_at(self._counts, person[pair], feature) - own[pair]
+        count = values_at(self._counts(person).sorted_indices(), person[pair], feature) - own[pair]
         at = np.flatnonzero((count > 0) & (feature != hidden[pair]) & (feature != person[pair]))
         pair, feature, count = pair[at], feature[at], count[at]
         return Matches(pair, feature, count, self._strength(feature, count, self.sizes[person[pair]] - own[pair]))
@@ -147,11 +143,12 @@ class Profiles:
         usable = np.flatnonzero((self.sizes[person] > 1) & self.context.lifts.any())
         random = np.random.default_rng(0)
         # A small file's few mentions each meet several rivals.
-        rivals = person[random.choice(usable, TRIALS)] if len(usable) else usable
-        at = np.resize(random.choice(usable, min(len(usable), TRIALS), replace=False), len(rivals))
+        at = np.resize(random.choice(usable, min(len(usable), TRIALS), replace=False), TRIALS * bool(len(usable)))
+        rivals = person[random.permutation(at)]
         absent = self.includes(rivals, window[at]) == 0
         at, rivals = at[absent], rivals[absent]
-        right, wrong = (self._scores(window[at], whose, person[at]) for whose in (person[at], rivals))
+        both = np.tile(at, 2)
+        right, wrong = np.split(self._scores(window[both], np.append(person[at], rivals), person[both]), 2)
         return right, wrong, len(np.unique(at))
 
 

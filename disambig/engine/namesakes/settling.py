@@ -1,6 +1,5 @@
 """What names left open is settled by the rows: which candidate a short form means, and which duplicates are one."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.draft import FREE, SAME_NAME, Draft, Unsettled
+from disambig.engine.namesakes.candidates import Entries, Unsettled
+from disambig.engine.namesakes.draft import FREE, SAME_NAME, Draft
 from disambig.engine.namesakes.lifetimes import Lifetimes
 from disambig.engine.namesakes.matrices import (
     Index,
@@ -22,11 +22,12 @@ from disambig.engine.namesakes.matrices import (
     ranks,
     row_of,
     totals,
+    values_at,
+    with_values,
 )
 from disambig.engine.namesakes.models import Models, logit
 from disambig.engine.namesakes.profiles import Profiles
-from disambig.engine.numbering import paired
-from disambig.engine.proposal import Candidate, Duplicate
+from disambig.engine.proposal import Duplicate
 from disambig.engine.weights import by_hand
 
 FEWEST, RANKED = 4, 12  # candidates that are kept of those whom a row has put in order
@@ -68,14 +69,9 @@ class ShortForms:
 
     def __init__(self, draft: Draft, rows: Rows, unsettled: Unsettled) -> None:
         self.draft, self.rows = draft, rows
-        self.mentions, self.which, offered = unsettled
+        self.mentions, self.which, self.lengths, (self.owner, self.person, self.prior, self.reasons) = unsettled
         self.window = rows.window[self.mentions]
         self.trust = np.interp(rows.profiles.sharpness, by_hand.SHARPNESS, (0, 1))
-        self.entries = [candidate for candidates in offered for candidate in candidates]
-        self.lengths = np.array(list(map(len, offered)))
-        self.owner = np.repeat(np.arange(len(offered)), self.lengths)
-        self.person = np.array([candidate.person for candidate in self.entries], dtype=np.intp)
-        self.prior = np.array([candidate.probability for candidate in self.entries])
 
     def settle(self, rank: bool) -> None:
         """Link the mentions that one candidate nearly certainly fits, and if asked, put the others' in order."""
@@ -116,15 +112,16 @@ class ShortForms:
         return np.asarray(np.exp(self.trust * log_ratio))
 
     def _factors(self) -> tuple[Matrix, Matrix]:
-        """Mentions by features, and features by candidates, where each tuple of candidates has features of its own."""
+        """Mentions by features, and features by candidates, where each list of candidates has features of its own."""
         rows = self.rows
-        questions, keys = own_columns(rows.profiles.questions(self.window), self.which)
-        answers = rows.profiles.answers[self.person]
-        wanted = paired(by_row(answers, self.owner), answers.indices)
-        column = np.searchsorted(keys, wanted)
-        asked = np.append(keys, -1)[column] == wanted
-        places = column[asked].astype(np.int32), row_of(answers)[asked]
-        return questions, Matrix((answers.data[asked], places), (len(keys), len(self.person)))
+        questions, owner, feature = own_columns(rows.profiles.questions(self.window), self.which)
+        answers = rows.profiles.answers(self.person)
+        asked = Matrix((np.arange(1, len(owner) + 1), (owner, feature)), (len(self.lengths), answers.shape[1]))
+        answers = with_values(answers, answers.data * np.isin(answers.indices, feature))[self.person]
+        column = values_at(asked, by_row(answers, self.owner.astype(np.int32)), answers.indices)
+        at = np.flatnonzero(column)
+        places = column[at].astype(np.int32) - 1, row_of(answers)[at]
+        return questions, Matrix((answers.data[at], places), (len(owner), len(self.person)))
 
     def _first_by_name(self, which: Index) -> Matrix:
         counts = self.lengths[which].clip(max=RANKED)
@@ -146,28 +143,26 @@ class ShortForms:
         at = at[np.lexsort((-pairs.probability[at], pairs.place[at]))]
         rank = ranks(pairs.place[at])
         at = at[(rank < FEWEST) | ((rank < RANKED) & (pairs.probability[at] > 0.01))]
-        mentions, entries, probability = self.mentions[pairs.place[at]], pairs.entry[at], pairs.probability[at]
-        told, worded = pairs.is_supported[at] & (probability > 0.05), np.full(len(at), "", dtype=object)
-        worded[told] = self.rows.reasons(mentions[told], self.person[entries[told]])
-        ranked: dict[int, list[Candidate]] = defaultdict(list)
-        for mention, entry, chance, reason in zip(
-            *(one.tolist() for one in (mentions, entries, probability, worded)), strict=True
-        ):
-            person, _, reasons = self.entries[entry]
-            ranked[mention].append(Candidate(person, chance, (reason, *reasons) if reason else reasons))
-        self.draft.candidates.update({mention: tuple(candidates) for mention, candidates in ranked.items()})
+        place, entry, probability = pairs.place[at], pairs.entry[at], pairs.probability[at]
+        told, reasons = np.flatnonzero(pairs.is_supported[at] & (probability > 0.05)), self.reasons[entry]
+        worded = self.rows.reasons(self.mentions[place[told]], self.person[entry[told]])
+        for one, reason in zip(told.tolist(), worded, strict=True):
+            reasons[one] = (reason, *reasons[one]) if reason else reasons[one]
+        entries = Entries(np.searchsorted(places, place), self.person[entry], probability, reasons)
+        self.draft.candidates.give(self.mentions[places], np.arange(len(places)), entries)
 
 
 class Duplicates:
     """Of two similar names, the rows of the smaller are scored for the larger, and a model weighs the pair anew."""
 
     def __init__(self, draft: Draft, rows: Rows, models: Models) -> None:
-        self.draft, self.rows, self.models, self.own = draft, rows, models, draft.mentions_by_person()
+        self.draft, self.rows, self.models = draft, rows, models
+        self.own = draft.mentions_of([person for pair in draft.duplicates for person in pair[:2]])
         identified = set(draft.pinned[draft.pinned >= len(draft.known)].tolist())
 
         def is_open(pair: Duplicate) -> bool:
             is_decided = identified.issuperset(pair[:2]) or SAME_NAME in pair.reasons[:1]
-            return not is_decided and all(len(self.own[person]) for person in pair[:2])
+            return not is_decided and pair.person in self.own and pair.other in self.own
 
         def precedence(person: int) -> tuple[bool, int, int]:
             return draft.is_known(person), len(self.own[person]), -person
@@ -218,8 +213,9 @@ class Duplicates:
                 grown.add(larger)
         draft.hand_on({smaller: {larger: 1.0} for smaller, larger in goals.items()})
         for at, pair in enumerate(draft.duplicates):
-            person, other = (goals.get(one, one) for one in pair[:2])
-            draft.duplicates[at] = pair._replace(person=person, other=other)
+            if pair.person in goals or pair.other in goals:
+                person, other = (goals.get(one, one) for one in pair[:2])
+                draft.duplicates[at] = pair._replace(person=person, other=other)
 
     def _may_join(self, pair: Duplicate, smaller: int, larger: int) -> bool:
         """One `Jiawei Han` may name a few `J. Han`, but not hundreds."""

@@ -1,16 +1,17 @@
 """Acting on the split posterior: a name is split where that is nearly sure, and otherwise asked about once."""
 
-from collections import Counter
-from collections.abc import Callable, Container
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 import numpy as np
 
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.draft import FREE, SAME_NAME, Draft, namesakes_as_candidates, shares_of
-from disambig.engine.namesakes.matrices import Index, Mask, Matrix, members, summed, totals, with_values
+from disambig.engine.namesakes.candidates import Heirs
+from disambig.engine.namesakes.draft import FREE, SAME_NAME, Draft
+from disambig.engine.namesakes.matrices import Index, Matrix, commonest, grouped, incidence, summed, totals, with_values
 from disambig.engine.namesakes.merging import Groups
 from disambig.engine.namesakes.posterior import Posterior
 from disambig.engine.numbering import paired
@@ -38,76 +39,66 @@ class Splitting:
         self.person = groups.block.copy()  # for each group
 
     def carry_out(self) -> None:
-        heirs = {}
-        for first, count in zip(*np.unique(self.groups.first, return_counts=True), strict=True):
-            block, own = int(self.groups.block[first]), np.arange(first, first + count)
-            if self.is_split[block]:
-                heirs[block] = self._split(block, own)
-                continue
-            if self.groups.blocks.is_shared[block]:
-                self._gather(own)
-            if count > 1:
-                self._ask(own)
+        groups, blocks = self.groups, self.groups.blocks
+        # A block that is not split is one person, though its mentions may not have been linked to one.
+        leader = np.where(self.is_split[groups.block], np.arange(len(groups.size)), groups.first)
+        at = np.flatnonzero((self.is_split | blocks.is_shared)[blocks.block[blocks.observation]])
+        heirs = self._link(blocks.mentions[at], leader[groups.group[blocks.observation[at]]])
         self.draft.hand_on(heirs)
+        self.person = self.person[leader]
+        whole = np.flatnonzero(~self.is_split[groups.block] & (np.bincount(groups.first)[groups.first] > 1))
+        for own in grouped(whole, groups.first[whole]).values():
+            self._ask(own)
         self._doubt()
         if heirs:
             self._ask_about_partings()
             self._ask_about_joins()
 
-    def _split(self, block: int, own: Index) -> dict[int, float]:
-        """Link the groups that are persons, reopen the strays, and say how the block's person is now shared out."""
-        sizes = Counter[int]()
-        for group in own[self.is_person[own]].tolist():
-            mentions = self.described.mentions[group]
-            self.person[group] = person = self._person_of(group, mentions, taken=sizes)
-            sizes[person] += len(mentions)
-            self._link(group, mentions, self.described.wording(group))
-        if len(strays := own[~self.is_person[own]]):
-            mentions = np.concatenate([self.described.mentions[at] for at in strays])
-            self.draft.reopen(mentions[~self._is_fuller(block, mentions)], namesakes_as_candidates(sizes))
-        others = set(self.groups.pinned[own].tolist()) - {block}  # they are candidates in their own right
-        return shares_of({heir: size for heir, size in sizes.items() if heir not in others})
+    def _link(self, mentions: Index, group: Index) -> Heirs:
+        """Link the groups that are persons, reopen the strays, and say how each split person is now shared out.
 
-    def _gather(self, own: Index) -> None:
-        """The block is one person, though its mentions were not linked to one."""
-        mentions = np.concatenate([self.described.mentions[at] for at in own])
-        self.person[own] = self._person_of(own[0], mentions, taken=())
-        self._link(own[0], mentions, lambda: "the only one of this name in the file")
+        Of the fuller names in a group only the commonest goes along, since `John Smith` is not `Jane Smith`.
+        """
+        draft, before, block = self.draft, self.draft.person[mentions], self.groups.block[group]
+        is_fuller = (before != block) & (before >= len(draft.known))
+        fuller, count = commonest(group[is_fuller], before[is_fuller], len(self.person))
+        is_usual = count >= by_hand.USUALLY_WRITTEN * np.bincount(group, minlength=len(count))
+        is_stray = ~self.is_person[group]
+        sizes = self._find_persons(grouped(mentions[~is_stray], group[~is_stray]), np.where(is_usual, fuller, FREE))
 
-    def _is_fuller(self, block: int, mentions: Index) -> Mask:
-        """Whether each was linked by a fuller name than the block's, as `John Smith` is among `J Smith`."""
-        person = self.draft.person[mentions]
-        return np.asarray((person != block) & (person >= len(self.draft.known)))
+        at = np.flatnonzero(~is_stray & (~is_fuller | (before == fuller[group])) & (draft.pinned[mentions] == FREE))
+        by_name = np.where(before == AMBIGUOUS, 1, draft.confidence[mentions] / draft.certainty[mentions])
+        draft.link(mentions[at], self.person[group[at]], by_name[at], lambda: self._reasons(group[at]))
+        for one, strays in grouped(mentions[is_stray & ~is_fuller], block[is_stray & ~is_fuller]).items():
+            draft.reopen(strays, sizes[one])
+        pinned = set(self.groups.pinned.tolist())  # they are candidates in their own right
+        heirs = {one: {h: size for h, size in own.items() if h == one or h not in pinned} for one, own in sizes.items()}
+        return {one: own for one, own in heirs.items() if self.is_split[one]}
 
-    def _fuller(self, group: int, mentions: Index) -> tuple[int, int]:
-        """The commonest such person, or AMBIGUOUS, and its mentions."""
-        persons = self.draft.person[mentions[self._is_fuller(self.groups.block[group], mentions)]]
-        return Counter(persons.tolist()).most_common(1)[0] if len(persons) else (AMBIGUOUS, 0)
+    def _find_persons(self, mentions: dict[int, Index], fuller: Index) -> dict[int, dict[int, int]]:
+        """Give each of these groups its person. For each block come its persons, with their sizes."""
+        draft, groups, sizes = self.draft, self.groups, defaultdict[int, dict[int, int]](dict)
+        for group, own in mentions.items():
+            block = person = groups.block.item(group)
+            if groups.pinned[group] != FREE:
+                person = groups.pinned.item(group)
+            elif fuller[group] != FREE and fuller[group] not in sizes[block]:
+                person = fuller.item(group)
+            elif groups.is_side[group]:
+                person = draft.namesake(block, own)
+            else:
+                draft.persons[block] = draft.as_attested(draft.persons[block], own)
+            self.person[group], sizes[block][person] = person, sizes[block].get(person, 0) + len(own)
+        return sizes
 
-    def _person_of(self, group: int, mentions: Index, taken: Container[int]) -> int:
-        draft, block = self.draft, int(self.groups.block[group])
-        if self.groups.pinned[group] != FREE:
-            return int(self.groups.pinned[group])
-        if self.groups.blocks.is_shared[block]:
-            fuller, count = self._fuller(group, mentions)
-            if count >= by_hand.USUALLY_WRITTEN * len(mentions) and fuller not in taken:
-                return fuller
-        if self.groups.is_side[group]:
-            return draft.namesake(block, mentions)
-        draft.persons[block] = draft.as_attested(draft.persons[block], mentions)
-        return block
+    def _reasons(self, group: Index) -> list[str]:
+        @cache
+        def reason(group: int) -> str:
+            if not self.is_split[self.groups.block[group]]:
+                return "the only one of this name in the file"
+            return "; ".join(["told from namesakes by the row", *self.described.marks(group)[:2]])
 
-    def _link(self, group: int, mentions: Index, reason: Callable[[], str]) -> None:
-        """Of several fuller names only one goes along, since `John Smith` is not `Jane Smith`."""
-        draft, block = self.draft, self.groups.block[group]
-        if self.groups.blocks.is_shared[block]:
-            is_other = draft.person[mentions] != self._fuller(group, mentions)[0]
-            mentions = mentions[~(self._is_fuller(block, mentions) & is_other)]
-        mentions = mentions[draft.pinned[mentions] == FREE]
-        by_name = np.where(
-            draft.person[mentions] == AMBIGUOUS, 1, draft.confidence[mentions] / draft.certainty[mentions]
-        )
-        draft.link(mentions, self.person[group], by_name, lambda: [reason()] * len(mentions))
+        return list(map(reason, group.tolist()))
 
     def _ask(self, own: Index) -> None:
         """One question for the name. The circles of an undoubted person are only drawn on its page."""
@@ -133,9 +124,11 @@ class Splitting:
         is_namesake, person = self.is_split[groups.block] & self.is_person, self.person.tolist()
         chance = self.posterior.parted(self.clustering)
         at = np.flatnonzero(is_namesake[group] & is_namesake[other] & (chance >= LEAST_DOUBT))
-        for one, two, probability in zip(group[at].tolist(), other[at].tolist(), chance[at].tolist(), strict=True):
-            common = self.described.in_common(one, two) if probability >= by_hand.NOTABLE_SPLIT else ()
-            self.draft.duplicates.append(Duplicate(person[two], person[one], probability, (SAME_NAME, *common)))
+        notable = at[chance[at] >= by_hand.NOTABLE_SPLIT]
+        common = dict(zip(notable.tolist(), self.described.in_common(group[notable], other[notable]), strict=True))
+        for pair, one, two in zip(at.tolist(), group[at].tolist(), other[at].tolist(), strict=True):
+            reasons = SAME_NAME, *common.get(pair, ())
+            self.draft.duplicates.append(Duplicate(person[two], person[one], chance.item(pair), reasons))
         alone = np.setdiff1d(np.flatnonzero(is_namesake & groups.is_side), group[at])
         share = groups.size[groups.first[alone]] / (groups.block_size[alone] - groups.size[alone])
         chance = np.maximum(share * (1 - self.another[alone]), LEAST_DOUBT)
@@ -151,7 +144,7 @@ class Splitting:
         whole[parts.group] = groups.group[at]
         np.maximum.at(joined, parts.group, sureness[at])
         large, described = np.flatnonzero(parts.size > 1.9), Described(parts)
-        for own in (large[own] for own in members(whole[large], 0) if len(own) > 1):
+        for own in (own for own in grouped(large, whole[large]).values() if len(own) > 1):
             main, others = own[0], own[1:]
             doubt = 1 - np.minimum(joined[others], joined[main]) / np.maximum(joined[others], joined[main])
             order = np.argsort(-doubt * parts.size[others], kind="stable")
@@ -165,38 +158,36 @@ class Described:
 
     groups: Groups
 
-    @cached_property
-    def mentions(self) -> list[Index]:
-        blocks = self.groups.blocks
-        group = np.full(len(blocks.block), -1)
-        group[self.groups.observations] = self.groups.group
-        group = group[blocks.observation]
-        mentions = blocks.mentions[group >= 0]
-        return [mentions[own] for own in members(group[group >= 0], 0)]
-
     def split(self, person: int, groups: Index, probability: float) -> Split:
-        shown = (ContextGroup(self.mentions[at].tolist(), self.marks(at)) for at in groups[:MOST_GROUPS].tolist())
+        shown = (ContextGroup(self._mentions(at), self.marks(at)) for at in groups[:MOST_GROUPS].tolist())
         return Split(person, tuple(shown), probability)
 
-    def wording(self, group: int) -> Callable[[], str]:
-        return lambda: "; ".join(["told from namesakes by the row", *self.marks(group)[:2]])
-
     def marks(self, group: int) -> tuple[str, ...]:
-        own = slice(*self._telling.indptr[group : group + 2])
-        return self._worded(self._telling.indices[own], self._telling.data[own], MOST_MARKS)
+        return self._worded(self._telling, group, MOST_MARKS)
 
-    def in_common(self, group: int, other: int) -> tuple[str, ...]:
-        ours, theirs = (self._counts.indices[slice(*self._counts.indptr[at : at + 2])] for at in (group, other))
-        both = np.intersect1d(ours, theirs, assume_unique=True)
-        return tuple(
-            f"both {mark}" if mark.startswith("with ") else f"in common: {mark}"
-            for mark in self._worded(both, self._weights[both], 2)
-        )
+    def in_common(self, group: Index, other: Index) -> Iterator[list[str]]:
+        both = self._counts[group].multiply(self._counts[other])
+        both = with_values(both, self._weights[both.indices])
+        for pair in range(len(group)):
+            marks = self._worded(both, pair, 2)
+            yield [f"both {mark}" if mark.startswith("with ") else f"in common: {mark}" for mark in marks]
 
-    def _worded(self, columns: Index, strength: Floats, most: int) -> tuple[str, ...]:
-        blocks = self.groups.blocks
-        best = blocks.feature[columns[np.argsort(-strength, kind="stable")[: 4 * most]]]
+    def _worded(self, strengths: Matrix, row: int, most: int) -> tuple[str, ...]:
+        blocks, own = self.groups.blocks, slice(strengths.indptr[row], strengths.indptr[row + 1])
+        best = blocks.feature[strengths.indices[own][(-strengths.data[own]).argsort(kind="stable")[: 4 * most]]]
         return tuple(islice(filter(None, map(blocks.context.describe, best.tolist())), most))
+
+    def _mentions(self, group: int) -> list[int]:
+        return list(self._members.indices[self._members.indptr[group] : self._members.indptr[group + 1]].tolist())
+
+    @cached_property
+    def _members(self) -> Matrix:
+        """Groups by mentions."""
+        blocks, group = self.groups.blocks, np.full(len(self.groups.blocks.block), -1)
+        group[self.groups.observations] = self.groups.group
+        group = group[blocks.observation]
+        shape = len(self.groups.size), blocks.mentions.max() + 1
+        return incidence(group[group >= 0], blocks.mentions[group >= 0], shape)
 
     @cached_property
     def _counts(self) -> Matrix:

@@ -21,7 +21,7 @@ from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.engine.weights import by_hand
 from disambig.table import Table
 
-PAIRS, PAIRS_A_PERSON, COMPARISONS = 1500, 20, 60_000  # on which the kinds are tried
+PAIRS, PAIRS_A_PERSON, COMPARISONS = 1500, 20, 20_000  # on which the kinds are tried
 ENOUGH_PAIRS = 300
 
 
@@ -65,11 +65,11 @@ class _Stage:
         self.draft, self.rows, self.lifetimes, self.models, self.insist = draft, rows, lifetimes, models, insist
         self.window = rows.windows(draft.mentions)
         kinds: list[Kind] = [self._people(draft.person), *rows.kinds]
-        pairs = self._pairs(min(PAIRS, COMPARISONS // len(kinds)))
-        if insist and len(pairs[0]) < min(ENOUGH_PAIRS, COMPARISONS // len(kinds)):
+        pairs = self._pairs(PAIRS)
+        if insist and len(pairs[0]) < ENOUGH_PAIRS:
             lifts = [1.0] * len(kinds)  # whoever asks for splits gets them also from a file too small to measure
         else:
-            lifts = [lift(kind, *pairs) if len(pairs[0]) > 1 else 0.0 for kind in kinds]
+            lifts = [_lift(kind, pairs, len(pairs[0]) * len(kinds) // COMPARISONS + 1) for kind in kinds]
         self.texts = [kind for kind, gain in zip(kinds[1:], lifts[1:], strict=True) if gain]
         self.lifts = np.array([lifts[0], *filter(None, lifts[1:])])
 
@@ -78,9 +78,10 @@ class _Stage:
             Duplicates(self.draft, self._rows(), self.models).weigh()
 
     def tell_namesakes_apart(self, vigilance: float | None) -> None:
-        if (self.draft.pinned >= len(self.draft.known)).all():  # identifiers have decided everything
-            return
         block = form_blocks(self.draft)
+        is_open = (block != AMBIGUOUS) & (self.draft.pinned < len(self.draft.known))  # no identifier has decided it
+        if not (np.bincount(block + 1)[block[is_open] + 1] > 1).any():
+            return
         blocks = Blocks.of(self.draft, self.window, block, self._context(block), self.insist)
         if len(blocks.block):
             posterior = Posterior(Clustering.of(blocks, self.models, vigilance))
@@ -90,7 +91,7 @@ class _Stage:
         """Twice, since those that are settled first are context for the others."""
         for is_last in (False, True):
             unsettled = self.draft.unsettled()
-            if any(unsettled.candidates) and (self.lifts.any() or self.lifetimes.active.any()):
+            if unsettled.lengths.any() and (self.lifts.any() or self.lifetimes.active.any()):
                 ShortForms(self.draft, self._rows(), unsettled).settle(rank=is_last)
 
     def _rows(self) -> Rows:
@@ -125,3 +126,10 @@ class _Stage:
         once = np.sort(np.unique(pair, return_index=True)[1])  # two colleagues may show the same two rows
         once = once[:: len(once) // most + 1]
         return person[at[once]], window[at[once]], other[once]
+
+
+def _lift(kind: Kind, pairs: tuple[Index, Index, Index], step: int) -> float:
+    """Of many kinds, each is first tried on a few of the pairs. Some pass that by chance, so all pairs confirm it."""
+    if len(pairs[0]) < 2 or (step > 1 and not lift(kind, *(one[::step] for one in pairs))):
+        return 0.0
+    return lift(kind, *pairs)

@@ -13,7 +13,8 @@ def test_words_lose_their_endings_and_chinese_comes_in_pairs():
 
 
 def test_a_small_number_is_no_reason():
-    assert [TextKind("day", ["11", "CC-11"], whole).describe(at) for at in (0, 1)] == ["", "day: CC-11"]
+    kind = TextKind("day", ["11", "CC-11"], whole)
+    assert [kind.describe(feature) for feature in kind.seen.indices] == ["", "day: CC-11"]
 
 
 def test_a_word_is_shown_in_full():
