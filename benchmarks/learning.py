@@ -4,7 +4,9 @@
 
 It generates an office tracker, and makes decisions on it as a review would: answers to its questions, confirmations
 and edits. Then it times further answers, each with the run that learns from it, in one process as the worker has it.
-The index that those runs leave must be the one that a full run gives. Times are CPU seconds.
+The index that those runs leave must be the one that a full run gives. Those times are CPU seconds.
+Then it starts the server, and takes wall times: from an answer to the end of the run that learns from it, and from
+sending eight rows to another project, while this one has a full run, to their index.
 With --data, the project is kept there and used again.
 """
 
@@ -38,6 +40,8 @@ if __name__ == "__main__":
 from django.contrib.auth.models import User
 
 from benchmarks.effort import run, upload
+from benchmarks.serving import Site, quiet, until
+from benchmarks.serving import upload as send
 from disambig import store
 from disambig.evaluation.folders import read_truth
 from disambig.exports.files import files
@@ -46,6 +50,7 @@ from disambig.store import generations
 from personindex_site.collector import without_cycle_collection
 
 RUN_EVERY = 2000  # decisions
+FEW_ROWS = "Name\nAnn Lee\nA. Lee\nJohn Smith\nSmith, John\nMary Baker\nDr Baker\nTom Jones\nSusan Clark\n"
 
 
 def seconds(action):
@@ -96,13 +101,13 @@ def decisions(project, user, random):
 
 
 def worked_on(folder, rows, count):
-    if not (project := Project.objects.first()):
+    if not (project := Project.objects.order_by("id").first()):
         office = [sys.executable, Path(__file__).with_name("office.py"), folder / "office", "--rows", str(rows)]
         subprocess.run(office, check=True, capture_output=True)
         project = upload(folder / "office", read_truth(folder / "office").columns)
         Member.objects.create(project=project, user=User.objects.create_user("expert"), role=Member.Role.OWNER)
         (folder / "undecided.json").write_text(json.dumps(full_run(project)))
-    steps = decisions(project, User.objects.get(), Random(1))
+    steps = decisions(project, User.objects.get(username="expert"), Random(1))
     for made in range(project.decisions.count() + 1, count + 1):
         next(steps)
         if made % RUN_EVERY == 0:
@@ -114,9 +119,34 @@ def exported(project):
     return [b"".join(write()) for write in files(store.read_records(project.generation)).values()]
 
 
+def wall(action, done):
+    start = time.perf_counter()
+    made = action()
+    until(lambda: done(made), pause=0.02)
+    return round(time.perf_counter() - start, 2)
+
+
+def served(project, steps):
+    (sheet := DATA / "few.csv").write_text(FEW_ROWS)
+    with Site(empty=False) as site:
+        site.serve()
+        browser = site.sign_in(f"other-{User.objects.count()}")
+        _, *learning = (wall(lambda: next(steps), lambda _: quiet()) for _ in range(ARGUMENTS.answers + 1))
+        uploads = []
+        for _ in range(3):
+            store.request_run(project)
+            until(project.runs.filter(state="running").exists)
+            uploads.append(
+                wall(lambda: send(browser, sheet), lambda other: other.generations.filter(live=True).exists())
+            )
+            until(quiet)
+    return {"answer_to_learnt_median_wall_s": median(learning), "other_upload_slowest_wall_s": max(uploads)}
+
+
 def main():
     project, undecided = worked_on(DATA, ARGUMENTS.rows, ARGUMENTS.decisions)
-    full, steps = full_run(project), decisions(project, User.objects.get(), Random(project.decisions.count()))
+    full = full_run(project)
+    steps = decisions(project, User.objects.get(username="expert"), Random(project.decisions.count()))
     clicks, learning, first = [], [], project.generation.pk
     for _ in range(ARGUMENTS.answers):
         clicks.append(seconds(lambda: next(steps)))
@@ -135,7 +165,7 @@ def main():
         "amended_in_place": in_place,
         "same_as_a_full_run": exported(project) == learnt,
     }
-    print(json.dumps(result, indent=1))
+    print(json.dumps(result | served(project, steps), indent=1))
     sys.exit(not result["same_as_a_full_run"])
 
 

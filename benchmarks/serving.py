@@ -47,9 +47,12 @@ PATIENCE = 900  # seconds
 class Site:
     """The processes of one installation. They end with the `with` block."""
 
+    def __init__(self, empty=True):
+        self.empty = empty
+
     def __enter__(self):
         database.prepare()
-        if Project.objects.exists():
+        if self.empty and Project.objects.exists():
             sys.exit("DATABASE_URL names a database that is in use. Give it an empty one.")
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]

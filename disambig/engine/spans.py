@@ -37,7 +37,9 @@ def matching(mentions: Mentions, spans: Collection[Span] | SpanTable, exactly: b
     if not len(spans):
         return np.zeros(0, np.intp)
     table = spans if isinstance(spans, np.ndarray) else as_table(spans)
-    first, stop = _overlapping(mentions, table)
+    order = np.argsort(cell_numbers(*table.T[:3]))  # a binary search for sorted values stays in the cache
+    first, stop = np.empty((2, len(table)), np.intp)
+    first[order], stop[order] = _overlapping(mentions, table[order])
     best = np.where(stop > first, first, NOWHERE)
     for at in np.flatnonzero(stop > first + 1).tolist():
         near = slice(first[at], stop[at])

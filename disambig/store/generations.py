@@ -35,7 +35,7 @@ from disambig.store.change import Change
 from disambig.store.enforcing import enforce
 from disambig.store.lookups import last_decision
 from disambig.store.members import count_unrecorded, read_entries, record_members
-from disambig.store.rows import Rows
+from disambig.store.rows import Rows, Written
 from disambig.store.tables import Source, refresh_years
 from disambig.table import NAME_ROLES, Role
 
@@ -61,13 +61,13 @@ class _Kept:
     stages: engine.Kept = field(default_factory=engine.Kept)
     entries: dict[tuple[int, str], Entry] = field(default_factory=dict)  # by id and token
     earlier: dict[tuple[Any, ...], Earlier] = field(default_factory=dict)  # by the stored row
-    written: tuple[object, dict[Any, int]] = (None, {})  # a revision of a generation, and its `Rows.mention_ids`
+    written: tuple[object, Written | None] = (None, None)  # a revision of a generation, and its mentions
 
     def load(self, tables: Sequence[Table]) -> Source:
         columns = list(Column.objects.filter(table__in=tables).values_list("id", "role", "identifies"))
         if self.tables != (signature := ([(one.pk, one.created) for one in tables], columns)):
             self.tables, self.source = None, Source([])  # frees the memory first
-            self.stages, self.written = engine.Kept(), (None, {})
+            self.stages, self.written = engine.Kept(), (None, None)
             self.tables, self.source = signature, Source.load(tables)
         return self.source
 
@@ -87,9 +87,9 @@ class _Kept:
         self.earlier = {row: self.earlier.get(row) or _earlier(*row) for row in (rows if live else ())}
         return {row[0]: one for row, one in self.earlier.items()}
 
-    def mention_ids(self, generation: Generation) -> dict[Any, int]:
-        (revision, ids), self.written = self.written, (None, {})
-        return ids if revision == _revision(generation) else {}
+    def take_written(self, generation: Generation) -> Written | None:
+        (revision, written), self.written = self.written, (None, None)
+        return written if revision == _revision(generation) else None
 
 
 _kept = _Kept()
@@ -130,9 +130,11 @@ def prepare(project: Project, settings: Settings, progress: Callable[[str], None
         raise InputError("No names of people were found. Check which columns hold people.")
     progress(STORING)
     index = apply(proposal, placed, ids.carry)
-    rows = Rows(generation, source, index, ids, placed.decided.deferred, not same_tables, _kept.mention_ids(generation))
+    rows = Rows(
+        generation, source, index, ids, placed.decided.deferred, not same_tables, _kept.take_written(generation)
+    )
     if generation.live and sum(map(len, rows.differences)) > IN_PLACE:
-        rows = Rows(project.generations.create(tables=table_ids), source, index, ids, rows.deferred, False, {})
+        rows = Rows(project.generations.create(tables=table_ids), source, index, ids, rows.deferred, False, None)
     _write_ahead(rows)
     return Prepared(rows, {"through": through, **_figures(index, placed)})
 
@@ -165,7 +167,7 @@ def take_over(prepared: Prepared, finish: Callable[[int], None]) -> None:
         _catch_up(generation, seen)
         Generation.objects.filter(pk=generation.pk).update(live=True, revision=F("revision") + 1, **prepared.fields)
         generation.refresh_from_db(fields=["revision"])
-    _kept.written = _revision(generation), prepared.rows.mention_ids
+    _kept.written = _revision(generation), prepared.rows.written
 
 
 def hold(generation: Generation, time: timedelta = FOR_AN_EXPORT) -> None:

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from disambig.decisions.anchors import checksum, packed
+from disambig.decisions.anchors import Numbers, checksum, packed
 from disambig.decisions.ids import Ids
 from disambig.decisions.kinds import Defers
-from disambig.engine.names import Span
+from disambig.engine.names import Mentions, Span
 from disambig.engine.numbering import distinct_pairs, first_of, numbered
-from disambig.engine.spans import span_of, spans_of
+from disambig.engine.spans import NOWHERE, matching, span_of, spans_of
 from disambig.index import Curation, Hold, Index, Queue, Status
 from disambig.index import Question as Asked
 from disambig.models import Generation, Group, Mention, Person, Question, SetAside
@@ -33,6 +33,20 @@ _UNCURATED = Curation()
 _searchable = lru_cache(maxsize=200_000)(lambda text: searchable([text]))
 
 
+class Written(NamedTuple):
+    """The rows of a generation's mentions, field by field, as a run leaves them."""
+
+    mentions: Mentions
+    columns: list[NDArray[Any]]
+    ids: Numbers
+
+    def ids_of_unchanged(self, mentions: Mentions, columns: list[NDArray[Any]]) -> Numbers:
+        """For each of another run's mentions its id, or NOWHERE if it is new or differs in any field."""
+        at = matching(self.mentions, np.column_stack([getattr(mentions, one) for one in Span._fields]), exactly=True)
+        same = np.logical_and.reduce([old[at] == new for old, new in zip(self.columns, columns, strict=True)])
+        return np.where(same & (at != NOWHERE), self.ids[at], NOWHERE)
+
+
 @dataclass
 class Rows:
     """The differences between an index and a generation, which may be empty or the live one."""
@@ -43,15 +57,14 @@ class Rows:
     ids: Ids
     deferred: Mapping[str, Defers]
     top_up: bool  # the ids' traces
-    # The ids of the generation's mentions as the last run left them, if that is known. Afterwards, as this one does.
-    mention_ids: dict[Row, int]
+    last_written: Written | None  # to this generation, if that is known
 
     def __post_init__(self) -> None:
         self.keys = [person.id for person in self.index.proposal.persons]
         self.contexts, self.context_of = self._contexts()
         self.persons, self.person_ids = self._persons()
         self.groups, group_ids = self._groups()
-        self.mentions = self._mentions(group_ids)
+        self.mentions, self.written = self._mentions(group_ids)
         self.questions = self._questions()
         self.set_aside = self._set_aside()
         self.differences = (self.persons, self.groups, self.mentions, self.questions, self.set_aside)
@@ -81,20 +94,19 @@ class Rows:
         state = (index.successors.get(one.id, ""), self.contexts.get(at, []), *curation[1:5], index.sizes[at])
         return one.id, *identity, *facts, *state, *described(one.id, identity, one.identifiers, index.spellings[at])
 
-    def _contexts(self) -> tuple[dict[int, list[Any]], list[int | None]]:
+    def _contexts(self) -> tuple[dict[int, list[Any]], NDArray[Any]]:
         """A context's id tells whose it is, since a merge brings two persons' mentions together."""
         contexts, proposal = {}, self.index.proposal
-        context_of: list[int | None] = [None] * len(proposal.mentions)
+        context_of = np.full(len(proposal.mentions), None)
         for person, groups, *_ in proposal.splits:
             first = checksum(self.keys[person]) % 2**21 * CONTEXTS
             numbered = list(enumerate(groups[:CONTEXTS], first))
             contexts[person] = [{"id": id, "marks": list(group.marks)} for id, group in numbered]
             for id, group in numbered:
-                for at in group.mentions:
-                    context_of[at] = id
+                context_of[list(group.mentions)] = id
         return contexts, context_of
 
-    def _groups(self) -> tuple[Difference, list[int]]:
+    def _groups(self) -> tuple[Difference, Numbers]:
         """And for each mention the id of its group. The groups that clicks have made give way to the run's own."""
         keys, kind_of = self._group_keys()
         sizes = Counter[Row]()
@@ -106,7 +118,7 @@ class Rows:
         found.gone += stored.filter(id__gte=self._by_clicks.start).values_list("id", flat=True)
         found.extend("checksum", lambda row: checksum(row[1 + GROUP_FIELDS.index("text")]))
         id_of = dict(zip(sizes, found.ids, strict=True))
-        return found, np.array([id_of[key] for key in keys], np.int64)[kind_of].tolist()
+        return found, np.array([id_of[key] for key in keys], np.int64)[kind_of]
 
     def _group_keys(self) -> tuple[list[Row], NDArray[np.integer]]:
         """The values of GROUP_FIELDS for each kind of mention, and each mention's kind."""
@@ -136,29 +148,31 @@ class Rows:
     def _by_clicks(self) -> range:
         return id_range(self.generation, by_run=False)
 
-    def _mentions(self, group_ids: list[int]) -> Difference:
+    def _mentions(self, group_ids: Numbers) -> tuple[Difference, Written]:
         """Those that are as the last run left them are not read. Any that a click has changed is in a click's group."""
-        rows, last = self._mention_rows(group_ids), self.mention_ids
-        ids, stored = list(map(last.get, rows)), None
-        if last:
+        mentions, columns = self.index.proposal.mentions, self._mention_columns(group_ids)
+        ids, stored = np.full(len(mentions), NOWHERE), None
+        if (last := self.last_written) and len(last.ids):
             moved = Mention.objects.filter(group__gte=self._by_clicks.start, group__lt=self._by_clicks.stop)
-            clicked = set(moved.values_list("id", flat=True))
-            ids = [None if id in clicked else id for id in ids]
-            stored = Mention.objects.filter(among("id", {*last.values()}.difference(ids) | clicked))
-        found = Difference(Mention, (*_MENTION, "context", "confidence", "reason"), odds=3)
-        found.compare(self.generation, 4, (row for row, id in zip(rows, ids, strict=True) if id is None), stored)
-        compared = iter(found.ids)
-        found.ids = [id or next(compared) for id in ids]
-        self.mention_ids = dict(zip(rows, found.ids, strict=True))
-        return found
+            clicked = np.array(moved.values_list("id", flat=True), np.int64)
+            ids = last.ids_of_unchanged(mentions, columns)
+            ids[np.isin(ids, clicked)] = NOWHERE
+            stored = Mention.objects.filter(
+                among("id", {*last.ids[~np.isin(last.ids, ids)].tolist(), *clicked.tolist()})
+            )
+        found, fresh = Difference(Mention, (*_MENTION, "context", "confidence", "reason"), odds=3), ids == NOWHERE
+        found.compare(self.generation, 4, zip(*(column[fresh].tolist() for column in columns), strict=True), stored)
+        ids[fresh] = found.ids
+        return found, Written(mentions, columns, ids)
 
-    def _mention_rows(self, group_ids: list[int]) -> list[Row]:
+    def _mention_columns(self, group_ids: Numbers) -> list[NDArray[Any]]:
         index, proposal, mentions = self.index, self.index.proposal, self.index.proposal.mentions
         moved_by = np.array([*(hold.moved_by for hold in index.holding.holds), None], object)[index.holding.of_mention]
+        read_by = np.full(len(mentions), None)
+        read_by[list(index.read_by)] = list(index.read_by.values())
         row_ids, column_ids, years = self.source.stored_places(mentions)
-        decisions = moved_by.tolist(), map(index.read_by.get, range(len(mentions)))
-        own = (row_ids, column_ids, mentions.start.tolist(), mentions.end.tolist(), group_ids, *decisions, years)
-        return list(zip(*own, self.context_of, proposal.confidence.tolist(), proposal.reasons, strict=True))
+        own = (row_ids, column_ids, mentions.start, mentions.end, group_ids, moved_by, read_by, years)
+        return [*own, self.context_of, proposal.confidence, np.fromiter(proposal.reasons, object, len(mentions))]
 
     def _questions(self) -> Difference:
         """Answered ones stay, so that an undo brings them back at once."""
@@ -183,7 +197,7 @@ class Rows:
     def _question_row(self, asked: Asked, closed_by: int | None = None) -> Row:
         key, place = self._key_and_place(asked)
         one, other, *_ = *(self.person_ids[at] for at in asked.persons), None, None
-        mention = None if asked.mention is None else self.mentions.ids[asked.mention]
+        mention = None if asked.mention is None else self.written.ids.item(asked.mention)
         state: Row = (Question.State.DONE.value, "", closed_by) if closed_by else (Question.State.OPEN.value, "", None)
         if not closed_by and (deferral := self.deferred.get(key)):
             state = (Question.State.DEFERRED.value, deferral.note, deferral.by)

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from numpy.typing import NDArray
 
 from disambig import models
 from disambig.decisions import anchors
-from disambig.decisions.anchors import Anchor, Places
+from disambig.decisions.anchors import Anchor, Numbers, Places
 from disambig.engine.dates import row_years
 from disambig.engine.name_parts import spread_columns
 from disambig.engine.names import Mentions, Span
@@ -131,15 +130,15 @@ class Source:
         one = self.loaded[span.table]
         return one.row_ids[span.row], one.columns[span.column].pk, span.start, span.end
 
-    def stored_places(self, mentions: Mentions) -> tuple[list[int], list[int], list[int]]:
+    def stored_places(self, mentions: Mentions) -> tuple[Numbers, Numbers, Numbers]:
         """For each mention, the ids of its row and its column, and its row's year."""
         rows = np.cumsum([0, *(len(one.row_ids) for one in self.loaded)])[mentions.table] + mentions.row
         columns = np.cumsum([0, *(len(one.columns) for one in self.loaded)])[mentions.table] + mentions.column
         column_ids = np.array([column.pk for one in self.loaded for column in one.columns], np.int64)
-        return self._rows[rows, 0].tolist(), column_ids[columns].tolist(), self._rows[rows, 1].tolist()
+        return self._rows[rows, 0], column_ids[columns], self._rows[rows, 1]
 
     @cached_property
-    def _rows(self) -> NDArray[np.int64]:
+    def _rows(self) -> Numbers:
         """The id and the year of each row of all tables."""
         rows = [row for one in self.loaded for row in zip(one.row_ids, row_years(one.table), strict=True)]
         return np.array(rows, np.int64).reshape(-1, 2)
