@@ -48,10 +48,12 @@ def update(model: type[models.Model], fields: Sequence[str], rows: Iterable[Valu
     for row in _prepared(model, ["id", *fields], rows):
         ids.setdefault(tuple(row[1:]), []).append(row[0])
     start = f"UPDATE {model._meta.db_table} SET {', '.join(f'{column} = %s' for column in _columns(fields))}"
-    if ids:
-        parameters = [(*values, among_sql("id", alike)[1]) for values, alike in ids.items()]
-        with connection.cursor() as cursor:
-            cursor.executemany(f"{start} WHERE {among_sql('id', [])[0]}", parameters)
+    single = [(*values, *alike) for values, alike in ids.items() if len(alike) == 1]
+    shared = [(*values, among_sql("id", alike)[1]) for values, alike in ids.items() if len(alike) > 1]
+    for condition, parameters in (("id = %s", single), (among_sql("id", [])[0], shared)):
+        if parameters:
+            with connection.cursor() as cursor:
+                cursor.executemany(f"{start} WHERE {condition}", parameters)
 
 
 def delete_block(model: type[models.Model], owner_id: int) -> None:
@@ -86,7 +88,7 @@ def _prepared(model: type[models.Model], fields: Sequence[str], rows: Iterable[V
     def encoded(row: Values) -> Values:
         values = list(row)
         for at in as_json:
-            values[at] = encode(values[at])
+            values[at] = "[]" if values[at] == [] else encode(values[at])
         return values
 
     return map(encoded, rows) if as_json else iter(rows)

@@ -55,9 +55,11 @@ class StoredCell(NamedTuple):
 
     def find(self, anchor: Anchor | Member) -> Found | None:
         """The mention that has just the anchor's span."""
-        spot = anchor.spot(self.cell)
-        found = next((one for one in self.mentions if spot and (one.start, one.end) == spot[:2]), None)
-        return found if spot and found and (not spot.edited or is_spelt(anchor, found)) else None
+        if spot := anchor.spot(self.cell):
+            for one in self.mentions:
+                if one.start == spot.start and one.end == spot.end:
+                    return one if not spot.edited or is_spelt(anchor, one) else None
+        return None
 
     def anchor(self, start: int, end: int, name: Name = Name()) -> Anchor:  # noqa: B008 (immutable)
         return Anchor(*self.place, self.cell.text, start, end, name, self.cell.first)
@@ -68,15 +70,15 @@ class Cells:
 
     def __init__(self, generation: Generation) -> None:
         self.generation = generation
-        self._read: dict[Place, StoredCell] = {}
+        self.read: dict[Place, StoredCell] = {}
 
     def at(self, places: Iterable[Place]) -> dict[Place, StoredCell]:
         """Those of these places that the generation holds, among others."""
-        if unread := {place for place in places if place not in self._read}:
+        if unread := {place for place in places if place not in self.read}:
             cells = read_texts(self.generation, unread)
             _fill(self.generation, {(cell.row_id, cell.column_id): cell.mentions for cell in cells.values()})
-            self._read |= cells
-        return self._read
+            self.read |= cells
+        return self.read
 
     def by_ref(self, refs: Iterable[str]) -> Iterator[tuple[StoredCell, Found]]:
         """The mentions that a page has named."""

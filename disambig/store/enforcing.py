@@ -92,7 +92,7 @@ def _place(anchor: Anchor | Member) -> tuple[int, int]:
 
 def _located(cells: Cells, anchor: Anchor | Member, put_in: bool) -> Iterator[tuple[StoredCell, Found, bool]]:
     """The anchor's mention, and whether it is the one wanted: any others that overlap it have to make way."""
-    if not (cell := cells.at(()).get(_place(anchor))):
+    if not (cell := cells.read.get(_place(anchor))):
         return
     if found := cell.find(anchor):
         yield cell, found, True
@@ -125,10 +125,9 @@ def _covered(change: Change, rule: Covers) -> Iterator[Rewrite]:
 
 def _given(found: Found, hold: Hold) -> Found:
     now = overlaid(Hold(found.status, found.origin or "", found.moved_by, found.vouched_by), hold)
-    given = found._replace(
-        status=now.status, origin=now.person or None, moved_by=now.moved_by, vouched_by=now.vouched_by
-    )
-    return given._replace(confidence=float(bool(now.person))) if hold.moved_by else given
+    confidence = float(bool(now.person)) if hold.moved_by else found.confidence
+    held = (now.moved_by, found.read_by, now.status, now.person or None, now.vouched_by)
+    return Found(found.id, found.start, found.end, confidence, *held, found.doubtful, found.text, found.name)
 
 
 def _absent(found: Found) -> Found:

@@ -96,7 +96,8 @@ class _Places:
 
     def mentions(self, rows: list[Any], groups: list[Any]) -> tuple[list[int], Mentions, Floats]:
         """In reading order, with their ids and confidences. Each group is a spelling."""
-        id, row, column_id, start, end, group_id = np.array([one[:6] for one in rows], np.int64).reshape(-1, 6).T
+        fields = np.fromiter(rows, "i8, i8, i8, i8, i8, i8, f8", len(rows))
+        id, row, column_id, start, end, group_id, confidence = (fields[name] for name in fields.dtype.names or ())
         column_ids, group = sorted(self.columns), np.searchsorted([one[0] for one in groups], group_id)
         places = np.array([self.columns[one] for one in column_ids], np.int64).reshape(-1, 2)
         table, column = places[np.searchsorted(column_ids, column_id)].T
@@ -105,7 +106,7 @@ class _Places:
         arrays = (table, row - np.array(self.firsts, np.int64)[table], column, start, end, group)
         table, row, column, start, end, group = (one[order].astype(np.int32) for one in arrays)
         mentions = Mentions(table, row, column, start, end, group, [Spelling(one[5], Name(*one[6:])) for one in groups])
-        return id[order].tolist(), mentions, np.array([one[6] for one in rows])[order]
+        return id[order].tolist(), mentions, confidence[order]
 
 
 def _questions(

@@ -1,5 +1,6 @@
 """Tables into the database and out again."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +8,8 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from disambig import models
 from disambig.decisions import anchors
@@ -81,10 +84,11 @@ def load_table(stored: models.Table, by_key: bool = False) -> Loaded:
     """In the file's order, or else by key, so that a version that was only shuffled is the same to the engine."""
     ids = bulk.block(stored.pk)
     rows = models.Row.objects.filter(id__gte=ids.start, id__lt=ids.stop).order_by("id")
-    values = list(rows.values_list("key", "id", "number", "cells"))
-    row_keys, row_ids, numbers, cells = (
+    values = list(rows.values_list("key", "id", "number", Cast("cells", TextField())))
+    row_keys, row_ids, numbers, texts = (
         zip(*(sorted(values) if by_key else values), strict=True) if values else [()] * 4
     )
+    cells = json.loads(f"[{','.join(texts)}]")  # several times faster than row by row
     stored_columns = list(stored.columns.all())
     # Where a row spreads several names over its columns, only their order tells which part is whose.
     if by_key and len(spread_columns(stored_columns)) < 2:

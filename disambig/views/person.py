@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -72,18 +72,10 @@ class Narrowing:
         return mentions
 
 
-class Place(NamedTuple):
-    """Of one mention, what the page needs to know of them all."""
-
-    row: int
-    column: int
-    year: int
-    start: int
-    context: int | None
-    id: int
-
-
-WHERE = itemgetter(0, 1, 3)  # a place's row, column and start, which outlast a run
+Place = tuple[Any, ...]  # what the page needs to know of each mention: the values of these fields
+FIELDS = (*summaries.PLACE, "start", "context", "id")
+CONTEXT, ID = map(FIELDS.index, ["context", "id"])
+WHERE = itemgetter(*map(FIELDS.index, ["row", "column", "start"]))  # these outlast a run
 
 
 @project_view(Member.Role.VIEWER)
@@ -111,7 +103,7 @@ def _page(request: Request, generation: Generation, person: Person, form: Person
     narrowing, columns = Narrowing.read(request.GET), list(columns_of(generation))
     places, layouts = _places(narrowing.mentions(generation, person)), Layouts(request.member.project)
     page = Paginator(places, PAGE).get_page(request.GET.get("page"))
-    mentions = store.with_rows(place.id for place in page)
+    mentions = store.with_rows(place[ID] for place in page)
     by = next((column for column in columns if column.key == narrowing.by), None)
     newer = person.confirmed and block(max(generation.tables, default=0)).start >= person.new_from
     spellings = Group.objects.filter(person=person, size__gt=0).values_list("text").annotate(count=Sum("size"))
@@ -124,7 +116,7 @@ def _page(request: Request, generation: Generation, person: Person, form: Person
         "narrowing": narrowing,
         "page": page,
         "digest": _digest(places),
-        "mentions": [mentions[place.id] for place in page],
+        "mentions": [mentions[place[ID]] for place in page],
         "spellings": list(spellings.order_by("-count", "text")),
         "tables": len(generation.tables),
         "files": list(dict.fromkeys(column.table.file for column in columns)),
@@ -140,11 +132,11 @@ def _page(request: Request, generation: Generation, person: Person, form: Person
 
 def _places(mentions: MentionQuerySet) -> list[Place]:
     """In reading order."""
-    return list(map(Place._make, sorted(mentions.values_list(*summaries.PLACE, "start", "context", "id"), key=WHERE)))
+    return sorted(mentions.values_list(*FIELDS), key=WHERE)
 
 
 def _digest(places: list[Place]) -> str:
-    return digest(map(WHERE, places))
+    return digest([hash(tuple(map(WHERE, places)))])  # whole numbers hash alike in every process
 
 
 def _values(person: Person, column: Column) -> list[tuple[str, int]]:
@@ -162,9 +154,9 @@ def _summary(generation: Generation, layouts: Layouts, person: Person, places: l
 def _picture(generation: Generation, layouts: Layouts, person: Person, places: list[Place]) -> dict[str, Any] | None:
     """The largest context groups against what their rows hold. Two people merged in error show as separate blocks."""
     known, members = {one["id"] for one in person.contexts}, defaultdict(list)
-    for place in places:
-        if place.context in known:
-            members[place.context].append(place)
+    for place in places if len(known) > 1 else ():
+        if place[CONTEXT] in known:
+            members[place[CONTEXT]].append(place)
     largest = sorted(members, key=lambda id: (-len(members[id]), id))[:GROUPS]
     if len(largest) < 2:
         return None

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Min, Q, QuerySet
@@ -21,6 +22,7 @@ LETTERS = 13  # allowed for each value that is listed, so that long ones come in
 COMPANY = "with"
 PLACE = ("row", "column", "year")  # the fields of a mention that a summary needs
 Place = Sequence[Any]  # their values; more may follow
+_ROW, _COLUMN, _YEAR = map(itemgetter, range(3))
 WIDTH, HEIGHT = 1000, 20  # of a strip of years, in its own units
 FEWEST_YEARS = 10  # on an axis
 
@@ -96,7 +98,7 @@ def summarise(
     generation: Generation, layouts: Layouts, parts: Sequence[tuple[Person, Sequence[Place]]], rows: int = ROWS
 ) -> list[Summary]:
     """For each part, which is a person with some or all of their mentions."""
-    samples = [spread(sorted({place[0] for place in places}), rows) for _, places in parts]
+    samples = [spread(sorted(dict.fromkeys(map(_ROW, places))), rows) for _, places in parts]
     sampled = {row for sample in samples for row in sample}
     headers, values, company = _headers(generation), _values(layouts, sampled), _company(generation, sampled)
     summaries = []
@@ -105,8 +107,8 @@ def summarise(
         held += [Trait(COMPANY, name) for row in sample for id, name in company[row].items() if id != person.pk]
         summaries.append(
             Summary(
-                Counter(place[2] for place in places if place[2]),
-                Counter(headers[place[1]] for place in places),
+                Counter(filter(None, map(_YEAR, places))),
+                Counter(map(headers.__getitem__, map(_COLUMN, places))),
                 Counter({trait: round(100 * count / len(sample)) for trait, count in Counter(held).items()}),
             )
         )
