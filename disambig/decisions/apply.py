@@ -1,7 +1,7 @@
 """Enforcing the decisions on a proposal, whichever method made it and whatever that made of the constraints."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -95,7 +95,7 @@ def _with_known_persons(proposal: Proposal, decided: Decided, holding: Holding) 
         return proposal
     keys = {at: one.id for at, one in enumerate(proposal.persons) if one.id in decided.persons}
     keys = {at: key for at, key in keys.items() if not decided.persons[key].successor}
-    keys = _recognised(proposal, decided, holding) | keys
+    keys = _recognised(proposal, decided, holding, keys) | keys
     proposed = defaultdict(list)
     for at, key in keys.items():
         proposed[key].append(proposal.persons[at])
@@ -108,20 +108,25 @@ def _with_known_persons(proposal: Proposal, decided: Decided, holding: Holding) 
     return with_persons(proposal, persons, target)
 
 
-def _recognised(proposal: Proposal, decided: Decided, holding: Holding) -> dict[int, str]:
-    """The proposed persons who have most of a known person's members, or consist mostly of them."""
+def _recognised(proposal: Proposal, decided: Decided, holding: Holding, known: Collection[int]) -> dict[int, str]:
+    """The proposed persons who have most of a known person's members, or consist mostly of them or their spellings."""
     members = holding.where(lambda hold: not hold.moved_by)
     pairs, counts = np.unique(paired(proposal.person[members] + 1, holding.of_mention[members]), return_counts=True)
     totals, shared = Counter[str](), Counter[tuple[int, str]]()
     for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
         totals[key := decided.standing(holding.holds[pair & 0xFFFFFFFF].person)] += count
         shared[(pair >> 32) - 1, key] += count
-    sizes = np.bincount(proposal.person + 1)[1:]
-    return {
-        person: key
-        for (person, key), count in reversed(shared.most_common())
-        if person != AMBIGUOUS and 2 * count >= min(totals[key], sizes[person])
-    }
+    strangers = {at for at, _ in shared if at != AMBIGUOUS and at not in known}
+    written, own = defaultdict[int, Counter[str]](Counter), np.isin(proposal.person, list(strangers))
+    for person, spelling in zip(proposal.person[own].tolist(), proposal.mentions.spelling[own].tolist(), strict=True):
+        written[person][proposal.mentions.spellings[spelling].whole] += 1
+
+    def is_recognised(person: int, key: str, count: int) -> bool:
+        spelt = sum(size for text, size in written[person].items() if text in decided.persons[key].spellings)
+        return 2 * count >= totals[key] or 2 * max(count, spelt) >= written[person].total()
+
+    ranked = reversed(shared.most_common())
+    return {at: key for (at, key), count in ranked if at in strangers and is_recognised(at, key, count)}
 
 
 def _person(key: str, known: Known, proposed: Sequence[Person]) -> Person:

@@ -119,6 +119,13 @@ def test_catalogue_numbers_are_the_reference_and_no_people(pattern):
     assert roles(PEOPLE, numbered(pattern)) == ["people", "reference"]
 
 
+def test_numbered_folders_are_the_reference_where_there_is_no_better():
+    folders = numbered("[D{}] Family papers, with enclosures", 3) * 2
+    assert roles(Author=PEOPLE, Folder=folders) == ["people", "reference"]
+    assert roles(Author=PEOPLE, Box=folders, Shelfmark=numbered("MS {}")) == ["people", "context", "reference"]
+    assert roles(Author=PEOPLE, Folder=["Inbox", "Sent", "Drafts"] * 2) == ["people", "context"]
+
+
 def test_a_shelfmark_is_a_better_reference_than_a_row_number():
     assert roles(No=numbered("{}"), Shelfmark=numbered("MS {}", 3) * 2, Name=PEOPLE)[:2] == ["context", "reference"]
 

@@ -76,6 +76,18 @@ def test_a_merge_holds_a_titled_name_that_others_bear_under_another_title(sheet,
     assert rows == [*range(2, 9), *range(12, 16)] if method == "default" else {*range(2, 9), *range(12, 16)} <= {*rows}
 
 
+@pytest.mark.parametrize("method", ["default", "baseline"])
+def test_later_rows_with_a_spelling_that_was_merged_away_go_to_the_merged_person(sheet, method):
+    cells = [*["Doyle Mary"] * 6, "Whitaker Edith"]
+    under(sheet.upload(cells), method)
+    kept = sheet.mention("Doyle Mary").group.person
+    store.merge(sheet.origin(), [kept.key, sheet.mention("Whitaker Edith").group.person.key])
+    keys = list(Row.objects.order_by("id").values_list("key", flat=True))
+    persons, mentions = sheet.upload([*cells, *["Whitaker Edith"] * 3], [*keys, None, None, None]).export()
+    assert [one.person_id for one in persons] == [kept.key]
+    assert [one.person_id for one in mentions] == [kept.key] * 10
+
+
 @pytest.mark.parametrize("verb", [store.keep_whole, lambda origin, key: store.confirm(origin, [key])])
 def test_one_who_was_kept_whole_or_confirmed_is_not_split(asked, parting, verb):
     verb(asked.origin(), asked.person("Peter Marsh").key)

@@ -14,6 +14,7 @@ _AUTHORITY = re.compile(r"(\S*/)?000\d-\d{4}-\d{4}-\d{3}[\dxX]\b.*|\S*(viaf\.org
 _DOI = re.compile(r"10\.\d{4,}/")
 _MEASURE = re.compile(r"[-+$€£]\S*|\d+[.,]\d+|\d\d?:\d\d(:\d\d)?|\d\d?|\S*%")
 _NUMBERS = re.compile(r"[A-Za-z-]*\d+(\s*[;|,]\s*[A-Za-z-]*\d+)*;?")  # one for each name of a list
+_NUMBERED_TITLE = re.compile(r"\D{0,20}\d")  # "Box 12", "[X018] Family papers"
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -52,6 +53,8 @@ def _merit_as_reference(column: Profile) -> float:
     if means(column.header, "reference") and column.subject != "thing":
         cited = column.share(lambda cell: len(cell) <= 100 and any(map(str.isdigit, cell))) >= 0.7
         return cited * ((3 if column.unique >= 0.2 else 1) + round(column.used * column.unique, 1))
+    if means(column.header, "container") and column.subject in ("", "code", "thing") and column.size > 2:
+        return 0.5 * (column.share(_NUMBERED_TITLE.match) >= 0.7)
     if column.used < 0.9 or means(column.header, "thing", "place", "address", "person"):
         return 0
     if column.unique < 0.9:
