@@ -18,6 +18,7 @@ from disambig.engine.numbering import Index, numbered
 Mask = NDArray[np.bool_]
 Keys = NDArray[np.int64]
 WIDTH = 8  # words of a name; a longer one loses those in its middle
+STYLES = 3  # of each shape
 
 
 def keys_of(texts: Iterable[object]) -> Keys:
@@ -116,6 +117,11 @@ class Forms:
     @cached_property
     def final_word(self) -> Index:
         return np.asarray(self.word[self.size - 1, np.arange(len(self))])
+
+    @cached_property
+    def style(self) -> Index:
+        """Its shape, and within that whether it is written like Ann Lee, Ann Mary Lee or Ann M. Lee."""
+        return np.asarray(STYLES * self.shape + (self.size > 2) * (1 + (self.spelt < self.size)))
 
     @cached_property
     def sex_by_name(self) -> NDArray[np.str_]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.linking.answers import known_forms
-from disambig.engine.linking.arrays import Forms
+from disambig.engine.linking.arrays import STYLES, Forms
 from disambig.engine.linking.block import BlockingIndex
 from disambig.engine.linking.cluster import Offer, Offers, candidates, is_enough, ranked
 from disambig.engine.linking.compare import compare
@@ -33,7 +33,7 @@ class Directory:
         self._forms = _forms([Entry(fullest_first(known_forms(person, self._normaliser))) for person in persons], 0)
         self._index = BlockingIndex(self._forms, np.arange(len(persons)))
         self._frequencies = TermFrequencies(self._forms)
-        self._new_persons = np.array(UNLISTED_QUERIES) * (len(persons) + 10)
+        self._new_persons = np.repeat(UNLISTED_QUERIES, STYLES) * (len(persons) + 10)
 
     def look_up(self, name: Name) -> Lookup:
         return self.look_up_all([name])[0]

@@ -84,7 +84,7 @@ class Evidence:
     def __init__(self, ours: Forms, theirs: Forms, found: Comparisons, frequencies: TermFrequencies) -> None:
         self.ours, self.theirs, self.found = ours, theirs, found
         self.a, self.b = ours.entry[found.a], theirs.entry[found.b]
-        self.shape = ours.shape[self.a]
+        self.shape, self.style = ours.shape[self.a], ours.style[self.a]
         vectors, self.vector = np.unique(found.differences, return_inverse=True)
         self.shows = vectors[:, None] & BITS != 0  # for each distinct comparison vector, and each difference
         self.features: dict[str, Floats | Mask | Index] = {}

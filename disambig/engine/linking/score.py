@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from disambig.engine.linking import differences as d
-from disambig.engine.linking.arrays import Forms, Keys, Mask
+from disambig.engine.linking.arrays import STYLES, Forms, Keys, Mask
 from disambig.engine.linking.features import BITS, OUTNUMBERS, Evidence
 from disambig.engine.linking.normalise import Shape
 from disambig.engine.names import Floats
@@ -46,7 +46,7 @@ class Estimates:
     """How a file writes its names."""
 
     m_probabilities: Floats  # for each difference
-    new_persons: Floats  # for each shape: how many people appear only in it
+    new_persons: Floats  # for each style: how many people appear only in it
     edit_counts: Floats  # for each of the file's edits: how many variants show it
     novelty: float = 1.0  # the share of its people who appear only once
     variation: float = by_hand.USUAL_VARIATION  # the share of its full names that are another's, written otherwise
@@ -104,7 +104,7 @@ def features(evidence: Evidence, model: Model, estimates: Estimates) -> tuple[Fe
         "the file varies so": shows @ (habit * ~is_literal),
         "further differences": np.maximum((shows & ~is_literal).sum(axis=1) - 1, 0),
     }
-    agreement = evidence.agreement - np.log(estimates.new_persons)[evidence.shape]
+    agreement = evidence.agreement - np.log(estimates.new_persons)[evidence.style]
     is_doubtful, is_full = found.showing(d.DOUBTS), evidence.shape == Shape.FULL
     usual = np.array([model.edits.get(edit, model.edits[""]) for edit in evidence.edits.names])
     edits = _blended(estimates.edit_counts, estimates.edit_counts.sum(), usual, by_hand.USUAL_EDITS_WEIGHT)
@@ -130,13 +130,13 @@ def expectation_maximisation(evidence: Evidence, model: Model) -> Estimates:
     # Good and Turing: the more people appear only once, the more are still to come.
     fullest = forms.mentions[shape == shape.min(initial=Shape.LONE)]
     novelty = (np.count_nonzero(fullest == 1) + 0.5) / (len(fullest) + 1)
-    unseen = np.array(by_hand.UNSEEN_PERSONS) * novelty
+    unseen = np.repeat(by_hand.UNSEEN_PERSONS, STYLES) * novelty
     is_new = (np.bincount(a, ~evidence.found.showing(d.DOUBTS), count) == 0).astype(float)
     m_probabilities, bearers = model.usual, _bearers(evidence)
     for _ in range(by_hand.ROUNDS):
-        new_persons = unseen + np.bincount(shape, is_new, len(Shape))
+        new_persons = unseen + np.bincount(forms.style[:count], is_new, len(unseen))
         odds = np.exp(evidence.shows @ np.log(m_probabilities))[evidence.vector] * likelihood_ratio
-        odds *= np.where(forms.is_anchor[evidence.b], 1, is_new[evidence.b]) / new_persons[evidence.shape]
+        odds *= np.where(forms.is_anchor[evidence.b], 1, is_new[evidence.b]) / new_persons[evidence.style]
         is_new = 1 / (1 + np.bincount(a, odds, count))
         probability = odds * is_new[a]
         m_probabilities = _blended(cases(evidence, probability, bearers), opportunities, model.usual)
