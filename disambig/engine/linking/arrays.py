@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from disambig.engine.lexicon import fold, log_shares
 from disambig.engine.lexicon.given_names import is_short, sex_of
-from disambig.engine.linking.normalise import Entry, Form, Qualifiers, Shape, form_of
+from disambig.engine.linking.normalise import Entry, Form, Qualifiers, Shape, Words, form_of
 from disambig.engine.linking.variants import equivalents
 from disambig.engine.linking.words import is_initial, sound
 from disambig.engine.numbering import Index, numbered
@@ -37,7 +37,7 @@ class Vocabulary:
 
     def __init__(self, texts: list[str]) -> None:
         self.texts = np.array(texts, object)
-        self.sounds = np.array([sound(text) for text in texts], object)
+        self.sounds = np.array(list(map(sound, texts)), object)
         self.key, self.sound_key = keys_of(texts), keys_of(self.sounds)
         self.letter = np.array([ord(text[0]) if text else 0 for text in texts])
         self.length = np.array(list(map(len, texts)))
@@ -69,46 +69,43 @@ class Forms:
         self.entries, self.mentions = entries, mentions
         forms = [entry.forms[0] for entry in entries]
         others = [(at, form) for at, entry in enumerate(entries) if len(entry.forms) > 1 for form in entry.forms[1:]]
-        owners = [*range(len(entries)), *(at for at, _ in others)]
+        owners = np.append(np.arange(len(entries)), np.array([at for at, _ in others], np.int64))
         forms += [form for _, form in others]
-        joined = list(_joined_forms(forms, join_all))
-        self.is_joined = np.arange(len(forms) + len(joined)) >= len(forms)
-        self.entry = np.array(owners + [owners[at] for at, _ in joined], np.int64)
-        forms += [form for _, form in joined]
-        self.address = keys_of(entry.address for entry in entries)[self.entry]
-        self.shape = np.array([form.shape for form in forms], np.int8)
-        self.particles = np.array([form.particles for form in forms] + [None], object)[:-1]
-        self._lay_out_words(forms)
-        self._lay_out_qualifiers(forms)
-
-    def _lay_out_words(self, forms: list[Form]) -> None:
         names = [form.given + form.last for form in forms]
-        texts, numbers = numbered(chain.from_iterable(names), first="")
-        lengths = np.fromiter(map(len, names), np.int64)
-        column, place = ranges(lengths)
-        excess = np.maximum(lengths - WIDTH, 0)[column]
-        kept = (place < WIDTH // 2) | (place >= WIDTH // 2 + excess)
-        at = np.where(place < WIDTH // 2, place, place - excess)[kept], column[kept]
-        self.vocabulary = Vocabulary(texts)
-        self.size = np.minimum(lengths, WIDTH)
-        self.word = np.zeros((WIDTH, len(forms)), np.int32)
-        self.word[at] = numbers[kept]
-        self.is_given = np.zeros(self.word.shape, bool)
-        self.is_given[at] = (place < np.array([len(form.given) for form in forms], np.int64)[column])[kept]
-        self.givens = self.is_given.sum(axis=0)
-        self.spelt = self.vocabulary.is_spelt[self.word].sum(axis=0)
+        joined = list(_joined_forms(forms, names, join_all))
+        self.is_joined = np.arange(len(forms) + len(joined)) >= len(forms)
+        self.entry = np.append(owners, owners[[at for at, _ in joined]])
+        forms += [form for _, form in joined]
+        names += [form.given + form.last for _, form in joined]
+        self.address = keys_of([entry.address for entry in entries])[self.entry]
+        self.shape = np.fromiter([form.shape for form in forms], np.int8)
+        self.particles = np.fromiter([form.particles for form in forms], object)
+        self._lay_out_words(names, np.array([len(form.given) for form in forms], np.int64))
+        self._lay_out_qualifiers([form.qualifiers for form in forms])
 
-    def _lay_out_qualifiers(self, forms: list[Form]) -> None:
-        distinct: dict[Qualifiers, int] = {}
-        which = np.array([distinct.setdefault(form.qualifiers, len(distinct)) for form in forms], np.int64)
+    def _lay_out_words(self, names: list[Words], givens: Index) -> None:
+        lengths = np.fromiter(map(len, names), np.int64)
+        for at in np.flatnonzero(lengths > WIDTH).tolist():
+            names[at] = names[at][: WIDTH // 2] + names[at][-WIDTH // 2 :]
+            givens[at] = max(min(givens[at], WIDTH // 2), givens[at] + WIDTH - lengths[at])
+        texts, numbers = numbered(chain.from_iterable(names), first="")
+        self.vocabulary = Vocabulary(texts)
+        self.size, self.givens = np.minimum(lengths, WIDTH), givens
+        column, place = ranges(self.size)
+        self.word = np.zeros((WIDTH, len(names)), np.int32)
+        self.word[place, column] = numbers
+        self.is_given = np.arange(WIDTH)[:, None] < givens
+        self.spelt = np.bincount(column[self.vocabulary.is_spelt[numbers]], minlength=len(names))
+
+    def _lay_out_qualifiers(self, qualifiers: list[Qualifiers]) -> None:
+        distinct, which = numbered(qualifiers)
 
         def spread(field: str, kind: type) -> NDArray[Any]:
-            return np.array([getattr(qualifiers, field) for qualifiers in distinct], kind)[which]
+            return np.array([getattr(each, field) for each in distinct], kind)[which]
 
         self.generation, self.sex, self.kin = spread("generation", str), spread("sex", str), spread("kin", str)
         self.born, self.died, self.married = spread("born", int), spread("died", int), spread("married", bool)
-        self.ranks = spread("ranks", object)
-        self.has_rank = self.ranks.astype(bool)
+        self.ranks, self.has_rank = spread("ranks", object), spread("ranks", bool)
         self.is_dated = (self.born > 0) | (self.died > 0)
 
     def __len__(self) -> int:
@@ -146,16 +143,24 @@ class Forms:
         return np.argsort(np.lexsort([key[: len(self.entries)] for key in reversed(keys)]))
 
 
-def _joined_forms(forms: list[Form], join_all: bool) -> Iterator[tuple[int, Form]]:
-    """Each with the position of the form that it is made of."""
-    words = set(chain.from_iterable([form.given + form.last for form in forms]))
-    partners = words | set(map(sound, words))
-    backwards = sorted(word[::-1] for word in partners)
-    endings = {one[::-1] for one, other in pairwise(backwards) if other.startswith(one)}
-    seconds = {word for word in words if len(word) > 1 and (join_all or word in endings or sound(word) in endings)}
-    for at, form in enumerate(forms):
-        if form.particles or not seconds.isdisjoint((form.given + form.last)[1:]):
+def _joined_forms(forms: list[Form], names: list[Words], join_all: bool) -> Iterator[tuple[int, Form]]:
+    """Each with the position of the form that it is made of. `names` has the words of each form."""
+    sounds = {word: sound(word) for word in set(chain.from_iterable(names))}
+    partners = {*sounds, *sounds.values()}
+    endings = {one[::-1] for one in _beginnings([word[::-1] for word in partners])}
+    firsts, seconds = (
+        {word for word, spoken in sounds.items() if join_all or word in parts or spoken in parts}
+        for parts in (_beginnings(partners) | set("dlo"), endings)
+    )
+    firsts, seconds = {word for word in firsts if word[1:] or word in "dlo"}, {word for word in seconds if word[1:]}
+    for at, (form, name) in enumerate(zip(forms, names, strict=True)):
+        if form.particles or not (seconds.isdisjoint(name) or firsts.isdisjoint(name[:-1])):
             yield from ((at, other) for other in _joined(form, None if join_all else partners))
+
+
+def _beginnings(words: Iterable[str]) -> set[str]:
+    """Those with which another begins."""
+    return {one for one, other in pairwise(sorted(words)) if other.startswith(one)}
 
 
 def _joined(form: Form, partners: Container[str] | None) -> Iterator[Form]:

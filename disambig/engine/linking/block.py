@@ -11,7 +11,7 @@ from disambig.engine.lexicon import is_given_name, is_surname
 from disambig.engine.linking.arrays import Forms, Keys, Mask, Vocabulary, keys_of, ranges
 from disambig.engine.linking.normalise import Entry, Form, Shape
 from disambig.engine.linking.words import words
-from disambig.engine.numbering import Index, distinct, paired
+from disambig.engine.numbering import Index, distinct, order_of, paired
 from disambig.engine.weights.by_hand import BLOCK, LOOSE_BLOCK, LOOSE_PAIRS, SHORTEST_HANDLE
 
 Pairs = tuple[Index, Index]
@@ -32,6 +32,9 @@ class Keyed(NamedTuple):
     def where(self, wanted: Mask) -> "Keyed":
         return Keyed(self.owner[wanted], self.key[wanted])
 
+    def of_those(self, is_wanted_owner: Mask) -> "Keyed":
+        return self.where(is_wanted_owner[self.owner])
+
 
 class Blocks:
     """The owners under each key. `order` lists all owners, those first that a bounded block should keep."""
@@ -41,7 +44,7 @@ class Blocks:
         self._shift = len(order).bit_length()
         rank = np.empty_like(order)
         rank[order] = np.arange(len(order))
-        ranked = np.sort(members.key >> self._shift << self._shift | rank[members.owner])
+        ranked = distinct(members.key >> self._shift << self._shift | rank[members.owner])
         self._members, keys = order[ranked & (1 << self._shift) - 1], ranked >> self._shift
         self._starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
         self._keys, self._sizes = keys[self._starts], np.diff(self._starts, append=len(keys))
@@ -49,7 +52,7 @@ class Blocks:
     def sizes(self, keys: Keys) -> Index:
         """How many members are under each key."""
         keys = keys >> self._shift
-        sizes = np.append(0, np.cumsum(self._sizes))
+        sizes = np.append(self._starts, len(self._members))
         return np.asarray(sizes[self._keys.searchsorted(keys, "right")] - sizes[self._keys.searchsorted(keys)])
 
     def meet(self, queries: Keyed, largest: int | None = None, most: int | None = None) -> Pairs:
@@ -60,11 +63,19 @@ class Blocks:
         """
         if not len(self._keys):
             return queries.owner[:0], self._members
-        order = np.argsort(queries.key)  # a search for sorted keys stays in the processor's cache
+        order = order_of(queries.key >> 33 & 0x7FFFFFFF)  # a search for sorted keys stays in the processor's cache
         keys = queries.key[order] >> self._shift
         block = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
         found = self._keys[block] == keys
-        owner, block = queries.owner[order][found], block[found]
+        return self._pairs(queries.owner[order[found]], block[found], largest, most)
+
+    def meet_each_other(self, largest: int | None = None, most: int | None = None) -> Pairs:
+        """As `meet` with the members for queries, which need no search."""
+        shared = np.flatnonzero((self._sizes > 1) & (self._sizes <= (largest or len(self._members))))
+        nth, place = ranges(self._sizes[shared])
+        return self._pairs(self._members[self._starts[shared[nth]] + place], shared[nth], largest, most)
+
+    def _pairs(self, owner: Index, block: Index, largest: int | None, most: int | None) -> Pairs:
         size = self._sizes[block]
         taken = np.minimum(size, BLOCK + BLOCK * size // np.bincount(block)[block])
         if largest:
@@ -83,8 +94,8 @@ class BlockingIndex:
         own, order = self._keys, np.argsort(turn[forms.entry], kind="stable")
         self._words = Blocks(own.words, order)
         self._initials = Blocks(Keyed.of([own.word_and_initial, own.monograms]), order)
-        self._names = Blocks(Keyed.of([own.two_words, own.three_words]), order)
-        self._loose = [Blocks(keyed, order) for keyed in own.loose]
+        self._names, self._long_names = Blocks(own.two_words, order), Blocks(own.three_words, order)
+        self._loose = [self._words, self._initials, *(Blocks(keyed, order) for keyed in own.loose[2:])]
         self._wholes = Blocks(Keyed(np.arange(len(forms)), own.whole), order)
         self._typos = Blocks(own.deletions, np.arange(len(forms.vocabulary.texts)))
 
@@ -93,32 +104,34 @@ class BlockingIndex:
         keys = self._keys if forms is self._forms else _FormKeys(forms)
         near, of_short_forms = self._near(forms.vocabulary, keys.deletions)
         is_lone, is_short = forms.size == 1, (forms.spelt == 1) & (forms.size > 1)
-        is_long = (forms.size > 2)[keys.two_words.owner]
+        is_long, has_initial = forms.size > 2, forms.spelt < forms.size
         found = [
-            self._words.meet(keys.words.where(is_lone[keys.words.owner])),
+            self._words.meet(keys.words.of_those(is_lone)),
             self._words.meet(keys.respelt(of_short_forms, is_lone)),
-            self._initials.meet(
-                Keyed.of([keys.short_forms, keys.monograms.where(forms.spelt[keys.monograms.owner] == 0)])
-            ),
+            self._initials.meet(Keyed.of([keys.short_forms, keys.monograms.of_those(forms.spelt == 0)])),
             self._initials.meet(keys.respelt(of_short_forms, is_short), BLOCK),
-            self._names.meet(Keyed.of([keys.two_words.where(~is_long), keys.three_words])),
-            self._names.meet(keys.two_words.where(is_long), BLOCK, LOOSE_PAIRS),
-            self._wholes.meet(keys.respelt(near, forms.spelt > 1, whole=True), BLOCK),
+            self._names.meet(keys.two_words.of_those(~is_long)),
+            self._names.meet(keys.two_words.of_those(is_long), BLOCK, LOOSE_PAIRS),
             self._names.meet(keys.respelt(near, forms.spelt > 1), BLOCK, LOOSE_PAIRS),
-            self._words.meet(keys.words, LOOSE_BLOCK, LOOSE_PAIRS),
-            self._initials.meet(keys.word_and_initial, LOOSE_BLOCK, LOOSE_PAIRS),
-            *(blocks.meet(own, LOOSE_BLOCK, LOOSE_PAIRS) for blocks, own in zip(self._loose, keys.loose, strict=True)),
+            self._long_names.meet(keys.three_words.of_those(has_initial)),
+            self._long_names.meet(keys.three_words.of_those(~has_initial), BLOCK, LOOSE_PAIRS),
+            self._wholes.meet(Keyed(np.arange(len(forms)), keys.whole).of_those(is_long)),
+            self._wholes.meet(keys.respelt(near, forms.spelt > 1, whole=True), BLOCK),
         ]
+        for blocks, own in zip(self._loose, keys.loose, strict=True):
+            limits = LOOSE_BLOCK, LOOSE_PAIRS
+            found.append(blocks.meet_each_other(*limits) if forms is self._forms else blocks.meet(own, *limits))
         return np.concatenate([ours for ours, _ in found]), np.concatenate([theirs for _, theirs in found])
 
     def _near(self, vocabulary: Vocabulary, deletions: Keyed) -> tuple[Keyed, Keyed]:
         """For each word, the indexed sounds that are a typo away or its nicknames: in a full name, in a short form."""
-        word, other = self._typos.meet(deletions)
+        is_own = vocabulary is self._forms.vocabulary
+        word, other = self._typos.meet_each_other() if is_own else self._typos.meet(deletions)
         typos, nicknames = Keyed(word, self._forms.vocabulary.sound_key[other]), Keyed(*vocabulary.nicknames)
         typos = typos.where(typos.key != vocabulary.sound_key[word])
         nicknames = nicknames.where(self._words.sizes(nicknames.key) > 0)
         near, bearers = _by_owner(Keyed.of([typos, nicknames])), self._words.sizes(vocabulary.sound_key)
-        if vocabulary is self._forms.vocabulary:  # it is enough that the rarer word finds the commoner
+        if is_own:  # it is enough that the rarer word finds the commoner
             near = near.where(bearers[near.owner] <= self._words.sizes(near.key))
         # A short form has nothing else to go by, so a word that many bear is taken to be meant.
         return near, _by_owner(Keyed.of([typos.where(bearers[typos.owner] <= LOOSE_BLOCK), nicknames]))
@@ -156,7 +169,7 @@ class _FormKeys:
         consonants = keys_of(text[:1] + text[1:].translate(_VOWELS)[:3] for text in vocabulary.sounds)
         self.whole = sound.sum(axis=0)
         self.deletions = _deletions(vocabulary)
-        self.loose = [self._both(beginnings[word]), self._both(consonants[word])]
+        self.loose = [self.words, self.word_and_initial, self._both(beginnings[word]), self._both(consonants[word])]
 
     @property
     def short_forms(self) -> Keyed:
