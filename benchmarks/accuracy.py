@@ -49,13 +49,19 @@ class Result:
     def outcomes(self):
         """The kind, the stated probability and the truth of each link, best candidate and possible duplicate.
 
-        A mention of nobody is wrong. Two persons are one where most mentions of each have the same label.
+        A mention of nobody is wrong. Two persons are one where most mentions of each have the same label. A candidate
+        is known by its linked mentions alone, or a frequent spelling would outvote them and make any candidate right.
         """
         comparison = compare(self.truth, self.mentions)
         owners = majorities(*reversed(comparison.paired))
-        right = {j for i, j in comparison.pairs if owners[comparison.found[j]][0] == comparison.true[i]}
+        linked = [(i, j) for i, j in comparison.pairs if comparison.mentions[j].status != "ambiguous"]
+        by_links = owners | majorities(
+            [comparison.found[j] for _, j in linked], [comparison.true[i] for i, _ in linked]
+        )
+        true = {j: comparison.true[i] for i, j in comparison.pairs}
         for j, mention in enumerate(comparison.mentions):
-            yield mention.status, mention.confidence, j in right
+            judged = by_links if mention.status == "ambiguous" else owners
+            yield mention.status, mention.confidence, j in true and judged[comparison.found[j]][0] == true[j]
         for duplicate in self.proposal.duplicates:
             one, other = (owners.get(self.proposal.persons[at].id) for at in duplicate[:2])
             if one and other:

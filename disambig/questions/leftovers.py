@@ -11,12 +11,12 @@ from disambig.engine.lexicon import given_name_share, is_given_name, surname_sha
 from disambig.engine.names import Name, Span, Spelling
 from disambig.engine.proposal import AMBIGUOUS
 from disambig.engine.spans import span_of, spans_of
+from disambig.engine.weights.by_hand import ESTABLISHED
 from disambig.index import Index, Question, Queue, Status
 from disambig.questions.trust import Trust
 
 UNREAD = 0.2  # the probability that name-like text which gave no mention is a person
 LIKE_A_REFUSED_ONE = 0.5  # and that a mention is, if an expert has said that one like it is not
-ESTABLISHED = 1e-4  # the share of people from which a word such as Mark or Rose counts as a name
 GARBLED = 0.5  # the gain of mending a name
 
 

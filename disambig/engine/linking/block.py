@@ -96,6 +96,7 @@ class BlockingIndex:
         self._initials = Blocks(Keyed.of([own.word_and_initial, own.monograms]), order)
         self._names, self._long_names = Blocks(own.two_words, order), Blocks(own.three_words, order)
         self._loose = [self._words, self._initials, *(Blocks(keyed, order) for keyed in own.loose[2:])]
+        self._women = Blocks(own.women, order)
         self._wholes = Blocks(Keyed(np.arange(len(forms)), own.whole), order)
         self._typos = Blocks(own.deletions, np.arange(len(forms.vocabulary.texts)))
 
@@ -118,6 +119,7 @@ class BlockingIndex:
             self._wholes.meet(Keyed(np.arange(len(forms)), keys.whole).of_those(is_long)),
             self._wholes.meet(keys.respelt(near, forms.spelt > 1, whole=True), BLOCK),
         ]
+        found.append(self._women.meet(keys.women, BLOCK, LOOSE_PAIRS))
         for blocks, own in zip(self._loose, keys.loose, strict=True):
             limits = LOOSE_BLOCK, LOOSE_PAIRS
             found.append(blocks.meet_each_other(*limits) if forms is self._forms else blocks.meet(own, *limits))
@@ -167,6 +169,8 @@ class _FormKeys:
         self.monograms = self._keyed([(forms.size > 1, letter[0] + mixed(vocabulary.letter << 21)[forms.final_word])])
         beginnings = keys_of(text[:3] for text in vocabulary.sounds)
         consonants = keys_of(text[:1] + text[1:].translate(_VOWELS)[:3] for text in vocabulary.sounds)
+        is_woman = (forms.sex_by_name == "f") & (forms.shape == Shape.FULL)  # who may have had another surname
+        self.women = self._keyed([(is_woman & (forms.mentions[forms.entry] > 1), sound[0])])
         self.whole = sound.sum(axis=0)
         self.deletions = _deletions(vocabulary)
         self.loose = [self.words, self.word_and_initial, self._both(beginnings[word]), self._both(consonants[word])]

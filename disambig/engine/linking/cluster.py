@@ -174,7 +174,7 @@ class Clustering:
         elif found and not self._outnumbers(entry, found):
             self.candidates[entry] = found
         elif self._free[entry]:
-            self._note_duplicates(self._start(entry), offers)
+            self._note_duplicates(self._start(entry), offers, self._free[entry])
 
     def _outnumbers(self, entry: int, found: Candidates) -> bool:
         """A full name that is far more frequent than its candidates is a person, and they may be its duplicates."""
@@ -232,13 +232,16 @@ class Clustering:
         self.members[known] += self.members[person]
         self.members[person] = []
 
-    def _note_duplicates(self, person: int, offers: Offers) -> None:
-        """A frequent short form is not all one rare person's, but that person may well be among its bearers."""
+    def _note_duplicates(self, person: int, offers: Offers, mentions: int = 1) -> None:
+        """A frequent short form is not all one rare person's, but that person may well be among its bearers.
+
+        The more `mentions` an answer would move, the longer a shot is worth a look.
+        """
         offers = offers | {
             p: o._replace(odds=min(o.odds * o.outnumbering, 1)) for p, o in offers.items() if o.outnumbering > 1
         }
         for other, probability, why in ranked(offers)[:MOST_DUPLICATES]:
-            if probability >= LEAST_DUPLICATE:
+            if probability * mentions >= LEAST_DUPLICATE:
                 ask = bool(offers[other].differences & RELATIVES)
                 self.duplicates.append(Duplicate(other, person, probability, why, ask))
 

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 from rapidfuzz.process import cpdist
 
-from disambig.engine.lexicon import is_given_name, is_surname
+from disambig.engine.lexicon import given_name_share, is_given_name, is_surname
 from disambig.engine.linking.arrays import WIDTH, Forms, Keys, Mask, Vocabulary
 from disambig.engine.linking.differences import DOUBTS, RESPELT, SHORTENED, UNUSUAL, bits
 from disambig.engine.linking.normalise import Shape
 from disambig.engine.linking.variants import relation
 from disambig.engine.numbering import Index, paired
-from disambig.engine.weights.by_hand import DATE_TOLERANCE, LEAST_LIKENESS, LONGEST_LIFE, NEAR_DATES
+from disambig.engine.weights.by_hand import DATE_TOLERANCE, ESTABLISHED, LEAST_LIKENESS, LONGEST_LIFE, NEAR_DATES
 
 BATCH = 50_000
 Found = Iterator[tuple[str, Mask]]  # differences, each with the pairs that show it
@@ -174,7 +174,7 @@ class _Batch:
         """Where the surname comes first, the second of three words is the son's own name."""
         b, found = self.b, lacks_second_word & (self.a.shape == Shape.FULL)
         names = b.vocabulary.texts[b.word[:3, found]].T
-        found[found] = [is_surname(x) and not (is_given_name(x) or is_surname(z)) for x, _, z in names]
+        found[found] = [_may_open_with_surname(*name) for name in names]
         return np.asarray(found)
 
     def _inner_initials(self) -> Mask:
@@ -229,14 +229,17 @@ class _Batch:
         return np.where(replaced, np.where(apart, bits("other names"), bits("handle")), differences)
 
     def _with_case_endings(self, differences: Keys) -> Keys:
-        """Where both the given name and the surname change their ending, and the one is no name, it is by grammar."""
+        """Where both the given name and the surname change their ending, and the one is no name, it is by grammar.
+
+        So it is where the surname has an ending that only a grammatical case gives.
+        """
         a = self.a
         ending = self.variation & bits("ending", "sex ending") != 0
         at = np.flatnonzero(ending[0] & a.is_given[0] & _any(ending & a.is_last))
         names = zip(a.vocabulary.texts[a.word[0, at]], self.b.vocabulary.texts[self.word_b[0, at]], strict=True)
-        at = at[np.array([is_given_name(x) != is_given_name(y) for x, y in names], bool)]
-        differences[at] = as_case_endings(differences[at])
-        return differences
+        is_inflected = differences & bits("case ending") != 0
+        is_inflected[at] |= np.array([is_given_name(x) != is_given_name(y) for x, y in names], bool)
+        return np.where(is_inflected, as_case_endings(differences), differences)
 
     def _with_titles(self, differences: Keys) -> Keys:
         """Rulers go by their given names, and by all of them: Friedrich II is not Friedrich Wilhelm II."""
@@ -315,6 +318,13 @@ class _Batch:
     @cached_property
     def _same_dates(self) -> Mask:
         return _any(self._gaps >= 0) & ~_any(self._gaps > DATE_TOLERANCE)
+
+
+def _may_open_with_surname(first: str, second: str, third: str) -> bool:
+    """The word lists know few names from India, so it is enough that they do not speak against it."""
+    if is_given_name(first) or is_surname(third):
+        return False
+    return is_surname(first) or given_name_share(second) < ESTABLISHED
 
 
 def _abbreviates(short: tuple[str, ...], long: tuple[str, ...]) -> bool:

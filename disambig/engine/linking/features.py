@@ -110,8 +110,10 @@ class Evidence:
         self.edits = Edits(ours, theirs, pair[is_variant], x[is_variant], y[is_variant], len(found.a))
         share = np.exp(np.minimum(of_x, of_y)[is_variant]) / (frequencies.names + by_hand.LEXICON_WEIGHT)
         crowding = np.bincount(pair[is_variant], np.log1p(self.edits.rivals * share), len(found.a))
+        further = information[:, :-2].sum(axis=1)
         self.features |= {
-            "further agreement": information[:, :-2].sum(axis=1),
+            "further agreement": further,
+            "further agreement, with another first name": further * found.showing(bits("other first name")),
             "variants": np.bincount(pair[is_variant], minlength=len(found.a)),
             "a rarer variant": np.bincount(pair, abs(of_x - of_y) * is_variant, len(found.a)),
             "many words like it": crowding * ~found.showing(bits("case ending")),
@@ -124,12 +126,15 @@ class Evidence:
     def _of_qualifiers(self) -> dict[str, Mask | Index]:
         found, ours = self.found, self.ours
         is_woman = (ours.sex[found.a] == "f") | (ours.sex_by_name[found.a] == "f")
+        last_given = self.theirs.word[self.theirs.givens[found.b] - 1, found.b]
+        keeps_last_given = (found.word_b == last_given).any(axis=0) & (self.theirs.givens[found.b] > 2)
         as_surname, as_given = ours.vocabulary.listed_shares[:, ours.final_word[found.a]]
         only_given = found.showing(bits("cut short")) & (as_given > 10 * as_surname)
         return {
             "years in common": found.same_dates,
             "same title": found.same_title,
             "a woman's other surname": found.showing(bits("renamed", "other surname")) & is_woman,
+            "the last given name is kept": found.showing(bits("first dropped")) & keeps_last_given,
             "nothing but given names": only_given,
             "a short form at another address": (self.shape != Shape.FULL) & found.showing(bits("other address")),
             **{f"shape: {shape.name.lower()}": self.shape == shape for shape in Shape},
@@ -145,13 +150,14 @@ class Evidence:
         usual = self.theirs.mentions.sum() / max(len(self.theirs.entries), 1)
         weight = np.log((theirs + 1) / (usual + 1)) * ~is_listed
         fitting = np.bincount(self.a, theirs * ~self.found.showing(DOUBTS))[self.a]
+        excess = np.log(np.maximum(ours / (by_hand.SHORT_FORMS * (fitting + 2)), 1)) * ~is_listed
         return {
             "a frequent person, for a full name": weight * is_full,
             "a frequent person, for a short form": weight * ~is_full,
             "on a list of people": is_listed,
             "on a list of people, in another order": is_listed & self.found.showing(bits("order")),
             "another fits to the letter": ~is_literal & (np.bincount(self.a, is_literal)[self.a] > 0),
-            OUTNUMBERS: np.log(np.maximum(ours / (by_hand.SHORT_FORMS * (fitting + 2)), 1)) * ~is_listed,
+            OUTNUMBERS: excess,
         }
 
 

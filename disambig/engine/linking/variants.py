@@ -14,6 +14,9 @@ from disambig.engine.linking.words import remembered, sound, undoubled
 # These often tell a sister from a brother.
 _SEX_ENDINGS = ("a", "e", "o", "i", "y", "ya", "ia", "ine", "ina", "ette")
 _FEMININE_SURNAME = re.compile(r"(.*(?:ov|ev|in|sk|ck))(?:a|aya)")  # Ivanova, Kowalska
+_MASCULINE_ENDINGS = ("", "i", "y", "iy", "yy")
+_PLAIN_ENDINGS = (*_MASCULINE_ENDINGS, "a", "aya")
+_INFLECTED_SURNAME = re.compile(r"(.*(?:ov|ev|in|sk|ck))(?:oy|ym|uyu|ogo|omu|iego|iemu|iej)")  # Ivanovoy, Kowalskiego
 _PINYIN = re.compile(r"(?:(?:[zcs]h|[bcdfghj-np-tw-z])[aeiou]{1,3}(?:ng?)?){1,2}")
 _PINYIN_SOUND = re.compile(r"ng|[xq]|zh|[iu]an|ao")
 
@@ -72,16 +75,11 @@ def _given_relation(short: str, long: str) -> tuple[str, ...]:
 
 
 def _surname_relation(short: str, long: str) -> tuple[str, ...]:
-    if (feminine := _FEMININE_SURNAME.fullmatch(long)) and short.removeprefix(feminine[1]) in (
-        "",
-        "i",
-        "y",
-        "iy",
-        "yy",
-    ):
-        return ("sex ending",)
-    if (feminine := _FEMININE_SURNAME.fullmatch(short)) and long.removeprefix(feminine[1]) in ("i", "y"):
-        return ("sex ending",)
+    for one, other in ((short, long), (long, short)):
+        if (feminine := _FEMININE_SURNAME.fullmatch(one)) and other.removeprefix(feminine[1]) in _MASCULINE_ENDINGS:
+            return ("sex ending",)
+    if (inflected := _INFLECTED_SURNAME.fullmatch(long)) and short.removeprefix(inflected[1]) in _PLAIN_ENDINGS:
+        return ("case ending",)
     change = _change(short, long)
     if change in ("", "spelling"):
         return (change,) if change else ()

@@ -10,6 +10,7 @@ ROUNDS = 8  # of expectation-maximisation; the estimates move by under a percent
 
 # Linking: what is known of people.
 MOST_NAMES_AT_AN_ADDRESS = 3  # unrelated ones; an address with more is an office's or a machine's
+ESTABLISHED = 1e-4  # the share of people from which a word such as Mark or Rose counts as a name
 SHORTEST_HANDLE = 5  # letters; shorter ones are made of too many names
 DATE_TOLERANCE = 1  # years: two calendars, or an age that was counted back
 NEAR_DATES = 10  # years by which two catalogues may date one life differently
@@ -44,7 +45,7 @@ PLAIN_WEIGHTS = {
 # Linking: what the probabilities lead to. A wrong link costs more than a question.
 LINK = 0.8  # from here a name is linked without a question
 LEAST_RIVAL = 0.05  # of the best candidate's odds; a weaker one that does not fit to the letter is not offered
-LEAST_DUPLICATE = 0.02  # a pair that is less likely is not worth an expert's look
+LEAST_DUPLICATE = 0.02  # mentions that a pair is expected to move; with fewer it is not worth an expert's look
 MOST_DUPLICATES = 4  # for each new person
 OWN_NAME = 0.999  # the confidence of a person's own name; the doubt of a namesake is the next stage's
 MOST_ODDS = 199.0  # another spelling is never as sure as that
