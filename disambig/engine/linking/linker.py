@@ -49,11 +49,9 @@ class Names:
             forms = self.forms(further)
             evidence, turn = gather_evidence(forms)
             scored = score(evidence, self._model, expectation_maximisation(evidence, self._model))
-            inflects = bool((scored.differences & bits("case ending")).any())
-            self._last = (
-                further,
-                Compared(forms, turn, scored, Namer(self.spellings, self.counts.tolist(), self.entries, inflects)),
-            )
+            inflected = set(scored.a[scored.differences & bits("case ending") != 0].tolist())
+            namer = Namer(self.spellings, self.counts.tolist(), self.entries, inflected)
+            self._last = further, Compared(forms, turn, scored, namer)
         return self._last[1]
 
 

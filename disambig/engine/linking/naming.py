@@ -31,10 +31,14 @@ _JUNIOR = re.compile(r"\b(?:[js]n?r|junior|senior)\b", re.IGNORECASE)
 
 
 class Namer:
-    """Names the person of some entries. `counts` has each spelling's mentions."""
+    """Names the person of some entries. `counts` has each spelling's mentions, and `inflected` the entries that are
+    another in another grammatical case.
+    """
 
-    def __init__(self, spellings: Sequence[Spelling], counts: Sequence[int], entries: Entries, inflects: bool) -> None:
-        self._spellings, self._counts, self._entries, self._inflects = spellings, counts, entries, inflects
+    def __init__(
+        self, spellings: Sequence[Spelling], counts: Sequence[int], entries: Entries, inflected: set[int]
+    ) -> None:
+        self._spellings, self._counts, self._entries, self._inflected = spellings, counts, entries, inflected
         order = np.argsort(entries.of_spelling, kind="stable")
         self._order = order.tolist()
         self._starts = entries.of_spelling[order].searchsorted(np.arange(len(entries.entries) + 1)).tolist()
@@ -44,7 +48,7 @@ class Namer:
         own = []
         for entry in entries:
             own += self._order[self._starts[entry] : self._starts[entry + 1]]
-        spellings = own if len(own) == 1 else self._fullest(own)
+        spellings = own if len(own) == 1 else self._fullest(own, not self._inflected.isdisjoint(entries))
         written = self._best_written(spellings)
         name = proper(written)
         if written.title and _needs_title(self._form(spellings[0])):
@@ -63,14 +67,14 @@ class Namer:
         spelling = self._spellings[at]
         return self._entries.normaliser.forms(spelling)[0] if address or spelling.other_names else forms[0]
 
-    def _fullest(self, spellings: list[int]) -> list[int]:
+    def _fullest(self, spellings: list[int], inflects: bool) -> list[int]:
         """The spellings of the commonest form, or of one that only adds to it."""
         by_form: dict[Form, list[int]] = {}
         for at in spellings:
             by_form.setdefault(self._form(at), []).append(at)
         shape = min([form.shape for form in by_form])
         votes = {form: sum(map(self._weight, found)) for form, found in by_form.items() if form.shape is shape}
-        if self._inflects:  # a case ending makes a name longer, or less familiar
+        if inflects:  # a case ending makes a name longer, or less familiar
             return by_form[max(votes, key=lambda form: (_familiarity(form), -_extent(form)[0], votes[form]))]
         usual = _best({form: (count,) for form, count in votes.items()}, _familiarity)
         fuller = [form for form in votes if _only_adds(usual, form, attested=3 * votes[form] >= votes[usual])]

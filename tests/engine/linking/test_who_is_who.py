@@ -304,3 +304,8 @@ def test_a_frequent_full_name_is_a_person_beside_rare_fuller_ones(linked):
     result = linked("David M. Lodge", "David L. Lodge", *["David Lodge"] * 60)
     assert set(result.groups[2:]) == {2}
     assert {"David Lodge", "David M. Lodge"} in result.duplicates
+
+
+def test_one_inflected_name_does_not_shorten_the_names_of_others(linked):
+    persons = linked("Игорь Сечин", "Игоря Сечина", "Donald Snyder", "Donald L. Snyder").proposal.persons
+    assert {person.display for person in persons} == {"Игорь Сечин", "Donald L. Snyder"}
