@@ -63,7 +63,7 @@ class Holding(NamedTuple):
 
     @property
     def held(self) -> Mask:
-        return np.not_equal(self.of_mention, NOWHERE)
+        return self.of_mention > NOWHERE
 
     def where(self, test: Callable[[Hold], object]) -> Mask:
         mask: Mask = np.array([*map(test, self.holds), False], bool)[self.of_mention]

@@ -35,7 +35,7 @@ class Held(NamedTuple):
     holds: Sequence[Hold]
 
     def anchor(self, at: int) -> Anchor | Member:
-        return self.statements[self.statement[at]].anchors[self.found[at, ANCHOR]]
+        return self.statements[int(self.statement[at])].anchors[int(self.found[at, ANCHOR])]
 
 
 @dataclass(frozen=True)

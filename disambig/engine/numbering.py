@@ -31,7 +31,7 @@ def paired(first: Index, second: Index) -> Index:
 def distinct(numbers: Index) -> Index:
     """As `np.unique`, whose hash table takes many times as long as a sort where most numbers differ."""
     ordered = np.sort(numbers, axis=None)
-    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+    return ordered.compress(np.diff(ordered, prepend=ordered[:1] - 1) != 0)
 
 
 def order_of(labels: Index) -> Index:

@@ -29,7 +29,7 @@ class Spans(Collection[Span]):
         return map(Span._make, self.table.tolist())
 
     def __contains__(self, span: object) -> bool:
-        return span in iter(self)
+        return any(span == one for one in self)
 
 
 def matching(mentions: Mentions, spans: Collection[Span] | SpanTable, exactly: bool = False) -> Positions:

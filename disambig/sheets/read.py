@@ -3,14 +3,14 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, compress
+from itertools import chain, compress, repeat
 from pathlib import Path
 
 from disambig.errors import InputError
 from disambig.sheets import limits
 from disambig.sheets.archive import is_archive, read_archive
 from disambig.sheets.layout import count_comments, count_notes, find_header, is_units
-from disambig.sheets.reading import Grid, Layout, Reading, ReadOptions, Row, column_letter
+from disambig.sheets.reading import Grid, Layout, Reading, ReadOptions, Row, Rows, column_letter
 from disambig.sheets.text import read_text
 from disambig.sheets.workbook import is_workbook, read_workbook
 from disambig.table import Column, Table
@@ -71,18 +71,18 @@ def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
     declared = grid.header is not None and grid.sheet not in options.header_rows
     header_row = grid.header_row if declared else _header_row(grid, options)
     titles = bisect_left(grid.numbers, header_row) if header_row else count_comments(grid)
-    header = grid.rows[titles] if grid.numbers[titles : titles + 1] == [header_row] else []
-    start = titles + bool(header)
-    rows, numbers = grid.rows[start:], grid.numbers[start:]
-    repeats = rows.count(header)
-    if repeats:
-        kept = [row != header for row in rows]
-        rows, numbers = list(compress(rows, kept)), list(compress(numbers, kept))
-    units = int(bool(header and rows) and is_units(rows[0]))
-    rows, numbers = rows[units:], numbers[units:]
+    rows = grid.rows if isinstance(grid.rows, Rows) else Rows(grid.rows)
+    header = rows[titles] if grid.numbers[titles : titles + 1] == [header_row] else []
+    numbers = grid.numbers[titles + bool(header) :]
+    del rows[: titles + bool(header)]
+    if kept := rows.drop(header):
+        numbers = list(compress(numbers, kept))
+    repeats, units = kept.count(False), int(bool(header and rows) and is_units(rows[0]))
+    del rows[:units], numbers[:units]
     notes = count_notes(rows, numbers) if rows and not declared else 0
     end = len(rows) - notes
-    columns = _columns((declared and grid.header) or header, rows[:end])
+    del rows[end:]
+    columns = _columns((declared and grid.header) or header, rows)
     dittos = sum(_fill_dittos(cells) for _, cells in columns)
     table = Table(name, grid.sheet, tuple(Column(*column) for column in columns), numbers[:end])
     hidden = grid.hidden_rows, grid.hidden_columns, grid.hidden
@@ -98,18 +98,11 @@ def _header_row(grid: Grid, options: ReadOptions) -> int:
     return chosen
 
 
-def _columns(header: Row, rows: list[Row]) -> list[tuple[str, list[str]]]:
+def _columns(header: Row, rows: Rows) -> list[tuple[str, list[str]]]:
     """Every column that has a header or a cell."""
-    width = max(map(len, chain([header], rows)))
-    every: list[str] = []
-    for row in chain([header], rows):
-        every += row if len(row) == width else row + [""] * (width - len(row))
-    columns = []
-    for at, title in enumerate(every[:width]):
-        cells = every[width + at :: width]
-        if title.strip() or any(map(str.strip, cells)):
-            columns.append((title.strip() or column_letter(at), cells))
-    return columns
+    lacking = ([""] * len(rows) for _ in header[len(rows.columns) :])
+    titled = enumerate(zip(chain(map(str.strip, header), repeat("")), [*rows.columns, *lacking], strict=False))
+    return [(title or column_letter(at), cells) for at, (title, cells) in titled if title or any(map(str.strip, cells))]
 
 
 def _fill_dittos(cells: list[str]) -> int:

@@ -1,8 +1,9 @@
 """What goes into the reading of a file, and what comes out of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import chain, compress
+from typing import Any, NamedTuple
 
 from disambig.table import Table
 
@@ -12,6 +13,7 @@ FORMATS_UNREAD = (
     "its number formats are damaged, so leading zeros and dates before 1900 may be missing: "
     "open it in a spreadsheet program and save it again"
 )
+REMEMBERED_CELLS = 20_000
 Row = list[str]
 
 
@@ -69,11 +71,56 @@ class Reading:
     empty_sheets: tuple[str, ...] = ()  # sheets with no row of data
 
 
+class Rows(Sequence[Row]):
+    """Rows that are held by column, as a table needs them. Short ones are filled up with empty cells."""
+
+    def __init__(self, rows: Sequence[Row] = ()) -> None:
+        self.columns: list[list[str]] = []
+        self._seen: dict[str, str] = {}  # most cells repeat, and take neither room nor time if they are one object
+        self.extend(rows)
+
+    def extend(self, rows: Sequence[Row]) -> None:
+        widths = {len(self.columns), *map(len, rows)}
+        width, size = max(widths), len(self)
+        self.columns += ([""] * size for _ in range(len(self.columns), width))
+        cells = list(
+            chain.from_iterable(rows if len(widths) == 1 else (row + [""] * (width - len(row)) for row in rows))
+        )
+        if len(self._seen) > REMEMBERED_CELLS:
+            self._seen.clear()
+        cells = list(map(self._seen.setdefault, cells, cells))
+        for at, column in enumerate(self.columns):
+            column += cells[at::width]
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def __getitem__(self, at: Any) -> Any:
+        cells = [column[at] for column in self.columns]
+        return list(map(list, zip(*cells, strict=True))) if isinstance(at, slice) else cells
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(list, zip(*self.columns, strict=True))
+
+    def __delitem__(self, at: slice) -> None:
+        for column in self.columns:
+            del column[at]
+
+    def drop(self, row: Row) -> list[bool]:
+        """Take out every row that equals this one, and tell which were kept; or nothing, if all were."""
+        telling = max(row, key=len, default="")
+        if not telling or telling not in (column := self.columns[row.index(telling)]):
+            return []
+        kept = [cell != telling or self[at] != row for at, cell in enumerate(column)]
+        self.columns = [list(compress(column, kept)) for column in self.columns]
+        return kept
+
+
 class Grid(NamedTuple):
     """The rows of one sheet as text, before it is known which of them is the header."""
 
     sheet: str
-    rows: list[Row]  # those that hold something; they start in column A and may differ in length
+    rows: Sequence[Row]  # those that hold something; they start in column A and may differ in length
     numbers: list[int]  # of these rows, as a spreadsheet program shows them
     hidden_rows: int = 0
     hidden_columns: int = 0

@@ -11,13 +11,12 @@ from statistics import multimode
 from disambig.errors import InputError
 from disambig.sheets import limits
 from disambig.sheets.encodings import codec, detect, on_error
-from disambig.sheets.reading import Grid, ReadOptions, Row
+from disambig.sheets.reading import Grid, ReadOptions, Row, Rows
 from disambig.sheets.separators import find_separator, is_padded
 
 SAMPLE_LINES = 500
 SAMPLE_CHARACTERS = 500_000
-BATCH_CELLS = 4000  # few enough to stay in the processor's cache
-REMEMBERED_CELLS = 20_000
+BATCH_CELLS = 10_000  # few enough to stay in the processor's cache
 DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
 UNSEEN = re.compile(r"\0|\x1b\[[\d;]*m")  # NUL, and the colours of text that came from a terminal
 NEVER = "\0"  # no line holds it, so as a separator it leaves one column
@@ -89,21 +88,18 @@ def _check_width(lines: Iterator[str], separator: str) -> None:
 
 
 def _grid(records: Iterator[Row]) -> Grid:
-    grid = Grid("", [], [])
-    seen: dict[str, str] = {}  # most cells repeat, and take neither room nor time later if they are one object
-    for numbers, rows in _batches(records):
-        if len(seen) > REMEMBERED_CELLS:
-            seen.clear()
-        grid.numbers.extend(numbers)
-        grid.rows.extend([[*map(seen.setdefault, row, row)] for row in rows])
-    return grid
+    rows, numbers = Rows(), list[int]()
+    for own_numbers, batch in _batches(records):
+        numbers.extend(own_numbers)
+        rows.extend(batch)
+    return Grid("", rows, numbers)
 
 
 def _batches(records: Iterator[Row]) -> Iterator[tuple[Iterator[int], list[Row]]]:
     """The rows that hold something, with their numbers."""
     number, count, width, size = 1, 0, 1, 10
     while batch := list(islice(records, size)):
-        filled = list(map(str.strip, map("".join, batch)))
+        filled = [row and (row[0].strip() or "".join(row).strip()) for row in batch]
         rows = list(compress(batch, filled))
         count, width = count + len(rows), max([width, *map(len, rows)])
         limits.check_shape(count, width)
