@@ -86,7 +86,9 @@ def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
     dittos = sum(_fill_dittos(cells) for _, cells in columns)
     table = Table(name, grid.sheet, tuple(Column(*column) for column in columns), numbers[:end])
     hidden = grid.hidden_rows, grid.hidden_columns, grid.hidden
-    return table, Layout(header_row, titles, notes, repeats, *hidden, dittos, grid.formats_unread, units)
+    return table, Layout(
+        header_row, titles, notes, repeats, *hidden, dittos, grid.formats_unread, units, grid.uncalculated
+    )
 
 
 def _header_row(grid: Grid, options: ReadOptions) -> int:

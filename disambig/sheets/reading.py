@@ -9,10 +9,8 @@ from disambig.table import Table
 
 NO_HEADER = 0
 ONE_COLUMN = ""
-FORMATS_UNREAD = (
-    "its number formats are damaged, so leading zeros and dates before 1900 may be missing: "
-    "open it in a spreadsheet program and save it again"
-)
+SAVE_AGAIN = "open it in a spreadsheet program and save it again"
+FORMATS_UNREAD = f"its number formats are damaged, so leading zeros and dates before 1900 may be missing: {SAVE_AGAIN}"
 REMEMBERED_CELLS = 20_000
 Row = list[str]
 
@@ -42,6 +40,7 @@ class Layout:
     dittos: int = 0
     formats_unread: bool = False
     unit_rows: int = 0
+    uncalculated: int = 0
 
     @property
     def remarks(self) -> list[str]:
@@ -53,6 +52,7 @@ class Layout:
             (self.hidden_rows, "row", "hidden, and read like the rest"),
             (self.hidden_columns, "column", "hidden, and read like the rest"),
             (self.dittos, "ditto mark", "read as the cell above"),
+            (self.uncalculated, "formula", f"with no saved result, and so empty: {SAVE_AGAIN}"),
         )
         facts = (
             (self.hidden, "a hidden sheet, read like the rest"),
@@ -126,6 +126,7 @@ class Grid(NamedTuple):
     hidden_columns: int = 0
     hidden: bool = False
     formats_unread: bool = False
+    uncalculated: int = 0  # formulas that were saved with no result
     header: Row | None = None  # where the file declares it, as a Darwin Core Archive does
     header_row: int = NO_HEADER  # the row that such a header takes the place of
 

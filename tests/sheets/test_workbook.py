@@ -143,6 +143,17 @@ def values(data, name="a.xlsx"):
     return cells(read_file(data, name).tables[0])["Value"]
 
 
+def test_formulas_that_were_saved_with_no_result_are_counted():
+    def fill(book, sheet):
+        sheet.write_column("A1", ["Name", "Ann Lee", "Tom Miller"])
+        sheet.write_formula("A4", "=A2", None, 12345)
+        sheet.write_formula("A5", "=A3", None, "Tom Miller")
+
+    data = repacked(workbook(fill), lambda name, content: (name, content.replace(b"<v>12345</v>", b"<v></v>")))
+    (remark,) = read_file(data, "a.xlsx").layouts[0].remarks
+    assert remark.startswith("1 formula with no saved result")
+
+
 def test_dates_before_1900_are_dates():
     data = formatted("yyyy-mm-dd", -15859, -4999.5, 400)
     assert values(data) == ["1856-07-29", "1886-04-22 12:00", "1901-02-03"]

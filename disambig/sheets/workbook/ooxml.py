@@ -50,6 +50,8 @@ NEGATIVE = re.compile(rb"<(?:\w+:)?v>(-[\d.]+(?:[Ee][-+]?\d+)?)<")
 CELL_TAG = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*\s)?r=["']([A-Z]+)(\d+)""")
 ROW_OR_CELL = re.compile(rb"<(?:\w+:)?(row|c)(?=[\s/>])(?:(?=[^<>]*\sr=.([A-Z]*)(\d+)))?")
 UNADDRESSED = re.compile(rb"<(?:\w+:)?c(?=[\s/>])(?![^<>]*\sr=)")
+# A result of the type "str" may be the empty text.
+UNCALCULATED = re.compile(rb"""<c(?![^<>]*\st=["']str)[^<>]*><f[^<>]*>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>""")
 CHUNK_BYTES = 1 << 22
 
 
@@ -108,6 +110,7 @@ def _xlsx_sheet(chunks: Iterator[bytes], heeded: dict[int, str], styles: Styles)
                 styles.hidden_columns.append(range(int(columns[1]) - 1, int(columns[2])))
         for style, letters, number in styled.findall(chunk) if heeded else ():
             styles.formats[int(number) - 1][column_position(letters.decode())] = heeded[int(style)]
+        styles.uncalculated.extend(UNCALCULATED.findall(chunk) if b"</f>" in chunk else ())
         for number in NEGATIVE.finditer(chunk) if b"v>-" in chunk else ():
             if cell := _cell_before(chunk, number.start()):
                 styles.negatives[int(cell[2]) - 1][column_position(cell[1].decode())] = float(number[1])

@@ -31,6 +31,7 @@ def read(path: Path) -> list[Grid]:
             styles = by_sheet.get(about.name) or Styles()
             hidden = about.visible != SheetVisibleEnum.Visible
             grid = _grid(sheet, styles)._replace(hidden=hidden, formats_unread=about.name not in by_sheet)
+            grid = grid._replace(uncalculated=len(styles.uncalculated))
             _fill_down(grid, styles.merged if path.suffix == ".ods" else sheet.merged_cell_ranges)
             grids.append(grid)
             limits.check_shape(sum(len(grid.rows) for grid in grids), 1)

@@ -24,6 +24,7 @@ class Styles:
     # Likewise. A date before the epoch is a negative number, of which calamine gives only the time of day.
     negatives: dict[int, dict[int, float]] = field(default_factory=lambda: defaultdict(dict))
     merged: list[tuple[Place, Place]] = field(default_factory=list)  # only in ods
+    uncalculated: list[bytes] = field(default_factory=list)  # the formulas that were saved with no result
 
 
 def xls_styles(path: Path) -> Iterator[tuple[str, Styles]]:
