@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import groupby
-from math import log
+from math import inf, log
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -22,6 +22,7 @@ from disambig.store.lookups import spread
 from disambig.table import NAME_ROLES, PART_ROLES, Role
 
 SAMPLE = 400  # rows that a table's columns are ranked on
+VARYING = 0.01  # the evidence of a column that merely varies is between this and twice as much
 PRIOR = 10  # pairs of rows that agree by chance only, so that a few real ones do not decide
 # What says little at a glance: a day or a month, a measurement, a time stamp, an address, a hash.
 _UNREADABLE = re.compile(r"\d\d?|-?\d+[.,]\d+|\d{4}-\d\d-\d.*|\w+:\S+|[\da-f-]{20,}")
@@ -68,13 +69,18 @@ class Layout:
     @cached_property
     def traits(self) -> list[Column]:
         """The columns whose values sum a person up."""
-        return list(dict.fromkeys(column for column in self.pinned + self.telling if column.role == Role.CONTEXT))
+        return list(dict.fromkeys([*(column for column in self.pinned if column.role == Role.CONTEXT), *self.telling]))
 
     @cached_property
     def ranked(self) -> list[Column]:
         """Every column but the ignored ones, the most useful first."""
         rest = [column for column in self.columns if column.role != Role.IGNORED]
-        leading = [*self.pinned, *self.telling[:1], *self.identifiers, *self.named]
+        leading = [
+            *self.pinned,
+            *[one for one in self.telling if one != self.reference][:1],
+            *self.identifiers,
+            *self.named,
+        ]
         return list(dict.fromkeys(filter(None, [self.reference, *self.dates[:1], *leading, *self.telling, *rest])))
 
     @cached_property
@@ -121,8 +127,12 @@ class Profile(NamedTuple):
 
 
 def _telling(columns: list[Column], profiles: list[Profile]) -> list[Column]:
-    """The best place, the finest place, and then what is no place. A third place would mostly repeat those two."""
-    useful = [one for one in columns if one.role == Role.CONTEXT and profiles and profiles[one.position].evidence]
+    """The best place, the finest place, and then what is no place. A third place would mostly repeat those two.
+
+    The reference is among them if it goes with the people, as a folder does.
+    """
+    least = {Role.CONTEXT.value: 0, Role.REFERENCE.value: 2 * VARYING}
+    useful = [one for one in columns if profiles and profiles[one.position].evidence > least.get(one.role, inf)]
     useful.sort(key=lambda column: -profiles[column.position].evidence)
     places = [column for column in useful if means(column.header, "place")]
     finest = sorted(places[1:], key=lambda column: -profiles[column.position].variety)
@@ -153,7 +163,7 @@ def _evidence(cells: Sequence[str], name_columns: list[Sequence[str]]) -> float:
         named = [at for at in rows if names[at]]
         m = (_pairs((names[at], cells[at]) for at in named) + PRIOR * u) / (_pairs(names[at] for at in named) + PRIOR)
         weights.append(m * log(m / u))
-    return len(rows) / len(cells) * (max(weights) + 0.01 * (2 - u))
+    return len(rows) / len(cells) * (max(weights) + VARYING * (2 - u))
 
 
 def _pairs(values: Iterable[Hashable]) -> int:

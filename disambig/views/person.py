@@ -16,7 +16,7 @@ from disambig.models import Column, Generation, Group, Member, Mention, Person, 
 from disambig.models.bulk import block
 from disambig.models.index import MentionQuerySet
 from disambig.models.queries import cell_at
-from disambig.table import Role
+from disambig.table import NAME_ROLES, Role
 from disambig.views import summaries
 from disambig.views.access import Request, project_view, require_role
 from disambig.views.deciding import decide, digest, is_repeated, number, origin, report
@@ -121,7 +121,7 @@ def _page(request: Request, generation: Generation, person: Person, form: Person
         "tables": len(generation.tables),
         "files": list(dict.fromkeys(column.table.file for column in columns)),
         "person_columns": people_columns(columns),
-        "other_columns": [column for column in columns if column.role in (Role.CONTEXT, Role.DATE, Role.IDENTIFIER)],
+        "other_columns": [column for column in columns if column.role not in (*NAME_ROLES, Role.IGNORED)],
         "values": _values(person, by) if by else [],
         "new": Narrowing(new=True).mentions(generation, person).count() if newer else 0,
         "picture": None if narrowing or page.number > 1 else _picture(generation, layouts, person, places),

@@ -52,6 +52,17 @@ def test_a_pinned_column_comes_first(client, specimens):
     assert re.findall(r"<bdi>([^<]+)", first_row(client, specimens))[:3] == ["A-1", "DAV", "Tyrol"]
 
 
+def test_a_reference_sums_a_person_up_only_if_rows_share_it(specimens):
+    assert "catalogNumber" not in [
+        one.header for one in Layouts(specimens.project)[specimens.generation.tables[0]].traits
+    ]
+    names, _, years = zip(*TRIPS, strict=True)
+    folders = Column("Folder", [f"Box {year}" for year in years], Role.REFERENCE)
+    peter = specimens.upload_columns((folders, Column("From", names, Role.PEOPLE))).person("Peter Novak")
+    (summary,) = summaries.of_persons(specimens.generation, Layouts(specimens.project), [peter])
+    assert summary.traits(1) == {"Folder": [("Box 1980", False)]}
+
+
 def test_a_person_is_summed_up_by_years_roles_places_and_company(specimens):
     helen, ida = specimens.person("Helen Ward"), specimens.person("Ida Lang")
     ours, theirs = summaries.of_persons(specimens.generation, Layouts(specimens.project), [helen, ida])
