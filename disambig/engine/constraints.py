@@ -1,14 +1,15 @@
 """What the user tells the engine: the settings, and the decisions in force. Spans match mentions by overlap."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from disambig.engine.names import Name, Span
-
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # the command reads its options before it loads NumPy
     from disambig.engine.baseline import Switches
+    from disambig.engine.names import Name, Span
 
 
 class Method(StrEnum):
@@ -27,7 +28,7 @@ class Namesakes(StrEnum):
 class Settings:
     method: Method = Method.DEFAULT
     namesakes: Namesakes = Namesakes.AUTO
-    switches: "Switches | None" = None  # of the baseline, which the paper's method starts with too
+    switches: Switches | None = None  # of the baseline, which the paper's method starts with too
 
 
 @dataclass(frozen=True)
