@@ -60,7 +60,7 @@ def counts(generation: Generation) -> Counts:
 
 @dataclass(frozen=True)
 class Errors:
-    """Expected numbers: the sums of the engine's probabilities. Only an audit can check them."""
+    """Expected numbers: chiefly the sums of the engine's probabilities. Only an audit can check them."""
 
     links: int
     duplicates: int

@@ -54,9 +54,18 @@ class Posterior:
     @cached_property
     def _others(self) -> Floats:
         """The share of the other names that fall apart which are several people. In a search by name it is high."""
-        weight = self.groups.block_size[self._second].clip(max=30) * self.blocks.stands_for[self._block]
-        several = weight * logistic(self._by_itself)
-        return np.asarray((several.sum() - several + 3) / (weight.sum() - weight + 20))
+        several = self._weights * logistic(self._by_itself)
+        return np.asarray((several.sum() - several + 3) / (self._weights.sum() - self._weights + 20))
+
+    @cached_property
+    def _shared_names(self) -> float:
+        """That share in the whole file. Where it is low, few rows of an unsplit name are someone else's."""
+        return float((self._weights @ logistic(self._by_itself) + 1) / (self._weights.sum() + 20))
+
+    @cached_property
+    def _weights(self) -> Floats:
+        """How much each name that falls apart says about the file."""
+        return np.asarray(self.groups.block_size[self._second].clip(max=30) * self.blocks.stands_for[self._block])
 
     def _of_names(self) -> Features:
         blocks, groups, second, block = self.blocks, self.groups, self._second, self._block
@@ -142,7 +151,9 @@ class Posterior:
             "doubt of its joins, if split": doubt * is_split,
             "bearers": np.log(blocks.bearers[blocks.block] + 0.001),
             "split": is_split,
-            "unsplit though several": (several + 2).clip(0) * ~is_split,
+            "unsplit among shared names": np.log(self._shared_names) * ~is_split,
+            "names recur": np.log(self._recurring),
+            "rows a burst": np.log(blocks.sizes[blocks.block] / pinned.groups.block_size[group]),
             "left with the main group": is_left,
             "left though several": (several + 8) * is_left,
             "size": np.log(pinned.groups.size[group]),
