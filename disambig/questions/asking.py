@@ -13,7 +13,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from disambig.engine import identifiers
-from disambig.engine.numbering import first_of, numbered
+from disambig.engine.numbering import distinct, first_of, numbered
 from disambig.engine.proposal import AMBIGUOUS, Candidate, Duplicate, Split
 from disambig.engine.spans import span_of, spans_of
 from disambig.index import Index, Question, Queue
@@ -76,10 +76,13 @@ class _Asker:
     def unsure_links(self) -> Iterator[Question]:
         """A spelling that went to one person with some doubt is asked about once, if enough mentions hang on it."""
         index, proposal, mentions = self.index, self.index.proposal, self.index.proposal.mentions
-        texts, text_of = numbered(f"{one.name.title}\n{one.whole}" for one in mentions.spellings)
+        is_unsure = (index.link_odds < SURE) & (proposal.person != AMBIGUOUS)
+        wanted = {mentions.spellings[at].text for at in distinct(mentions.spelling[is_unsure]).tolist()}
+        written = (f"{one.name.title}\n{one.whole}" if one.text in wanted else "" for one in mentions.spellings)
+        texts, text_of = numbered(written)
         text, odds = text_of[mentions.spelling], index.link_odds
         first, count = first_of(text, len(texts)), np.bincount(text, minlength=len(texts))
-        settled = (odds >= SURE) | (proposal.person != proposal.person[first[text]]) | (proposal.person == AMBIGUOUS)
+        settled = ~is_unsure | (proposal.person != proposal.person[first[text]])
         settled |= index.holding.held
         unsure = (np.bincount(text[settled], minlength=len(texts)) == 0) & (count > 1)
         for at, size in zip(first[unsure].tolist(), count[unsure].tolist(), strict=True):

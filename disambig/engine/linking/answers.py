@@ -8,7 +8,8 @@ import numpy as np
 
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.linking.cluster import Claim
-from disambig.engine.linking.normalise import UNQUALIFIED, Entries, Entry, Form, Normaliser
+from disambig.engine.linking.forms import UNQUALIFIED, Entry, Form
+from disambig.engine.linking.normalise import Entries, Normaliser
 from disambig.engine.names import Mentions, Spelling
 from disambig.engine.numbering import Index, paired
 from disambig.engine.spans import NOWHERE, owners

@@ -1,6 +1,6 @@
 """Forms as arrays, so that blocking and comparing need no loop over names."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, pairwise, repeat
 from typing import Any
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from disambig.engine.lexicon import fold, log_shares
 from disambig.engine.lexicon.given_names import is_short, sex_of
-from disambig.engine.linking.normalise import Entry, Form, Qualifiers, Shape, Words, form_of
+from disambig.engine.linking.forms import EntryTable, Form, FormTable, Part, Qualifiers, Shape, Words, form_of, shape_of
 from disambig.engine.linking.variants import equivalents
 from disambig.engine.linking.words import is_initial, sound
 from disambig.engine.numbering import Index, numbered
@@ -65,43 +65,46 @@ class Forms:
     Vijaya Kumar must meet Vijayakumar. If the other entries are not known yet, `join_all` joins any two.
     """
 
-    def __init__(self, entries: Sequence[Entry], mentions: Index, join_all: bool = False) -> None:
+    def __init__(self, entries: EntryTable, mentions: Index, join_all: bool = False) -> None:
         self.entries, self.mentions = entries, mentions
-        forms = [entry.forms[0] for entry in entries]
-        others = [(at, form) for at, entry in enumerate(entries) if len(entry.forms) > 1 for form in entry.forms[1:]]
+        others = [(at, form) for at, entry in entries.special.items() for form in entry.forms[1:]]
         owners = np.append(np.arange(len(entries)), np.array([at for at, _ in others], np.int64))
-        forms += [form for _, form in others]
-        names = [form.given + form.last for form in forms]
-        joined = list(_joined_forms(forms, names, join_all))
-        self.is_joined = np.arange(len(forms) + len(joined)) >= len(forms)
+        table = entries.first_forms.plus([form for _, form in others])
+        joined = list(_joined_forms(table, join_all))
+        self.is_joined = np.arange(len(table) + len(joined)) >= len(table)
         self.entry = np.append(owners, owners[[at for at, _ in joined]])
-        forms += [form for _, form in joined]
-        names += [form.given + form.last for _, form in joined]
-        self.address = keys_of([entry.address for entry in entries])[self.entry]
-        self.shape = np.fromiter([form.shape for form in forms], np.int8)
-        self.particles = np.fromiter([form.particles for form in forms], object)
-        self._lay_out_words(names, np.array([len(form.given) for form in forms], np.int64))
-        self._lay_out_qualifiers([form.qualifiers for form in forms])
+        table = table.plus([form for _, form in joined])
+        address = np.zeros(len(entries), np.int64)
+        address[list(entries.special)] = keys_of(entry.address for entry in entries.special.values())
+        self.address = address[self.entry]
+        self.particles = np.fromiter(table.particles.values, object)[table.particles.number]
+        self._lay_out_words(table.given, table.last)
+        self._lay_out_qualifiers(table.qualifiers)
+        self.shape = np.full(len(table), Shape.FULL, np.int8)
+        opening = np.array([self.word[0], self.word[np.minimum(self.givens, WIDTH - 1), np.arange(len(table))]])
+        may_be_short = np.flatnonzero(~(self.vocabulary.is_spelt[opening].all(axis=0) & self.is_given[0]))
+        short = table.take(may_be_short)
+        self.shape[may_be_short] = list(map(shape_of, short.given, short.last, short.qualifiers))
 
-    def _lay_out_words(self, names: list[Words], givens: Index) -> None:
-        lengths = np.fromiter(map(len, names), np.int64)
-        for at in np.flatnonzero(lengths > WIDTH).tolist():
-            names[at] = names[at][: WIDTH // 2] + names[at][-WIDTH // 2 :]
-            givens[at] = max(min(givens[at], WIDTH // 2), givens[at] + WIDTH - lengths[at])
-        texts, numbers = numbered(chain.from_iterable(names), first="")
-        self.vocabulary = Vocabulary(texts)
-        self.size, self.givens = np.minimum(lengths, WIDTH), givens
-        column, place = ranges(self.size)
-        self.word = np.zeros((WIDTH, len(names)), np.int32)
-        self.word[place, column] = numbers
-        self.is_given = np.arange(WIDTH)[:, None] < givens
-        self.spelt = np.bincount(column[self.vocabulary.is_spelt[numbers]], minlength=len(names))
+    def _lay_out_words(self, given: Part[Words], last: Part[Words]) -> None:
+        texts, numbers = numbered(chain.from_iterable(given.values + last.values), first="")
+        lengths = np.fromiter(map(len, given.values + last.values), np.int64)
+        starts, parts = np.cumsum(lengths) - lengths, (given.number, len(given.values) + last.number)
+        givens, size = lengths[parts[0]], lengths[parts[0]] + lengths[parts[1]]
+        self.vocabulary, self.size = Vocabulary(texts), np.minimum(size, WIDTH)
+        self.word, self.is_given = np.zeros((WIDTH, len(size)), np.int32), np.zeros((WIDTH, len(size)), bool)
+        for place in range(self.size.max(initial=0)):
+            nth = place + (size - self.size) * (place >= WIDTH // 2)
+            self.is_given[place] = nth < givens
+            at = np.where(self.is_given[place], starts[parts[0]] + nth, starts[parts[1]] + nth - givens)
+            self.word[place] = numbers.take(at, mode="clip") * (nth < size)
+        self.givens, self.spelt = self.is_given.sum(axis=0), self.vocabulary.is_spelt[self.word].sum(axis=0)
 
-    def _lay_out_qualifiers(self, qualifiers: list[Qualifiers]) -> None:
-        distinct, which = numbered(qualifiers)
+    def _lay_out_qualifiers(self, qualifiers: Part[Qualifiers]) -> None:
+        distinct, number = numbered(qualifiers.values)
 
         def spread(field: str, kind: type) -> NDArray[Any]:
-            return np.array([getattr(each, field) for each in distinct], kind)[which]
+            return np.array([getattr(each, field) for each in distinct], kind)[number][qualifiers.number]
 
         self.generation, self.sex, self.kin = spread("generation", str), spread("sex", str), spread("kin", str)
         self.born, self.died, self.married = spread("born", int), spread("died", int), spread("married", bool)
@@ -143,9 +146,9 @@ class Forms:
         return np.argsort(np.lexsort([key[: len(self.entries)] for key in reversed(keys)]))
 
 
-def _joined_forms(forms: list[Form], names: list[Words], join_all: bool) -> Iterator[tuple[int, Form]]:
-    """Each with the position of the form that it is made of. `names` has the words of each form."""
-    sounds = {word: sound(word) for word in set(chain.from_iterable(names))}
+def _joined_forms(table: FormTable, join_all: bool) -> Iterator[tuple[int, Form]]:
+    """Each with the position of the form that it is made of."""
+    sounds = {word: sound(word) for word in set(chain.from_iterable(table.given.values + table.last.values))}
     partners = {*sounds, *sounds.values()}
     endings = {one[::-1] for one in _beginnings([word[::-1] for word in partners])}
     firsts, seconds = (
@@ -153,9 +156,15 @@ def _joined_forms(forms: list[Form], names: list[Words], join_all: bool) -> Iter
         for parts in (_beginnings(partners) | set("dlo"), endings)
     )
     firsts, seconds = {word for word in firsts if word[1:] or word in "dlo"}, {word for word in seconds if word[1:]}
-    for at, (form, name) in enumerate(zip(forms, names, strict=True)):
-        if form.particles or not (seconds.isdisjoint(name) or firsts.isdisjoint(name[:-1])):
-            yield from ((at, other) for other in _joined(form, None if join_all else partners))
+
+    def has(part: Part[Words], wanted: set[str], places: slice = slice(None)) -> Mask:
+        return ~np.array([wanted.isdisjoint(words[places]) for words in part.values], bool)[part.number]
+
+    may_join = has(table.given, firsts) | has(table.last, firsts, slice(-1))
+    may_join &= has(table.given, seconds, slice(1, None)) | has(table.last, seconds)
+    may_join |= table.particles.is_there
+    for at in np.flatnonzero(may_join).tolist():
+        yield from ((at, other) for other in _joined(table[at], None if join_all else partners))
 
 
 def _beginnings(words: Iterable[str]) -> set[str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from disambig.engine.lexicon import is_given_name, is_surname
 from disambig.engine.linking.arrays import Forms, Keys, Mask, Vocabulary, keys_of, ranges
-from disambig.engine.linking.normalise import Entry, Form, Shape
+from disambig.engine.linking.forms import Entry, Form, Shape
 from disambig.engine.linking.words import words
 from disambig.engine.numbering import Index, distinct, order_of, paired
 from disambig.engine.weights.by_hand import BLOCK, LOOSE_BLOCK, LOOSE_PAIRS, SHORTEST_HANDLE

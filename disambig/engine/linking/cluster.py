@@ -10,7 +10,7 @@ import numpy as np
 
 from disambig.engine.linking.arrays import Forms
 from disambig.engine.linking.differences import CLASHES, CONTRADICTION, JUNIOR, LITERAL, RELATIVES, SPOUSES, reasons
-from disambig.engine.linking.normalise import Shape
+from disambig.engine.linking.forms import Shape
 from disambig.engine.linking.score import Scored
 from disambig.engine.numbering import Index
 from disambig.engine.proposal import Candidate, Duplicate

@@ -16,7 +16,7 @@ from rapidfuzz.process import cpdist
 from disambig.engine.lexicon import given_name_share, is_given_name, is_surname
 from disambig.engine.linking.arrays import WIDTH, Forms, Keys, Mask, Vocabulary
 from disambig.engine.linking.differences import DOUBTS, RESPELT, SHORTENED, UNUSUAL, bits
-from disambig.engine.linking.normalise import Shape
+from disambig.engine.linking.forms import Shape
 from disambig.engine.linking.variants import relation
 from disambig.engine.numbering import Index, paired
 from disambig.engine.weights.by_hand import DATE_TOLERANCE, ESTABLISHED, LEAST_LIKENESS, LONGEST_LIFE, NEAR_DATES

@@ -12,7 +12,8 @@ from disambig.engine.linking.block import BlockingIndex
 from disambig.engine.linking.cluster import Offer, Offers, candidates, is_enough, ranked
 from disambig.engine.linking.compare import compare
 from disambig.engine.linking.features import Evidence, TermFrequencies
-from disambig.engine.linking.normalise import Entry, Normaliser, fullest_first
+from disambig.engine.linking.forms import Entry, EntryTable
+from disambig.engine.linking.normalise import Normaliser, fullest_first
 from disambig.engine.linking.score import Estimates, Model, score
 from disambig.engine.names import Name, Spelling
 from disambig.engine.numbering import distinct, paired
@@ -29,7 +30,7 @@ class Directory:
     """Built once, asked often. A look-up changes nothing, so threads may share it."""
 
     def __init__(self, persons: Sequence[KnownPerson]) -> None:
-        self._normaliser = Normaliser(person.name for person in persons)
+        self._normaliser = Normaliser(part for person in persons for part in person.name[:3])
         self._forms = _forms([Entry(fullest_first(known_forms(person, self._normaliser))) for person in persons], 0)
         self._index = BlockingIndex(self._forms, np.arange(len(persons)))
         self._frequencies = TermFrequencies(self._forms)
@@ -53,7 +54,7 @@ class Directory:
 
 
 def _forms(entries: list[Entry], mentions: int) -> Forms:
-    return Forms(entries, np.full(len(entries), mentions), join_all=True)
+    return Forms(EntryTable.of(entries), np.full(len(entries), mentions), join_all=True)
 
 
 def _lookup(offers: Offers, shape: int) -> Lookup:

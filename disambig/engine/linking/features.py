@@ -10,7 +10,7 @@ from disambig.engine.linking.arrays import Forms, Mask
 from disambig.engine.linking.block import BlockingIndex, handle_pairs
 from disambig.engine.linking.compare import Comparisons, as_case_endings, compare
 from disambig.engine.linking.differences import DIFFERENCES, DOUBTS, LITERAL, bits
-from disambig.engine.linking.normalise import Shape
+from disambig.engine.linking.forms import Shape
 from disambig.engine.linking.variants import edits
 from disambig.engine.names import Floats
 from disambig.engine.numbering import Index, distinct, numbered, paired

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from disambig.engine.linking.block import Blocks, Keyed, mixed
 from disambig.engine.linking.cluster import Clustering
 from disambig.engine.linking.differences import LITERAL, bits, reasons
 from disambig.engine.linking.features import gather_evidence
+from disambig.engine.linking.forms import Entry, Shape
 from disambig.engine.linking.naming import Namer, display
-from disambig.engine.linking.normalise import Entry, Shape, normalise
+from disambig.engine.linking.normalise import normalise
 from disambig.engine.linking.score import Model, Scored, expectation_maximisation, score
 from disambig.engine.names import Mentions
 from disambig.engine.numbering import Index, distinct, paired
@@ -41,7 +43,7 @@ class Names:
         self._last: tuple[list[Entry], Compared] | None = None
 
     def forms(self, further: list[Entry]) -> Forms:
-        entries = self.entries.entries + further
+        entries = self.entries.entries.plus(further)
         return Forms(entries, np.bincount(self.entries.of_spelling, self.counts, len(entries)).astype(int))
 
     def compared(self, further: list[Entry]) -> Compared:
@@ -50,7 +52,7 @@ class Names:
             evidence, turn = gather_evidence(forms)
             scored = score(evidence, self._model, expectation_maximisation(evidence, self._model))
             inflected = set(scored.a[scored.differences & bits("case ending") != 0].tolist())
-            namer = Namer(self.spellings, self.counts.tolist(), self.entries, inflected)
+            namer = Namer(self.spellings, self.counts, self.entries, forms.shape[: len(turn)].tolist(), inflected)
             self._last = further, Compared(forms, turn, scored, namer)
         return self._last[1]
 
@@ -83,7 +85,7 @@ def link(tables: Sequence[Table], mentions: Mentions, constraints: Constraints, 
     free = np.bincount(entry[(answers.held == NOWHERE) & ~answers.unknowable], minlength=len(compared.turn))
     listed = [one.listed or not (one.mentions or one.members) for one in known]
     clustering = Clustering(compared.forms, compared.turn, compared.scored, free.tolist(), answers.claims, listed)
-    persons = [*map(_as_known, known), *map(compared.namer.person, map(tuple, clustering.members[len(known) :]))]
+    persons = [*map(_as_known, known), *starmap(compared.namer.person, clustering.members[len(known) :])]
 
     person, confidence, why = (each[entry] for each in _links(clustering, len(compared.turn)))
     confidence *= np.array([spelling.certainty for spelling in mentions.spellings])[mentions.spelling]

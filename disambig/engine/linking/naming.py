@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from math import prod
@@ -12,9 +13,11 @@ import numpy as np
 from disambig.engine.lexicon import given_name_share, is_garbled, surname_share
 from disambig.engine.lexicon.affixes import particles
 from disambig.engine.lexicon.given_names import sex_of
-from disambig.engine.linking.normalise import Entries, Form, may_shorten
+from disambig.engine.linking.forms import Form, Shape
+from disambig.engine.linking.normalise import Entries, may_shorten
 from disambig.engine.linking.words import remembered, words
 from disambig.engine.names import Name, Spelling
+from disambig.engine.numbering import Index, order_of
 from disambig.engine.proposal import Person
 
 T = TypeVar("T")
@@ -31,50 +34,62 @@ _JUNIOR = re.compile(r"\b(?:[js]n?r|junior|senior)\b", re.IGNORECASE)
 
 
 class Namer:
-    """Names the person of some entries. `counts` has each spelling's mentions, and `inflected` the entries that are
-    another in another grammatical case.
+    """Names the person of some entries.
+
+    `counts` has each spelling's mentions, `shapes` each entry's shape, and `inflected` the entries that are another
+    in another grammatical case.
     """
 
     def __init__(
-        self, spellings: Sequence[Spelling], counts: Sequence[int], entries: Entries, inflected: set[int]
+        self, spellings: Sequence[Spelling], counts: Index, entries: Entries, shapes: list[int], inflected: set[int]
     ) -> None:
-        self._spellings, self._counts, self._entries, self._inflected = spellings, counts, entries, inflected
-        order = np.argsort(entries.of_spelling, kind="stable")
-        self._order = order.tolist()
-        self._starts = entries.of_spelling[order].searchsorted(np.arange(len(entries.entries) + 1)).tolist()
+        self._spellings, self._entries = spellings, entries
+        self._counts: list[int] = counts.tolist()
+        self._shapes, self._inflected, self._special = shapes, inflected, entries.entries.special
+        self._aliased = {at for at, one in enumerate(spellings) if one.other_names}
+        self._order: list[int] = order_of(entries.of_spelling).tolist()
+        self._starts = np.append(0, np.cumsum(np.bincount(entries.of_spelling, minlength=len(shapes)))).tolist()
         self.person = cache(self._person)
 
-    def _person(self, entries: tuple[int, ...]) -> Person:
-        own = []
-        for entry in entries:
-            own += self._order[self._starts[entry] : self._starts[entry + 1]]
-        spellings = own if len(own) == 1 else self._fullest(own, not self._inflected.isdisjoint(entries))
-        written = self._best_written(spellings)
+    def _person(self, *entries: int) -> Person:
+        spellings = self._of(entries[0])
+        if len(entries) > 1 or entries[0] in self._special:
+            spellings = self._fullest(entries)
+        written = self._spellings[spellings[0]].name if len(spellings) == 1 else self._best_written(spellings)
         name = proper(written)
         if written.title and _needs_title(self._form(spellings[0])):
             name = name._replace(title=_cased(written.title))
-        shown = display(name)
-        aliased = [self._spellings[at] for at in own if self._spellings[at].other_names]
-        if not aliased:
-            return Person(name, shown)
+        return Person(name, display(name), self._other_names(entries, name) if self._aliased else ())
+
+    def _of(self, entry: int) -> list[int]:
+        return self._order[self._starts[entry] : self._starts[entry + 1]]
+
+    def _other_names(self, entries: Sequence[int], name: Name) -> tuple[str, ...]:
+        aliased = [self._spellings[at] for entry in entries for at in self._of(entry) if at in self._aliased]
         others = [other for one in aliased for other in one.other_names]
         others += [one.name for one in aliased if words(one.name.last) != words(name.last)]
-        other_names = dict.fromkeys(display(proper(other)) for other in others)
-        return Person(name, shown, tuple(other for other in other_names if other != shown))
+        shown = dict.fromkeys([display(proper(other)) for other in others])
+        return tuple([other for other in shown if other != display(name)])
 
     def _form(self, at: int) -> Form:
-        forms, address = self._entries.entries[self._entries.of_spelling[at]]
-        spelling = self._spellings[at]
-        return self._entries.normaliser.forms(spelling)[0] if address or spelling.other_names else forms[0]
+        return self._entries.normaliser.forms(self._spellings[at])[0]
 
-    def _fullest(self, spellings: list[int], inflects: bool) -> list[int]:
+    def _fullest(self, entries: Sequence[int]) -> list[int]:
         """The spellings of the commonest form, or of one that only adds to it."""
-        by_form: dict[Form, list[int]] = {}
-        for at in spellings:
-            by_form.setdefault(self._form(at), []).append(at)
+        fullest = min([self._shapes[entry] for entry in entries if entry not in self._special], default=Shape.LONE)
+        rivals = [entry for entry in entries if self._shapes[entry] <= fullest]
+        if len(rivals) == 1 and rivals[0] not in self._special:
+            return self._of(rivals[0])
+        by_form: dict[Form, list[int]] = defaultdict(list)
+        for entry in rivals:
+            if entry in self._special:  # its spellings have several forms
+                for at in self._of(entry):
+                    by_form[self._form(at)].append(at)
+            else:
+                by_form[self._entries.entries.first_forms[entry]] += self._of(entry)
         shape = min([form.shape for form in by_form])
         votes = {form: sum(map(self._weight, found)) for form, found in by_form.items() if form.shape is shape}
-        if inflects:  # a case ending makes a name longer, or less familiar
+        if not self._inflected.isdisjoint(entries):  # a case ending makes a name longer, or less familiar
             return by_form[max(votes, key=lambda form: (_familiarity(form), -_extent(form)[0], votes[form]))]
         usual = _best({form: (count,) for form, count in votes.items()}, _familiarity)
         fuller = [form for form in votes if _only_adds(usual, form, attested=3 * votes[form] >= votes[usual])]
@@ -87,8 +102,6 @@ class Namer:
 
     def _best_written(self, spellings: list[int]) -> Name:
         """Accents get lost and case gets flattened, but hardly the other way round."""
-        if len(spellings) == 1:
-            return self._spellings[spellings[0]].name
         votes: dict[Name, int] = {}
         for at in spellings:
             name = self._spellings[at].name
@@ -160,7 +173,8 @@ def proper(name: Name) -> Name:
         if any(map(str.isdigit, first + last)):
             return name
         return Name(_cased(first), _cased(middle), _surname(last), suffix, _cased(title, particles()))
-    return Name(_cased(first), middle and _cased(middle), _surname(last), suffix)
+    parts = _cased(first), middle and _cased(middle), _surname(last), suffix, ""
+    return name if parts == name else Name(*parts)
 
 
 @remembered
@@ -189,7 +203,6 @@ def display(name: Name) -> str:
     first, middle, last, suffix, title = name
     if not (last + first).isascii() and _UNSPACED.fullmatch(last + first):
         return last + first + suffix
-    parts = [title, first, middle, last, suffix]
     if suffix and _NUMBER.fullmatch(suffix) and " " in last and words(last)[0] in ("von", "of", "zu"):
-        parts[3:] = suffix, last  # Joachim II. von Brandenburg
-    return " ".join(" ".join(parts).split())
+        last, suffix = suffix, last  # Joachim II. von Brandenburg
+    return " ".join(f"{title} {first} {middle} {last} {suffix}".split())

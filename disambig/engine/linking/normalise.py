@@ -3,77 +3,42 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cache
-from itertools import combinations
-from typing import NamedTuple
+from itertools import chain, combinations, filterfalse
+from operator import add, attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from disambig.engine.dates import life_years
 from disambig.engine.lexicon import is_given_name, is_surname
 from disambig.engine.lexicon.affixes import generation_of, particles, titles_in
+from disambig.engine.linking.forms import (
+    UNQUALIFIED,
+    Entry,
+    EntryTable,
+    Form,
+    FormTable,
+    Part,
+    Qualifiers,
+    Shape,
+    Words,
+    form_of,
+)
 from disambig.engine.linking.variants import equivalents, relation
 from disambig.engine.linking.words import is_initial, remembered, sound, transcriptions, words
 from disambig.engine.names import Ints, Name, Spelling
+from disambig.engine.numbering import Index, distinct_pairs, numbered
 from disambig.engine.weights.by_hand import MOST_NAMES_AT_AN_ADDRESS
-
-Words = tuple[str, ...]
 
 _PREFIXES = {"mac": "mac", "mc": "mc", "o": "o", "st": "st", "ste": "st", "saint": "st", "sainte": "st"}
 
 
-class Shape(IntEnum):
-    """From the fullest to the shortest, which is the order in which names are placed."""
-
-    FULL = 0  # Ann Lee
-    GIVEN = 1  # Ann Mary, Ann L., Queen Anne
-    INITIALS = 2  # A. Lee
-    LONE = 3  # Lee, Ann, AML
-
-
-class Qualifiers(NamedTuple):
-    """What tells people of one name apart."""
-
-    generation: str = ""
-    ranks: frozenset[str] = frozenset()
-    sex: str = ""
-    born: int = 0
-    died: int = 0
-    kin: str = ""  # of someone named through a relative: 王質女 is the daughter of 王質
-    married: bool = False  # a Mrs may go by her husband's given name, and a Miss or a Ms never does
-
-
-UNQUALIFIED = Qualifiers()
-
-
-class Form(NamedTuple):
-    """All that a written name tells about who is meant, and nothing else."""
-
-    shape: Shape
-    given: Words
-    last: Words  # without particles
-    particles: Words = ()
-    qualifiers: Qualifiers = UNQUALIFIED
-
-
-def form_of(given: Words, last: Words, small: Words = (), qualifiers: Qualifiers = UNQUALIFIED) -> Form:
-    if not given:
-        shape = Shape.LONE
-    elif len(given[0]) == 1 and all(map(is_initial, given)):
-        shape = Shape.INITIALS if last and not is_initial(last[0]) else Shape.LONE
-    elif last:
-        shape = Shape.GIVEN if len(last) == 1 and is_initial(last[0]) else Shape.FULL
-    else:
-        shape = Shape.GIVEN if len(given) > 1 or qualifiers.ranks or qualifiers.generation else Shape.LONE
-    return Form(shape, given, last, small, qualifiers)
-
-
 class Normaliser:
-    """Makes forms, in the light of the transcriptions that `names` attest."""
+    """Makes forms, in the light of the transcriptions that these parts of names attest."""
 
-    def __init__(self, names: Iterable[Name]) -> None:
-        self._plain = transcriptions(sorted({part for name in names for part in name[:3] if not part.isascii()}))
+    def __init__(self, parts: Iterable[str]) -> None:
+        self._plain = transcriptions(sorted(filterfalse(str.isascii, set(parts))))
         self._first, self._middle, self._last = cache(self._words), cache(self._middle_names), cache(self._surname)
 
     def form(self, name: Name, life_dates: str = "") -> Form:
@@ -95,6 +60,18 @@ class Normaliser:
             return (form,)
         others = (self.form(_completed(other, spelling.name), spelling.life_dates) for other in spelling.other_names)
         return form, *(other for other in others if other.given or other.last)
+
+    def table(self, first: Part[str], middle: Part[str], last: Part[str]) -> FormTable:
+        """As `form` for each, where a name is nothing but given names and a surname."""
+        at, number = distinct_pairs(first.number, middle.number)
+        given = map(add, map(self._first, first.take(at)), map(self._middle, middle.take(at)))
+        surnames = list(map(self._last, last.values))
+        return FormTable(
+            Part(list(given), number),
+            Part([proper for proper, _ in surnames], last.number),
+            Part([small for _, small in surnames], last.number),
+            Part([UNQUALIFIED], np.zeros_like(number)),
+        )
 
     def _words(self, text: str) -> Words:
         return tuple([self._plain.get(word, word) for word in words(text)])
@@ -139,22 +116,26 @@ def _qualifiers(suffix: str, title: str, life_dates: str) -> Qualifiers:
     return Qualifiers(generation_of(suffix), ranks, sex, *life_years(life_dates), kin, married)
 
 
-class Entry(NamedTuple):
-    """The spellings of one form, or all those of one personal address."""
-
-    forms: tuple[Form, ...]  # of one shape, the fullest first
-    address: str = ""
-
-
 @dataclass(frozen=True)
 class Entries:
-    entries: list[Entry]
+    entries: EntryTable
     of_spelling: Ints
     normaliser: Normaliser
 
 
 def normalise(spellings: Sequence[Spelling]) -> Entries:
-    normaliser = Normaliser(spelling.name for spelling in spellings)
+    """Most spellings are just given names and a surname, and need no work of their own."""
+    names = [spelling.name for spelling in spellings]
+    parts = [Part(*numbered(map(attrgetter(part), names))) for part in ("first", "middle", "last")]
+    normaliser = Normaliser(chain.from_iterable(part.values for part in parts))
+    table = normaliser.table(*parts)
+    more = [one.name.suffix or one.name.title or one.life_dates or one.address or one.other_names for one in spellings]
+    is_plain = table.given.is_there & table.last.is_there & ~np.fromiter(map(bool, more), bool)
+    others = _entries([spellings[at] for at in np.flatnonzero(~is_plain).tolist()], normaliser)
+    return Entries(*_distinct(table, is_plain, others), normaliser)
+
+
+def _entries(spellings: Sequence[Spelling], normaliser: Normaliser) -> list[Entry]:
     written = [normaliser.forms(spelling) for spelling in spellings]
     entries = [Entry(fullest_first(forms) if len(forms) > 1 else forms) for forms in written]
     by_address = defaultdict(list)
@@ -164,9 +145,22 @@ def normalise(spellings: Sequence[Spelling]) -> Entries:
     for address, users in by_address.items():
         for at, entry in zip(users, _entries_at(address, [written[at] for at in users]), strict=True):
             entries[at] = entry
-    numbers: dict[Entry, int] = {}
-    of_spelling = np.array([numbers.setdefault(entry, len(numbers)) for entry in entries], np.int32)
-    return Entries(list(numbers), of_spelling, normaliser)
+    return entries
+
+
+def _distinct(table: FormTable, is_plain: NDArray[np.bool_], others: list[Entry]) -> tuple[EntryTable, Ints]:
+    """The distinct entries in the order of their spellings, and each spelling's. `others` are those not plain."""
+    others, which = numbered(others)
+    source, rest = np.arange(len(table)), np.zeros(len(table), np.int32)
+    source[~is_plain] = len(table) + which
+    rest[~is_plain] = numbered(((one.forms[1:], one.address) for one in others), first=((), ""))[1][which]
+    table = table.plus([one.forms[0] for one in others])
+    number: Index = rest
+    for part in (table.given, table.last, table.particles, table.qualifiers):
+        first, number = distinct_pairs(number, numbered(part.values)[1][part.number[source]])
+    kept = np.sort(first)
+    special = {at: others[source[kept[at]] - len(source)] for at in np.flatnonzero(rest[kept]).tolist()}
+    return EntryTable(table.take(source[kept]), special), kept.searchsorted(first)[number].astype(np.int32)
 
 
 def fullest_first(forms: Iterable[Form]) -> tuple[Form, ...]:

@@ -19,7 +19,7 @@ import numpy as np
 from disambig.engine.linking import differences as d
 from disambig.engine.linking.arrays import STYLES, Forms, Keys, Mask
 from disambig.engine.linking.features import BITS, OUTNUMBERS, Evidence
-from disambig.engine.linking.normalise import Shape
+from disambig.engine.linking.forms import Shape
 from disambig.engine.names import Floats
 from disambig.engine.numbering import Index, paired
 from disambig.engine.weights import FOLDER, Features, Scorer, by_hand
