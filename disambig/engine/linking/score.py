@@ -73,7 +73,10 @@ def score(evidence: Evidence, model: Model, estimates: Estimates) -> Scored:
     odds /= 1 + odds * doubt / by_hand.MOST_DOUBTFUL_ODDS
     odds[found.showing(d.bits("renamed")) & ask & (estimates.variation <= by_hand.USUAL_VARIATION)] = 0
     odds[found.differences == 0] = by_hand.MOST_ODDS
-    is_likely = (~found.showing(~d.LITERAL) & (evidence.shape >= Shape.INITIALS)) | (odds >= by_hand.LEAST_ODDS)
+    fits = ~found.showing(~d.LITERAL) & (evidence.shape >= Shape.INITIALS)
+    best = np.zeros(len(evidence.ours.entries))  # of the full names that a short form fits to the letter
+    np.maximum.at(best, a, odds * (fits & ~ask & (evidence.theirs.shape[b] == Shape.FULL)))
+    is_likely = fits | (odds >= np.maximum(by_hand.LEAST_ODDS, by_hand.LEAST_RIVAL * best * (best > 1))[a])
     may_join = np.bincount(a, is_likely & ~ask)[a] > 0
     at = np.flatnonzero(is_likely | (may_join & found.showing(d.CLASHES)))
     at = at[np.lexsort((-odds[at], ask[at], a[at]))]
