@@ -9,7 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from disambig.engine.linking.arrays import Forms
-from disambig.engine.linking.differences import CLASHES, CONTRADICTION, JUNIOR, LITERAL, RELATIVES, SPOUSES, reasons
+from disambig.engine.linking.differences import (
+    CLASHES,
+    CONTRADICTION,
+    JUNIOR,
+    LITERAL,
+    RELATIVES,
+    SPOUSES,
+    bits,
+    reasons,
+)
 from disambig.engine.linking.forms import Shape
 from disambig.engine.linking.score import Scored
 from disambig.engine.numbering import Index
@@ -235,13 +244,14 @@ class Clustering:
     def _note_duplicates(self, person: int, offers: Offers, mentions: int = 1) -> None:
         """A frequent short form is not all one rare person's, but that person may well be among its bearers.
 
-        The more `mentions` an answer would move, the longer a shot is worth a look.
+        Nobody finds a changed surname by browsing, so that is worth a longer shot, the more `mentions` it would move.
         """
         offers = offers | {
             p: o._replace(odds=min(o.odds * o.outnumbering, 1)) for p, o in offers.items() if o.outnumbering > 1
         }
         for other, probability, why in ranked(offers)[:MOST_DUPLICATES]:
-            if probability * mentions >= LEAST_DUPLICATE:
+            stake = mentions if offers[other].differences & bits("renamed") else 1
+            if probability * stake >= LEAST_DUPLICATE:
                 ask = bool(offers[other].differences & RELATIVES)
                 self.duplicates.append(Duplicate(other, person, probability, why, ask))
 

@@ -45,7 +45,7 @@ PLAIN_WEIGHTS = {
 # Linking: what the probabilities lead to. A wrong link costs more than a question.
 LINK = 0.8  # from here a name is linked without a question
 LEAST_RIVAL = 0.05  # of the best candidate's odds; a weaker one that does not fit to the letter is not offered
-LEAST_DUPLICATE = 0.02  # mentions that a pair is expected to move; with fewer it is not worth an expert's look
+LEAST_DUPLICATE = 0.02  # a pair that is less likely is not worth an expert's look
 MOST_DUPLICATES = 4  # for each new person
 OWN_NAME = 0.999  # the confidence of a person's own name; the doubt of a namesake is the next stage's
 MOST_ODDS = 199.0  # another spelling is never as sure as that
