@@ -25,9 +25,10 @@ LOOKS = 20  # a second
 
 
 def overlaps():
-    """By the generations that are being written, which does not rest on what the runs say of themselves."""
-    writing = Generation.objects.filter(live=False, kept_until=None).values_list("project", flat=True)
-    return {"one project" if one == other else "different projects" for one, other in combinations(writing, 2)}
+    """Among the runs under way, and among the generations being written. Most runs amend the live one."""
+    busy = Run.objects.filter(state=Run.State.RUNNING), Generation.objects.filter(live=False, kept_until=None)
+    pairs = (pair for some in busy for pair in combinations(some.values_list("project", flat=True), 2))
+    return {"one project" if one == other else "different projects" for one, other in pairs}
 
 
 def main(site, arguments):
