@@ -12,7 +12,7 @@ from disambig import store
 from disambig.engine import identifiers
 from disambig.engine.constraints import KnownPerson
 from disambig.engine.lexicon import fold
-from disambig.engine.lexicon.affixes import titles_in
+from disambig.engine.lexicon.affixes import generation_of, titles_in
 from disambig.engine.linking import Directory
 from disambig.engine.mentions import read_cells, read_names
 from disambig.engine.names import Name
@@ -115,8 +115,9 @@ def _leaves_no_doubt(text: str, name: Name, entity: Entity) -> bool:
     as_written = all(f" {word}{' ' if word[1:] else ''}" in f"{entity.search} " for word in parts)
     if not (name.first and name.last and as_written):
         return False
-    foreign = {word for word in words(ASIDE.sub(" ", text)) if not word.isdigit()} - set(entity.search.split())
-    return not foreign or (foreign <= set(words(" ".join(name))) and len(read_cells([text])[0]) <= 1)
+    without_asides = ASIDE.sub(lambda aside: aside[0] if generation_of(aside[0][1:-1]) else " ", text)
+    foreign = {word for word in words(without_asides) if not word.isdigit()} - set(entity.search.split())
+    return not foreign or (foreign <= set(words(" ".join(name))) and len(read_cells([text])[0]) == 1)
 
 
 def catalogue(project: Project) -> Catalogue:

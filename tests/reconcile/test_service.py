@@ -97,10 +97,12 @@ def test_a_cell_with_two_people_is_no_match(service, text):
         ("Mrs. Thomas Hardy", "Thomas Hardy"),
         ("Robert Brown", "Robert Brown & Sons"),
         ("Robert Brown", "Robert Brown Ltd"),
+        ("Otto Brandt", "Otto Brandt & Söhne"),
+        ("Robert Brown", "Robert Brown (Jr.)"),
         ("Robert Brown", "Robert Brown and Company"),
     ],
 )
-def test_a_wife_or_a_firm_is_no_match_for_the_man(sheet, project, listed, asked):
+def test_a_wife_a_son_or_a_firm_is_no_match_for_the_man(sheet, project, listed, asked):
     sheet.upload([listed, "Jane Smith"])
     service = Service(project)
     assert not any(match for _, match in service.ask(asked))
