@@ -50,7 +50,8 @@ class Filter:
             return rows
         columns = layout.people
         rows = rows.alias(**{f"cell_{column.pk}": cell_at(column.position, "cells") for column in columns})
-        found = _visible(generation_id).filter(row=OuterRef("pk"))
+        # Given an equality, PostgreSQL would first read every mention into a hash table.
+        found = _visible(generation_id).filter(row__gte=OuterRef("pk"), row__lte=OuterRef("pk"))
         empty = (~Exists(found.filter(column=one)) & ~Q(**{f"cell_{one.pk}": ""}) for one in columns)
         return rows.filter(reduce(or_, empty, Q(pk=None)))
 
