@@ -36,7 +36,10 @@ def distinct(numbers: Index) -> Index:
 
 def order_of(labels: Index) -> Index:
     """As a stable `argsort`, which takes several times as long as sorting plain numbers."""
-    return np.sort(paired(labels, np.arange(len(labels)))) & 0xFFFFFFFF
+    bits = len(labels).bit_length()
+    if int(labels.max(initial=0)).bit_length() + bits > 63:
+        return np.argsort(labels, kind="stable")
+    return np.sort(labels.astype(np.int64) << bits | np.arange(len(labels))) & (1 << bits) - 1
 
 
 def first_of(labels: Index, count: int) -> Index:
@@ -48,9 +51,9 @@ def first_of(labels: Index, count: int) -> Index:
 
 def distinct_pairs(major: Index, minor: Index) -> tuple[Index, Index]:
     """The first position of each distinct pair, in the pairs' order, and for each position the number of its pair."""
-    order = order_of(minor)
-    order = order[order_of(major[order])]
-    opens = np.diff(paired(major, minor)[order], prepend=-1) != 0
+    pairs = major.astype(np.int64) * (int(minor.max(initial=0)) + 1) + minor
+    order = order_of(pairs)
+    opens = np.diff(pairs[order], prepend=-1) != 0
     number = np.empty_like(order)
     number[order] = np.cumsum(opens) - 1
     return order[opens], number

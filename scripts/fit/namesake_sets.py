@@ -8,6 +8,7 @@ A variant keeps the real rows and changes the names, so the truth is still known
     owner      one person with a common name takes the first mention of each row, as in someone's papers
     list       one row of each person is kept, as in a list of members
     few        only the rows of a few frequent names are kept, as in a small search by name
+    strangers  about one row of each labelled person is kept, so that nearly every row of a name is someone else
 """
 
 import tempfile
@@ -36,21 +37,22 @@ from disambig.table import Table
 from scripts.fit.linking import true_persons
 
 UNLABELLED = -1
+OF_A_SEARCH = ("renamed", "few", "few renamed", "few strangers")
 SETS = {
-    "namesakes/dblp-han": ("renamed", "few"),
-    "namesakes/aminer": ("renamed", "few"),
-    "namesakes/weps1": ("renamed", "few"),
+    "namesakes/dblp-han": OF_A_SEARCH,
+    "namesakes/aminer": OF_A_SEARCH,
+    "namesakes/weps1": OF_A_SEARCH,
     "namesakes/zh-officers": (),
     "real/acl-authors": ("initials", "hubs", "owner"),
     "real/amsterdam-deeds": ("list", "list of initials"),
-    "real/correspsearch": ("hubs", "owner"),
-    "real/edison-letters": ("renamed", "owner"),
+    "real/correspsearch": ("hubs", "owner", "few renamed"),
+    "real/edison-letters": ("renamed", "owner", "few renamed"),
     "real/fihrist-authors": (),
     "real/india-candidates": ("initials", "list", "list of initials"),
     "real/mailmap": ("list",),
-    "real/met-credits": ("initials", "hubs", "owner"),
+    "real/met-credits": ("initials", "hubs", "owner", "few renamed"),
     "real/moritz-letters": (),
-    "real/russian-news": ("renamed",),
+    "real/russian-news": ("renamed", "few renamed"),
     "real/us-inventors": ("list",),
 }
 OFFICES = ((6000, 400, 1), (8000, 3000, 2))  # rows, persons and seed
@@ -165,10 +167,16 @@ def _list(source: Labelled) -> Labelled:
     return _variant(source, _names(source), row[kept & (np.bincount(row)[row] == 1)])
 
 
+def _strangers(source: Labelled) -> Labelled:
+    at = np.random.default_rng(0).permutation(np.flatnonzero(source.true != UNLABELLED))
+    first = at[np.unique(source.true[at], return_index=True)[1]]
+    return _variant(source, _names(source), source.by_name.mentions.row[np.append(first, at[: len(first) // 10])])
+
+
 def _few(source: Labelled, most: int = 250) -> Labelled:
     person = np.where(source.true == UNLABELLED, AMBIGUOUS, source.by_name.person)
     sizes = np.bincount(person + 1)[1:]
-    chosen = np.random.default_rng(0).permutation(np.flatnonzero(sizes >= 15))
+    chosen = np.random.default_rng(0).permutation(np.flatnonzero(sizes >= 8))
     rows = source.by_name.mentions.row[np.isin(person, chosen[np.cumsum(sizes[chosen]) - sizes[chosen] < most])]
     return _variant(source, _names(source), rows[:: len(rows) // (2 * most) + 1])
 
@@ -181,4 +189,6 @@ VARIANTS = {
     "list": _list,
     "list of initials": lambda source: _initials(_list(source)),
     "few": _few,
+    "few renamed": lambda source: _few(_renamed(source), most=150),
+    "few strangers": lambda source: _few(_strangers(source), most=150),
 }

@@ -37,7 +37,7 @@ class _Plain(Scorer):
 
 
 ORDER = (("duplicate", "join"), ("several",), ("crowded",), ("another",), ("parted", "placed"))
-EXPLORING = _Plain({"likeness": 1.5}, 5.3), _Plain({"likeness": 2, "size": -0.4, "other's size": 0.2}, 6.5)
+EXPLORING = _Plain({"likeness": 1.5}, 5.3), _Plain({"likeness": 2, "both are large": -0.1, "other's size": 0.4}, 6.5)
 """Two generous ways to join, so that the model sees pairs on both sides of its own limit."""
 MOST = {"join": 1000, "several": 300, "crowded": 300, "another": 300, "parted": 1000, "placed": 1500, "duplicate": 200}
 """The most cases that a dataset counts as."""
@@ -49,11 +49,11 @@ BOUNDS: dict[str, Bounds] = {
         "in one row": NEGATIVE,
         "impossible by date": (None, -2.0),
     },
-    "join": {"small file": NEGATIVE, "common name": (-0.45, 0.0)},
-    "several": {"bearers in a list": (0.5, None), "in most rows": (None, -3.0)},
+    "several": {"in most rows": (None, -3.0), "just two unrelated circles": (1.5, None)},
 }
-THIN = 0.015  # of a file whose rows have few features: they say little of the scale on which likeness lies
-RICH = ("dblp-han", "aminer", "weps1", "zh-officers")
+"""Signs that a reader expects, and the least weights of clear cases that the labelled files hardly hold."""
+PENALTY = {"join": 0.1, "parted": 0.1}  # their weights are large
+SEARCHES = ("dblp-han", "aminer", "weps1", "zh-officers")
 
 
 def fit(data: Path) -> None:
@@ -67,7 +67,10 @@ def gathered(sets: Mapping[str, Labelled], vigilance: float | None = VIGILANCE) 
     scorers: dict[str, Scorer] = dict.fromkeys(QUESTIONS, _Plain({}))
     for models in ORDER:
         policies = [scorers | {"join": plain} for plain in EXPLORING] if "join" in models else [scorers]
-        seen = {name: _Witness(labelled, models).run(policies, vigilance) for name, labelled in sets.items()}
+        seen = {
+            name: _Witness(labelled, models).run(policies if _is_search(name) else policies[:1], vigilance)
+            for name, labelled in sets.items()
+        }
         for model in models:
             cases[model] = {name: own[model] for name, own in seen.items() if model in own}
             scorers[model] = _fitted(model, cases[model])
@@ -83,16 +86,19 @@ def fitted(cases: Cases, without: str = "") -> dict[str, Scorer]:
 
 
 def _fitted(model: str, sets: Mapping[str, Examples]) -> Scorer:
+    if model in ("join", "parted"):  # rows with few features say little of the scale on which likeness lies
+        sets = {name: examples for name, examples in sets.items() if _is_search(name)}
     weighted = {name: _weighted(model, name, examples) for name, examples in sets.items()}
-    if model == "join":  # where few names make the file, likeness lies on another scale
-        weighted = {name: examples for name, examples in weighted.items() if not name.endswith("/few")}
-    return fit_scorer(weighted, penalty=2.0, bounds=BOUNDS.get(model), most=MOST[model])
+    return fit_scorer(weighted, penalty=PENALTY.get(model, 2.0), bounds=BOUNDS.get(model), most=MOST[model])
+
+
+def _is_search(name: str) -> bool:
+    return name.partition("/")[0] in SEARCHES
 
 
 def _weighted(model: str, name: str, examples: Examples) -> Examples:
-    total, is_rich = np.sum(examples.weights), name.partition("/")[0] in RICH
-    scale = min(1, THIN * MOST[model] / total) if model in ("join", "parted") and not is_rich else 1
-    scale = max(1, min(4, MOST[model] / total)) if model in ("join", "several", "crowded") and name in RICH else scale
+    """A search by name has few names, and yet most of the namesakes."""
+    scale = max(1, min(4, MOST[model] / np.sum(examples.weights))) if name in SEARCHES else 1
     return Examples(examples.features, examples.labels, np.multiply(examples.weights, scale))
 
 
@@ -128,7 +134,7 @@ class _Witness:
 
     def join(self, groups: Groups, pairs: Pairs) -> tuple[Floats, Floats]:
         counts = self._counts(groups)
-        sizes = counts.sum(axis=1)
+        sizes = np.sqrt(counts.multiply(counts).sum(axis=1))
         both = sizes[pairs.group] * sizes[pairs.other]
         same = counts[pairs.group].multiply(counts[pairs.other]).sum(axis=1) / both.clip(1)
         is_wanted = self._is_shared(groups.blocks) & (groups.blocks.sizes >= 4)
@@ -206,6 +212,8 @@ def _joined(parts: list[Examples], distinct: bool) -> Examples:
     labels, weights = (np.concatenate([getattr(part, field) for part in parts]) for field in ("labels", "weights"))
     at = np.arange(len(labels))
     if distinct:
-        same = np.column_stack([features[name] for name in ("likeness", "size", "other's size", "common name")])
+        same = np.column_stack(
+            [features[name] for name in ("likeness", "both are large", "other's size", "common name")]
+        )
         at = np.unique(same.round(5), axis=0, return_index=True)[1]
     return Examples({name: values[at] for name, values in features.items()}, labels[at], weights[at])

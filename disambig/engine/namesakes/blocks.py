@@ -11,7 +11,7 @@ import numpy as np
 from disambig.engine.lexicon import fold
 from disambig.engine.linking import display
 from disambig.engine.names import Floats, Name
-from disambig.engine.namesakes.context import Context, Family
+from disambig.engine.namesakes.context import Context
 from disambig.engine.namesakes.draft import FREE, Draft
 from disambig.engine.namesakes.matrices import (
     Index,
@@ -103,36 +103,42 @@ class Blocks:
         share = name_shares([person.name for person in draft.persons], draft.mentions, block)
         is_shared = np.isin(np.arange(len(share)), block[block != draft.person])
         mentions, observation, first, sizes = _observations(draft, window, block)
-        block, pinned, seen = block[first], draft.pinned[first], context.seen[window[first]]
-        seen = with_values(seen, seen.indices != by_row(seen, block))
-        stands_for = (
-            np.ones(len(share)) if everyone else np.where(is_shared, 1, _screened(seen, block, context, share, sizes))
-        )
+        block, pinned, window = block[first].astype(np.int32), draft.pinned[first], window[first]
+        stands_for = np.where(is_shared | everyone, 1, _screened(window, block, context, share, sizes))
         is_open = pinned < len(draft.known)  # an identifier leaves nothing to find, but known persons may be duplicates
         stands_for *= (sizes > 1) & (totals(block, is_open, len(share)) > 0)
 
         is_kept = stands_for[block] > 0
         block, pinned, mentions = block[is_kept], pinned[is_kept], mentions[is_kept[observation]]
         observation = (np.cumsum(is_kept) - 1)[observation[is_kept[observation]]]
-        seen, _, feature = own_columns(_without_own_name(seen[is_kept], block, draft, context), block)
+        seen, _, feature = own_columns(_without_own_name(context.seen[window[is_kept]], block, draft, context), block)
         return cls(context, share, sizes, stands_for, is_shared, block, pinned, seen, feature, mentions, observation)
 
     @cached_property
     def weights(self) -> Floats:
-        """For each feature: a power of its inverse document frequency, times what its kind is worth."""
+        """For each column of `seen`: a power of its inverse document frequency, times what its kind is worth.
+
+        A feature is as rare as the other names show it. A name's own rows count only as far as they make the file.
+        """
+        context, own, filling = self.context, np.bincount(self.seen.indices), np.zeros(len(self.feature))
+        filling[self.seen.indices] = by_row(self.seen, self.filling[self.block])
+        windows, elsewhere = context.seen.shape[0] + 1, (context.frequency[self.feature] - own).clip(0)
+        share = (elsewhere + 1 + (own - 1) * filling) / max(windows, by_hand.FEWEST_WINDOWS)
+        return self._weights(self.feature, share)
+
+    def _weights(self, feature: Index, share: Floats) -> Floats:
+        """Of features that this share of the windows have."""
         context = self.context
-        windows = max(context.seen.shape[0] + 1, by_hand.FEWEST_WINDOWS)
-        rarity = np.log(windows / np.maximum(context.frequency, 1)) ** by_hand.RARITY_POWER
-        worth = np.array(by_hand.FAMILY_WORTH)[context.family]
-        worth[context.family == Family.PEOPLE] *= by_hand.NAMED_IN_PROSE if context.has_prose else 1
-        worth[(context.family == Family.WORDS) & (context.frequency == 1)] *= by_hand.LONE_WORD_WORTH
-        return np.asarray(rarity * worth * np.minimum(context.lifts / by_hand.KIND_FULL_LIFT, 1)[context.kind])
+        worth = np.array(by_hand.FAMILY_WORTH)[[kind.family for kind in context.kinds]]
+        worth[0] *= by_hand.NAMED_IN_PROSE if context.has_prose else 1
+        worth *= np.minimum(context.lifts / by_hand.KIND_FULL_LIFT, 1)
+        return np.asarray((-np.log(share)) ** by_hand.RARITY_POWER * worth[context.kind[feature]])
 
     @cached_property
     def breadth(self) -> float:
         """How many features of equal weight an observation has in effect."""
         sample = self.seen[:: len(self.block) // SAMPLE + 1]
-        vectors = unit(with_values(sample, self.weights[self.feature[sample.indices]]))
+        vectors = unit(with_values(sample, self.weights[sample.indices]))
         powers = totals(row_of(vectors), vectors.data**4, sample.shape[0])
         return float(np.sum(1 / powers[powers > 0]) / len(powers))
 
@@ -153,21 +159,17 @@ class Blocks:
 
     @cached_property
     def background(self) -> Floats:
-        """For each feature, its part in the direction of the file's average window."""
-        sample = self.context.seen[:: self.context.seen.shape[0] // SAMPLE + 1]
-        average = unit(with_values(sample, self.weights[sample.indices])).sum(axis=0)
-        return np.asarray(average / (np.linalg.norm(average) or 1))
-
-    @cached_property
-    def smallness(self) -> float:
-        """0 for a file of a thousand windows or more. Among fewer, even the rarest feature is not very rare."""
-        return float(np.log(max(1000 / self.context.seen.shape[0], 1)))
+        """For each column of `seen`, its part in the direction of the file's average window."""
+        context = self.context
+        sample = context.seen[:: context.seen.shape[0] // SAMPLE + 1]
+        share = context.frequency[sample.indices] / max(context.seen.shape[0] + 1, by_hand.FEWEST_WINDOWS)
+        average = unit(with_values(sample, self._weights(sample.indices, share))).sum(axis=0)
+        return np.asarray(average[self.feature] / (np.linalg.norm(average) or 1))
 
     @cached_property
     def filling(self) -> Floats:
-        """For each block, from 0 to 1: how far it makes the file, whose frequent features are then its own."""
-        share = self.sizes / self.context.seen.shape[0] * (1 + self.smallness)
-        return np.asarray(np.interp(share, by_hand.FILLING, (0, 1)))
+        """For each block, the share of the file's windows that it is in."""
+        return np.minimum(self.sizes / self.context.seen.shape[0], 1)
 
 
 def _observations(draft: Draft, window: Index, block: Index) -> tuple[Index, Index, Index, Index]:
@@ -183,22 +185,27 @@ def _observations(draft: Draft, window: Index, block: Index) -> tuple[Index, Ind
 
 
 def _without_own_name(seen: Matrix, block: Index, draft: Draft, context: Context) -> Matrix:
-    """Namesakes share the words of their name."""
+    """Namesakes share their name, as a person in the window and as words."""
     blocks, which = np.unique(block, return_inverse=True)
     own = context.words_of([draft.persons[at].display for at in blocks.tolist()])
-    return with_values(seen, values_at(own, by_row(seen, which), seen.indices) == 0) if own.nnz else seen
+    is_own = seen.indices == by_row(seen, block)
+    if own.nnz:
+        is_own |= values_at(own, by_row(seen, which), seen.indices) > 0
+    return with_values(seen, ~is_own)
 
 
-def _screened(seen: Matrix, block: Index, context: Context, share: Floats, sizes: Index) -> Floats:
+def _screened(window: Index, block: Index, context: Context, share: Floats, sizes: Index) -> Floats:
     """1 for each name that may hide two people. Of the others a sample is drawn, which shows what one person does."""
     bearers = np.count_nonzero(sizes) * share
     is_possible = (sizes <= by_hand.HUB_ROWS) | (bearers >= by_hand.HUB_BEARERS)
     if not context.lifts.any():  # the prior alone tells only in a list, where few rows share a name
         is_possible &= sizes <= by_hand.LIST_ROWS
-    if sizes[is_possible & (sizes > 1)].sum() <= by_hand.SAMPLED_ROWS:
+    if sizes[is_possible & (sizes > 1)].sum() <= by_hand.UNSCREENED_ROWS:
         return is_possible.astype(float)
+    at = np.flatnonzero(is_possible[block])
     is_telling = context.frequency < by_hand.COMMON_FEATURE * context.seen.shape[0]
-    outside, has_second_circle = _outside_main_circle(with_values(seen, is_telling[seen.indices]), block, len(sizes))
+    seen, block = with_values(context.seen, is_telling[context.seen.indices])[window[at]], block[at]
+    outside, has_second_circle = _outside_main_circle(seen, block, len(sizes))
     strays, is_rare = totals(block, outside, len(sizes)), is_possible & (share < by_hand.RARE_NAME_SHARE)
     usual = (strays[is_rare].sum() + 1) / (sizes[is_rare].sum() + 10)
     excess = (strays / sizes.clip(1) - usual) / usual
@@ -216,17 +223,24 @@ def _outside_main_circle(seen: Matrix, block: Index, count: int) -> tuple[Mask, 
 
     The main circle is the observations with the name's most frequent feature, and all with a usual feature of those.
     """
-    row, counts = row_of(seen), summed(seen, block, count)
+    counts = _company(seen, block, count)
     best = best_of(row_of(counts), counts.data)
-    leading = np.full(count, -1)
+    leading = np.full(count, -1, dtype=np.int32)
     leading[row_of(counts)[best]] = counts.indices[best]
-    core = row[seen.indices == by_row(seen, leading[block])]
-    usual = summed(seen[core], block[core], count)
-    usual = with_values(
-        usual, usual.data >= np.maximum(2, by_hand.COMMON_FEATURE * np.bincount(block[core]))[row_of(usual)]
-    )
-    usual.sort_indices()
+    core = row_of(seen)[seen.indices == by_row(seen, leading[block])]
+    usual = _company(seen[core], block[core], count)
+    least = np.maximum(2, by_hand.COMMON_FEATURE * np.bincount(block[core], minlength=count))
+    usual = with_values(usual, usual.data >= by_row(usual, least))
     outside = (leading[block] >= 0) | (np.diff(block, prepend=-1) == 0)
-    outside[core] = outside[row[values_at(usual, by_row(seen, block), seen.indices) > 0]] = False
-    apart = summed(seen[outside], block[outside], count)
+    outside[core] = False
+    rest = np.flatnonzero(outside)
+    seen = seen[rest]
+    outside[rest[row_of(seen)[values_at(usual.sorted_indices(), by_row(seen, block[rest]), seen.indices) > 0]]] = False
+    apart = _company(seen[outside[rest]], block[outside], count)
     return outside, np.bincount(row_of(apart)[apart.data >= by_hand.CIRCLE_ROWS], minlength=count) > 0
+
+
+def _company(seen: Matrix, block: Index, count: int) -> Matrix:
+    """For each block, how often it has each feature but itself."""
+    counts = summed(seen, block, count)
+    return with_values(counts, counts.data * (counts.indices != row_of(counts)))

@@ -10,18 +10,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, filterfalse, pairwise
 from math import log
 
 import numpy as np
 from scipy import sparse
 
 from disambig.engine.dates import year
+from disambig.engine.lexicon import vocabulary
 from disambig.engine.lexicon.headers import means
 from disambig.engine.names import Floats, Mentions
 from disambig.engine.namesakes.art1 import feature_lists
-from disambig.engine.namesakes.matrices import Index, Matrix, incidence, places_in_runs, row_of
-from disambig.engine.numbering import numbered
+from disambig.engine.namesakes.matrices import Index, Matrix, incidence, ranks, row_of
+from disambig.engine.numbering import distinct, numbered, paired
 from disambig.engine.weights import by_hand
 from disambig.table import NAME_ROLES, Role, Table
 
@@ -42,9 +43,15 @@ class Family(IntEnum):
 
 
 def stems(text: str) -> list[str]:
-    """The beginnings of its words. Script without spaces gives its overlapping pairs of characters."""
+    """The beginnings of its content words. Script without spaces gives its overlapping pairs of characters."""
     lower = text.lower()
-    return _STEM.findall(lower) + ([] if lower.isascii() else _HAN_PAIR.findall(_HONORIFIC.sub(" ", lower)))
+    words = list(filterfalse(vocabulary("function").__contains__, _STEM.findall(lower)))
+    return words if lower.isascii() else words + _HAN_PAIR.findall(_HONORIFIC.sub(" ", lower))
+
+
+def _phrases(text: str) -> list[str]:
+    """`neural network` says more than its two words do apart."""
+    return list(map(" ".join, pairwise(filter(str.islower, stems(text)))))
 
 
 def whole(text: str) -> list[str]:
@@ -67,7 +74,7 @@ class TextKind:
 
     @property
     def family(self) -> Family:
-        return Family.WORDS if self.tokens is stems else Family.VALUES
+        return Family.WORDS if self.tokens in (stems, _phrases) else Family.VALUES
 
     @property
     def seen(self) -> Matrix:
@@ -87,19 +94,19 @@ class TextKind:
             line = " ".join(token.split())
             shown = line if len(line) <= LONGEST_SHOWN else f"{line[: LONGEST_SHOWN - 1]}…"
             return "" if _MEASURE.fullmatch(line) else f"{self.header}: {shown}"
-        found = _STEM.finditer(self.texts[self._example[feature]].lower())
-        word = next((match[0] for match in found if match[1] == token), token)
-        return (
-            "" if word.isascii() and len(word) < 4 else f"“{word}” {f'in {self.header}' if self.header else 'nearby'}"
-        )
+        text, parts = self.texts[self._example[feature]].lower(), token.split()
+        in_full = {match[1]: match[0] for match in _STEM.finditer(text) if match[1] in parts}
+        words = " ".join(in_full.get(part, part) for part in parts)
+        where = f"in {self.header}" if self.header else "nearby"
+        return "" if words.isascii() and len(words) < 4 else f"“{words}” {where}"
 
     @cached_property
     def _read(self) -> tuple[Matrix, list[str]]:
-        distinct, text = numbered(self.texts, first="")
+        texts, text = numbered(self.texts, first="")
         if self.tokens is whole:
             is_filled = text != 0
-            return incidence(np.flatnonzero(is_filled), text[is_filled], (len(text), len(distinct))), distinct
-        lists = list(map(self.tokens, distinct))
+            return incidence(np.flatnonzero(is_filled), text[is_filled], (len(text), len(texts))), texts
+        lists = list(map(self.tokens, texts))
         tokens, feature = numbered(chain.from_iterable(lists))
         rows = np.repeat(np.arange(len(lists)), list(map(len, lists)))
         return incidence(rows, feature, (len(lists), len(tokens)))[text], tokens
@@ -124,14 +131,13 @@ class PeopleKind:
     @classmethod
     def of(cls, window: Index, feature: Index, shape: tuple[int, int], name_of: Callable[[int], str]) -> "PeopleKind":
         """A crowded window keeps only its rarest recurring people, so that no work grows with the square of a list."""
-        seen = incidence(window, feature, shape)
-        if np.diff(seen.indptr).max(initial=0) > by_hand.MOST_COMPANY:
-            counts = np.bincount(seen.indices)
-            rank = np.argsort(np.argsort(np.where(counts > 1, counts, shape[0] + 1), kind="stable"))
-            ranked = Matrix((seen.indices + 1, rank[seen.indices], seen.indptr), (shape[0], len(rank))).sorted_indices()
-            kept = places_in_runs(np.diff(seen.indptr)) < by_hand.MOST_COMPANY
-            seen = incidence(row_of(seen)[kept], ranked.data[kept] - 1, shape)
-        return cls(seen, name_of)
+        if np.bincount(window).max(initial=0) > by_hand.MOST_COMPANY:
+            counts = np.bincount(feature)
+            by_rarity = np.argsort(np.where(counts > 1, counts, len(window)), kind="stable")
+            pairs = distinct(paired(window, np.argsort(by_rarity)[feature]))
+            pairs = pairs[ranks(pairs >> 32) < by_hand.MOST_COMPANY]
+            window, feature = pairs >> 32, by_rarity[pairs & 0xFFFFFFFF]
+        return cls(incidence(window, feature, shape), name_of)
 
     def sets(self, windows: Index) -> list[set[object]]:
         return list(map(set, feature_lists(self.seen[windows])))
@@ -238,6 +244,7 @@ def _readings(header: str, texts: Sequence[str]) -> Iterator[TextKind]:
         yield TextKind(header, texts, _periods)
     elif sum(sum(map(str.isalpha, stems(text[:100]))) > 1 for text in sample) > len(sample) / 3:
         yield TextKind(header, texts, stems)
+        yield TextKind(header, texts, _phrases)
 
 
 def lift(kind: Kind, person: Index, one: Index, other: Index) -> float:

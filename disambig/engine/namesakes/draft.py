@@ -84,9 +84,11 @@ class Draft:
         mentions = np.flatnonzero(np.isin(self.person, persons))
         return grouped(mentions, self.person[mentions])
 
+    def people_columns(self, table: int) -> list[int]:
+        return np.flatnonzero(np.bincount(self.mentions.column[self.mentions.table == table])).tolist()
+
     def in_column(self, table: int, column: int) -> Index:
-        start, stop = np.searchsorted(self.mentions.table, [table, table + 1])
-        return np.asarray(start + np.flatnonzero(self.mentions.column[start:stop] == column))
+        return np.flatnonzero((self.mentions.table == table) & (self.mentions.column == column))
 
     def unsettled(self) -> Unsettled:
         return self.candidates.of(np.flatnonzero(self.person == AMBIGUOUS))

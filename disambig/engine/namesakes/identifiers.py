@@ -65,11 +65,7 @@ def _identifies(draft: Draft, table: int, column: Column, answer: bool | None) -
     """The column of people whom this one identifies."""
     if answer is False or not (answer or column.role == Role.IDENTIFIER):
         return None
-    return column.identifies if column.identifies is not None else next(iter(_people_columns(draft, table)), None)
-
-
-def _people_columns(draft: Draft, table: int) -> list[int]:
-    return np.flatnonzero(np.bincount(draft.mentions.column[draft.mentions.table == table])).tolist()
+    return column.identifies if column.identifies is not None else next(iter(draft.people_columns(table)), None)
 
 
 def _in_brackets(draft: Draft) -> Identified:
@@ -319,7 +315,7 @@ def _give_to_persons(draft: Draft, source: Identified) -> None:
 def _doubt_by_other_columns(draft: Draft, tables: Sequence[Table], answers: Mapping[tuple[int, int], bool]) -> None:
     """Where a row is about one person, its code may be an identifier, and its address is that person's."""
     for t, table in enumerate(tables):
-        people = _people_columns(draft, t)
+        people = draft.people_columns(t)
         mentions = draft.in_column(t, people[0]) if len(people) == 1 else np.zeros(0, dtype=np.intp)
         mentions = mentions[(draft.person[mentions] != AMBIGUOUS) & (draft.pinned[mentions] == FREE)]
         persons = np.bincount(draft.person[mentions])

@@ -37,7 +37,7 @@ class Lifetimes:
 
     def _read(self, t: int, table: Table) -> None:
         draft, dated = self.draft, np.array(row_years(table), dtype=np.int16)
-        people = {c: at for c in range(len(table.columns)) if len(at := draft.in_column(t, c))}
+        people = {c: draft.in_column(t, c) for c in draft.people_columns(t)}
         for column in table.columns:
             if people and column.role == Role.DATE and means(column.header, "birth", "death"):
                 at = people[_whose(column, table, list(people))]

@@ -19,7 +19,6 @@ import numpy as np
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.art1 import Categories, feature_lists
 from disambig.engine.namesakes.blocks import Blocks
-from disambig.engine.namesakes.context import Family
 from disambig.engine.namesakes.draft import FREE
 from disambig.engine.namesakes.matrices import (
     Index,
@@ -41,18 +40,17 @@ from disambig.engine.namesakes.models import Models
 from disambig.engine.numbering import paired
 from disambig.engine.weights import Features, by_hand, logistic
 
-HOLDERS = 32  # the largest groups that a feature offers as partners
+HOLDERS = 12  # the largest groups that a feature offers as partners
 PAIRS = 2_000_000  # about the most that are held at once
-ROUNDS = 40
-SMALLEST, ENOUGH_ROWS = 2.0, 20  # the smallness of the smallest fitted file; rows that show what is a name's own
+ROUNDS = 25
 NEAREST = 4  # groups that are offered as each one's possible duplicates
 FARTHEST = -4.0  # the log-odds of a join between groups that share nothing
-FIRST_LEVEL, FALL, STEP = 3.0, 0.85, 0.5  # in log-odds: the level falls each round, and trails a block's best join
+FIRST_LEVEL, FALL, STEP = 4.0, 0.75, 0.5  # in log-odds: the level falls each round, and trails a block's best join
 
 
 def bursts(blocks: Blocks, vigilance: float) -> Index:
     """Each observation's burst. ART1 knows no weights, so it sees only the features that are not faint."""
-    weights = blocks.weights[blocks.feature[blocks.seen.indices]]
+    weights = blocks.weights[blocks.seen.indices]
     telling = with_values(blocks.seen, weights >= by_hand.BURST_FEATURE * weights.sum() / max(1, len(weights)))
     may_mislead = (blocks.sizes >= by_hand.BURST_ROWS) & (blocks.bearers < by_hand.BURST_BEARERS)
     at = np.flatnonzero(may_mislead[blocks.block] & (np.diff(telling.indptr) > 0))
@@ -115,9 +113,7 @@ class Groups:
 
     @cached_property
     def vectors(self) -> Matrix:
-        return unit(
-            with_values(self.counts, np.log1p(self.counts.data) * self.blocks.weights[self._feature(self.counts)])
-        )
+        return unit(with_values(self.counts, np.log1p(self.counts.data) * self.blocks.weights[self.counts.indices]))
 
     def nearest(self, most: int = 1) -> Pairs:
         """For each group, the `most` groups before it that are most like it."""
@@ -141,28 +137,20 @@ class Groups:
         """The comparison vector of each pair."""
         group, other = pairs
         ours = self.vectors[group]
-        row, feature, count = row_of(ours), self._feature(ours), len(group)
         products = ours.data * values_at(self._holders, ours.indices, by_row(ours, other))
-        whole = totals(row, products, count)
-        cosine = (whole - self._usual[group] * self._usual[other]).clip(0)
-        values = totals(row, products * (self.blocks.context.family[feature] == Family.VALUES), count)
-        filled = self.blocks.filling * (self.blocks.sizes / ENOUGH_ROWS).clip(max=1)
+        cosine = (totals(row_of(ours), products, len(group)) - self._usual[group] * self._usual[other]).clip(0)
+        size, others = np.log(self.size[group]), np.log(self.size[other])
         return {
             "likeness": np.log(cosine + 0.01),
-            "only values in common": values / (whole + 1e-9),
-            "size": np.log(self.size[group]),
-            "other's size": np.log(self.size[other]),
+            "other's size": others,
+            "both are large": size * others,
             "common name": self.blocks.commonness[self.block[group]],
-            "small file": min(self.blocks.smallness, SMALLEST) * (1 - filled[self.block[group]]),
         }
-
-    def _feature(self, matrix: Matrix) -> Index:
-        return np.asarray(self.blocks.feature[matrix.indices])
 
     @cached_property
     def _usual(self) -> Floats:
         """Each group's cosine with the file's average window, which explains some likeness."""
-        parts = self.vectors.data * self.blocks.background[self._feature(self.vectors)]
+        parts = self.vectors.data * self.blocks.background[self.vectors.indices]
         own = by_hand.OWN_BACKGROUND * self.blocks.filling[self.block]
         return totals(row_of(self.vectors), parts, len(self.size)) * (1 - own)
 

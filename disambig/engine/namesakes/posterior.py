@@ -34,8 +34,7 @@ class Posterior:
         features = {"by itself": self._by_itself, "other names": (logit(self._others) + 1).clip(0, 1.5)}
         self.models.witness("crowded", features, groups=self.groups, second=self._second)
         odds, several = self.models["crowded"].log_odds(features), np.full(len(self.blocks.sizes), -np.inf)
-        odds = np.minimum(odds, self._most_in_a_list())
-        several[self._block] = np.where(self._is_everywhere(), np.minimum(odds, by_hand.EVERYWHERE), odds)
+        several[self._block] = np.minimum(odds, self._most_in_a_list())
         return several
 
     @cached_property
@@ -69,20 +68,20 @@ class Posterior:
 
     def _of_names(self) -> Features:
         blocks, groups, second, block = self.blocks, self.groups, self._second, self._block
-        is_list = np.clip(np.log(by_hand.LIST_RECURRENCE / self._recurring), 0, 1)
-        in_rows = blocks.sizes[block] / blocks.context.seen.shape[0] * (blocks.sizes[block] >= 10)
+        in_rows = blocks.filling[block] * (blocks.sizes[block] >= 10)
+        circles = totals(groups.first, groups.size > np.maximum(SIZES[2], groups.size[groups.first] / 4), 0)[second - 1]
+        most = 2 + by_hand.CLUSTERED * blocks.bearers[block]
         return {
             "bearers": np.log(blocks.bearers[block] + 0.005),
             "side groups": np.log(np.bincount(groups.first)[second - 1] - 1),
             "side groups expected": np.log(self._expected[0, block] + 0.01),
             "main group's size": np.log(groups.size[second - 1]),
             "second's size": np.log(groups.size[second]),
-            "second's nearness": self.clustering.nearness[second],
-            "an unrelated circle": self._strangest()[second - 1],
+            "just two unrelated circles": self._two_circles(),
+            "more circles than bearers": np.log((circles / most).clip(1)),  # a director is copied on everything
             "common name in full rows": (blocks.commonness[block] - 1).clip(0) * max(np.log1p(blocks.breadth) - 2, 0),
             "in most rows": (in_rows - 0.25).clip(0),
-            "a row a person": is_list,
-            "bearers in a list": is_list * np.log(blocks.bearers[block] / self._recurring + 0.001),
+            "a row a person": np.clip(np.log(by_hand.LIST_RECURRENCE / self._recurring), 0, 1),
         }
 
     @cached_property
@@ -97,23 +96,13 @@ class Posterior:
         applies = (self._recurring < by_hand.LIST_RECURRENCE) & (blocks.sizes[block] < by_hand.BURST_ROWS)
         return np.where(applies, np.log(blocks.bearers[block] / self._recurring + 0.01), np.inf)
 
-    def _strangest(self) -> Floats:
-        """At each main group: how large and unheard-of a side group is that has nothing in common with any other."""
-        groups, is_unrelated = self.groups, self.groups.is_side & (self.clustering.nearness < by_hand.UNRELATED)
-        unusual = -np.log(self._expected_of(is_unrelated)[_class_of(groups.size), groups.block] + 0.003)
-        strangest = np.zeros(len(groups.size))
-        np.maximum.at(strangest, groups.first, is_unrelated * (unusual - 2).clip(0) * np.log(groups.size.clip(1, 20)))
-        return strangest
-
-    def _is_everywhere(self) -> Mask:
-        """More circles than a name can have bearers are one person, such as a director who is copied on everything."""
-        blocks, block = self.blocks, self._block
-        population = by_hand.POPULATION * np.mean(blocks.sizes[blocks.sizes > 0] == 1) ** 2
-        most = by_hand.FAMILY_BEARERS + blocks.share[block] * (
-            population + by_hand.CLUSTERED * np.count_nonzero(blocks.sizes)
-        )
-        circles = totals(self.groups.first, self.groups.size > SIZES[1], 0)[self._second - 1]
-        return np.asarray((circles > most) & (self._others < by_hand.SPLITS_USUAL[1]))
+    def _two_circles(self) -> Floats:
+        """How unheard-of the second group's size is, how far it exceeds the third's, and how alien it is."""
+        groups, second = self.groups, self._second
+        third = np.append(groups.size * groups.is_side, 0)[second + 1]
+        unusual = -np.log(self._expected[_class_of(groups.size[second]), self._block] + 0.003)
+        ahead = np.log(groups.size[second] / third.clip(2)).clip(0, 1.5)
+        return np.asarray((unusual - 1.5).clip(0) * ahead * (1 - 2 * logistic(self.clustering.nearness[second])))
 
     def another(self, pinned: Clustering) -> Floats:
         """For each group, the probability that it is a person of its own, if its name is several people's."""
@@ -134,7 +123,7 @@ class Posterior:
         """For each pair that was left apart, the probability that it is one person after all."""
         groups, (pairs, odds) = pinned.groups, pinned.partings
         compared = groups.compared(pairs)
-        features = {name: compared[name] for name in ("likeness", "size", "other's size", "common name")} | {
+        features = {name: compared[name] for name in ("likeness", "both are large", "other's size", "common name")} | {
             "join": odds.clip(max=1),
             "behind the likeliest": odds - np.maximum(pinned.nearness[pairs.group], odds),
             "other's share": np.log(groups.size[pairs.other] / groups.block_size[pairs.other]),
@@ -163,10 +152,7 @@ class Posterior:
 
     @cached_property
     def _expected(self) -> Floats:
-        return self._expected_of(self.groups.is_side)
-
-    def _expected_of(self, counted: Mask) -> Floats:
-        """For each class of sizes and each block: how many such groups of at least that size one person would have.
+        """For each class of sizes and each block: how many side groups of at least that size one person would have.
 
         The rate is that of the file's other rare names. A class that few are large enough for leans on the one below.
         """
@@ -174,7 +160,7 @@ class Posterior:
         bursts, expected = totals(groups.block, groups.size, len(blocks.sizes)), []
         assumed: Floats = np.asarray(min(0.3, by_hand.STRAYS / (blocks.breadth + 1e-9)))
         for least in SIZES.tolist():
-            seen = totals(groups.block, counted & (groups.size > least), len(bursts))
+            seen = totals(groups.block, groups.is_side & (groups.size > least), len(bursts))
             room = (bursts - least) / least * (bursts > 2 * least)
             weight = blocks.stands_for * blocks.rareness / np.sqrt(1 + room / 10)  # no one name sets the rate
             rate = (weight @ seen - weight * seen + worth * assumed) / (weight @ room - weight * room + worth)

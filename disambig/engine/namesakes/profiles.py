@@ -20,6 +20,7 @@ from disambig.engine.namesakes.matrices import Index, Matrix, by_row, incidence,
 from disambig.engine.weights import by_hand, logistic
 
 TRIALS = 2000
+PROFILED, FEWEST_PERSONS = 20_000, 300  # the mentions that the trials are drawn from, and their persons
 
 
 class Matches(NamedTuple):
@@ -141,6 +142,8 @@ class Profiles:
         """The scores of held-out mentions for their own persons and for rivals, and how many of them differ."""
         person, window = row_of(self.appearances), self.appearances.indices
         usable = np.flatnonzero((self.sizes[person] > 1) & self.context.lifts.any())
+        step = min(len(usable) // PROFILED, np.count_nonzero(self.sizes > 1) // FEWEST_PERSONS) + 1
+        usable = usable[np.cumsum(self.sizes > 1)[person[usable]] % step == 0]
         random = np.random.default_rng(0)
         # A small file's few mentions each meet several rivals.
         at = np.resize(random.choice(usable, min(len(usable), TRIALS), replace=False), TRIALS * bool(len(usable)))

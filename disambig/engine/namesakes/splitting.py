@@ -195,7 +195,7 @@ class Described:
 
     @cached_property
     def _weights(self) -> Floats:
-        return self.groups.blocks.weights[self.groups.blocks.feature]
+        return self.groups.blocks.weights
 
     @cached_property
     def _telling(self) -> Matrix:

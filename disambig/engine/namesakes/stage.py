@@ -21,7 +21,7 @@ from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.engine.weights import by_hand
 from disambig.table import Table
 
-PAIRS, PAIRS_A_PERSON, COMPARISONS = 1500, 20, 20_000  # on which the kinds are tried
+PAIRS, PAIRS_A_PERSON, COMPARISONS = 1000, 20, 20_000  # on which the kinds are tried
 ENOUGH_PAIRS = 300
 
 

@@ -12,6 +12,11 @@ def test_words_lose_their_endings_and_chinese_comes_in_pairs():
     assert stems("工程师") == ["工程", "程师"]
 
 
+def test_a_phrase_skips_function_words_and_years_and_is_shown_in_full():
+    *_, phrases = RowContext([table([("Ann Lee", "", "Crystallisation of 1999 minerals")])]).kinds
+    assert [phrases.describe(at) for at in phrases.seen.indices] == ["“crystallisation minerals” in Unit"]
+
+
 def test_a_small_number_is_no_reason():
     kind = TextKind("day", ["11", "CC-11"], whole)
     assert [kind.describe(feature) for feature in kind.seen.indices] == ["", "day: CC-11"]
