@@ -13,8 +13,11 @@ def test_words_lose_their_endings_and_chinese_comes_in_pairs():
 
 
 def test_a_phrase_skips_function_words_and_years_and_is_shown_in_full():
-    *_, phrases = RowContext([table([("Ann Lee", "", "Crystallisation of 1999 minerals")])]).kinds
-    assert [phrases.describe(at) for at in phrases.seen.indices] == ["“crystallisation minerals” in Unit"]
+    *_, phrases = RowContext([table([("Ann Lee", "", "Crystallisation of 1999 minerals at sea")])]).kinds
+    assert [phrases.describe(at) for at in phrases.seen.indices] == [
+        "“crystallisation minerals” in Unit",
+        "“minerals sea” in Unit",
+    ]
 
 
 def test_a_small_number_is_no_reason():
