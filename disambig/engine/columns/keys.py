@@ -14,6 +14,7 @@ _AUTHORITY = re.compile(r"(\S*/)?000\d-\d{4}-\d{4}-\d{3}[\dxX]\b.*|\S*(viaf\.org
 _DOI = re.compile(r"10\.\d{4,}/")
 _MEASURE = re.compile(r"[-+$€£]\S*|\d+[.,]\d+|\d\d?:\d\d(:\d\d)?|\d\d?|\S*%")
 _NUMBERS = re.compile(r"[A-Za-z-]*\d+(\s*[;|,]\s*[A-Za-z-]*\d+)*;?")  # one for each name of a list
+_BETWEEN = re.compile(r" ?[;|] ?")
 _NUMBERED_TITLE = re.compile(r"\D{0,20}\d")  # "Box 12", "[X018] Family papers"
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -105,11 +106,11 @@ def _is_personal_number(column: Profile) -> bool:
 
 
 def _may_be_code(column: Profile) -> bool:
-    if (
-        column.subject not in ("", "code")
-        or column.unique > 0.98
-        or means(column.header, "thing", "place", "address", "reference")
-    ):
+    if column.subject not in ("", "code") or means(column.header, "thing", "place", "address", "reference"):
+        return False
+    if column.share(_BETWEEN.search) >= 0.3:
+        return column.share(_NUMBERS.fullmatch) >= 0.9
+    if column.unique > 0.98:
         return False
     return column.share(_MEASURE.fullmatch) < 0.5 and column.codes >= 0.9 and not is_date(column)
 
@@ -118,7 +119,8 @@ class Agreement:
     """How the values of a column go with the names in the same rows."""
 
     def __init__(self, values: Sequence[str], names: Sequence[str]) -> None:
-        rows = [(value, name) for value, name in zip(values, names, strict=True) if value.strip() and name.strip()]
+        cells = zip(values, names, strict=True)
+        rows = [pair for value, name in cells if value.strip() and name.strip() for pair in _aligned(value, name)]
         self.values, self.names = len({value for value, _ in rows}), len({name for _, name in rows})
         self.one_name = [_alike(one, other) for one, other in _first_and_last(rows)]
         self.one_value = [one == other for one, other in _first_and_last((name, value) for value, name in rows)]
@@ -129,6 +131,12 @@ class Agreement:
     def proves(self) -> bool:
         """Values and names go together both ways, and often enough that it is no chance."""
         return all(sum(outcomes) >= 0.85 * (len(outcomes) + 1) for outcomes in (self.one_name, self.one_value))
+
+
+def _aligned(value: str, name: str) -> Iterable[tuple[str, str]]:
+    """Two lists of one length go together item by item."""
+    values, names = (_BETWEEN.split(cell.strip("; ")) for cell in (value, name))
+    return zip(values[:50], names, strict=False) if len(values) == len(names) else [(value, name)]
 
 
 def _first_and_last(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -6,7 +6,7 @@ order of the cell's names, or a list of `name/value`.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, groupby
 from typing import NamedTuple
@@ -30,6 +30,7 @@ from disambig.table import Column, Role, Table
 _BETWEEN = re.compile(r"[;|\n]|,(?= ?\S{5})")
 _CODE = re.compile(r"(?=.*\d)(?!\d+[.,]\d+$)\S+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_NUMBER = re.compile(r"\d{1,5}")
 ELSEWHERE = -1  # a value that the source does not have
 _PUBLIC = (*identifiers.SCHEMES, identifiers.EMAIL, *identifiers.WEB)
 
@@ -57,8 +58,6 @@ def follow_identifiers(
     for source in sorted(filter(lambda source: source.values, sources), key=_is_email):
         _Decision(draft, source, may_split).carry_out()
         _give_to_persons(draft, source)
-    if may_split:
-        _doubt_by_other_columns(draft, tables, answers)
 
 
 def _identifies(draft: Draft, table: int, column: Column, answer: bool | None) -> int | None:
@@ -312,8 +311,8 @@ def _give_to_persons(draft: Draft, source: Identified) -> None:
                 draft.persons[at] = person._replace(identifiers=(*person.identifiers, value))
 
 
-def _doubt_by_other_columns(draft: Draft, tables: Sequence[Table], answers: Mapping[tuple[int, int], bool]) -> None:
-    """Where a row is about one person, its code may be an identifier, and its address is that person's."""
+def doubt_by_other_columns(draft: Draft, tables: Sequence[Table], answers: Mapping[tuple[int, int], bool]) -> None:
+    """Where a row is about one person, its code may be an identifier, and its address and birth are that person's."""
     for t, table in enumerate(tables):
         people = draft.people_columns(t)
         mentions = draft.in_column(t, people[0]) if len(people) == 1 else np.zeros(0, dtype=np.intp)
@@ -322,18 +321,41 @@ def _doubt_by_other_columns(draft: Draft, tables: Sequence[Table], answers: Mapp
         if persons.max(initial=0) < 2 or len(mentions) > 1.1 * len(table.row_numbers):
             continue
         for c, column in enumerate(table.columns):
-            if column.role == Role.CONTEXT and means(column.header, "address") and not means(column.header, "email"):
+            if detail := _detail(column):
                 is_list = len(mentions) <= by_hand.VALUES_A_PERSON * int(np.count_nonzero(persons)) + 1
-                _doubt_by_address(draft, column, mentions[persons[draft.person[mentions]] > 1], is_list)
+                repeated = mentions[persons[draft.person[mentions]] > 1]
+                _doubt_by_detail(draft, column, *_values(draft, repeated, column, detail), is_list)
             elif (t, c) not in answers and _may_identify(column):
-                split = _would_split(draft, *_values(draft, mentions, column))
+                split = _would_split(draft, *_values(draft, mentions, column, _code))
                 draft.columns += [ColumnQuestion(t, c, people[0], split, by_hand.COLUMN_IDENTIFIES)] if split else []
 
 
-def _values(draft: Draft, mentions: Index, column: Column) -> tuple[Index, Index]:
-    """Those of the mentions whose row has a value, and the values' numbers. Case and punctuation do not count."""
-    cells = (column.cells[row].casefold() for row in draft.mentions.row[mentions].tolist())
-    _, value = numbered(("".join(filter(str.isalnum, cell)) for cell in cells), first="")
+def _detail(column: Column) -> Callable[[str], str] | None:
+    """For a column in which two values put a name in doubt, what is compared of a cell."""
+    if column.role == Role.DATE and means(column.header, "birth"):
+        return _birthday
+    is_address = means(column.header, "address") and not means(column.header, "email")
+    return _address if column.role == Role.CONTEXT and is_address else None
+
+
+def _code(cell: str) -> str:
+    return "".join(filter(str.isalnum, cell))
+
+
+def _address(cell: str) -> str:
+    """Its first numbers and the start of its first word: `3 Elm St` is `3 Elm Street`."""
+    return " ".join(_NUMBER.findall(cell)[:2] + [word[:4] for word in _WORD.findall(cell)[:1]])
+
+
+def _birthday(cell: str) -> str:
+    """The numbers of a full date, in any order. Years alone have divided the name already."""
+    numbers = sorted(map(int, _NUMBER.findall(cell)[:3]))
+    return str(numbers) if len(numbers) == 3 else ""
+
+
+def _values(draft: Draft, mentions: Index, column: Column, key: Callable[[str], str]) -> tuple[Index, Index]:
+    """Those of the mentions whose row has a value, and the values' numbers."""
+    _, value = numbered((key(column.cells[row].casefold()) for row in draft.mentions.row[mentions].tolist()), first="")
     return mentions[value > 0], value[value > 0]
 
 
@@ -354,9 +376,8 @@ def _would_split(draft: Draft, mentions: Index, value: Index) -> tuple[int, ...]
     return tuple(np.flatnonzero(counts > 1).tolist()) if is_list and is_own else ()
 
 
-def _doubt_by_address(draft: Draft, column: Column, repeated: Index, is_list: bool) -> None:
-    """Two addresses put a name in doubt, unless this file's people move all the time."""
-    mentions, value = _values(draft, repeated, column)
+def _doubt_by_detail(draft: Draft, column: Column, mentions: Index, value: Index, is_list: bool) -> None:
+    """Two addresses or birthdays put a name in doubt, unless this file's people move all the time."""
     person = draft.person[mentions]
     if not is_list and _constancy(person, value) < by_hand.CONSTANT_ADDRESS:
         return

@@ -8,7 +8,7 @@ from disambig.engine.constraints import Constraints, Namesakes, Settings
 from disambig.engine.namesakes.blocks import Blocks, form_blocks
 from disambig.engine.namesakes.context import Context, Kind, PeopleKind, RowContext, lift
 from disambig.engine.namesakes.draft import Draft
-from disambig.engine.namesakes.identifiers import follow_identifiers
+from disambig.engine.namesakes.identifiers import doubt_by_other_columns, follow_identifiers
 from disambig.engine.namesakes.lifetimes import Lifetimes
 from disambig.engine.namesakes.matrices import Index, Matrix, incidence, ranks, row_of
 from disambig.engine.namesakes.merging import Clustering
@@ -47,6 +47,7 @@ def use_context(
     if may_split:
         lifetimes.divide_by_birth()
         lifetimes.divide_by_era()
+        doubt_by_other_columns(draft, tables, constraints.identifying)
     stage = _Stage(draft, context or RowContext(tables), lifetimes, models, settings.namesakes == Namesakes.SPLIT)
     stage.weigh_duplicates()
     if may_split:

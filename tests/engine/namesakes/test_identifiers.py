@@ -126,8 +126,28 @@ def test_a_conflicting_address_lowers_the_confidence_and_is_asked_about():
     assert [group.marks for group in split.groups] == [("Address: 1 Elm St",), ("Address: 90 High St",)]
 
 
+def test_an_abbreviated_address_is_no_conflict():
+    assert not listed("Address", [("Ann Lee", "3 Elm St."), ("Ann Lee", "3 Elm Street")]).proposal.splits
+
+
+def test_another_birthday_in_the_same_year_is_asked_about():
+    visits = [("Ann Lee", "1950-03-02"), ("Ann Lee", "2.3.1950"), ("Ann Lee", "1950"), ("Ann Lee", "1950-11-20")]
+    result = listed("Date of birth", visits + [(name, "1960-01-01") for name in PEOPLE * 3])
+    (split,) = result.splits(0)
+    assert [group.mentions for group in split.groups] == [[0, 1], [3]]
+    assert result.proposal.confidence[3] < 0.9 < result.proposal.confidence[0]
+
+
 def linked(result):
     return result.proposal.person.tolist()
+
+
+def test_an_aligned_list_is_found_under_a_header_that_says_nothing():
+    authors = [("Ann Lee", "57100"), ("Ann Lee", "57101"), *((name, f"570{at:02}") for at, name in enumerate(PEOPLE))]
+    papers = [(one, authors[(at + step) % len(authors)]) for step in (2, 5) for at, one in enumerate(authors)]
+    result = listed("Xq", [tuple(map("; ".join, zip(*paper, strict=True))) for paper in papers])
+    assert result.person(0).identifiers == ("id:57100",)
+    assert result.person(1).identifiers == ("id:57101",)
 
 
 def test_a_list_of_identifiers_is_aligned_with_the_names():
