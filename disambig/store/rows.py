@@ -1,6 +1,5 @@
 """An index as the rows of a generation."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -14,7 +13,7 @@ from disambig.decisions.ids import Ids
 from disambig.decisions.kinds import Defers
 from disambig.engine.names import Mentions, Span
 from disambig.engine.numbering import distinct_pairs, first_of, numbered
-from disambig.engine.spans import NOWHERE, matching, span_of, spans_of
+from disambig.engine.spans import NOWHERE, Positions, matching, span_of, spans_of
 from disambig.index import Curation, Hold, Index, Queue, Status
 from disambig.index import Question as Asked
 from disambig.models import Generation, Group, Mention, Person, Question, SetAside
@@ -40,11 +39,11 @@ class Written(NamedTuple):
     columns: list[NDArray[Any]]
     ids: Numbers
 
-    def ids_of_unchanged(self, mentions: Mentions, columns: list[NDArray[Any]]) -> Numbers:
-        """For each of another run's mentions its id, or NOWHERE if it is new or differs in any field."""
+    def unchanged(self, mentions: Mentions, columns: list[NDArray[Any]], clicked: Numbers) -> Positions:
+        """For each of another run's mentions its position here, or NOWHERE if it is new, differs or was `clicked`."""
         at = matching(self.mentions, np.column_stack([getattr(mentions, one) for one in Span._fields]), exactly=True)
         same = np.logical_and.reduce([old[at] == new for old, new in zip(self.columns, columns, strict=True)])
-        return np.where(same & (at != NOWHERE), self.ids[at], NOWHERE)
+        return np.where(same & ~np.isin(self.ids, clicked, assume_unique=True)[at], at, NOWHERE)
 
 
 @dataclass
@@ -109,16 +108,14 @@ class Rows:
     def _groups(self) -> tuple[Difference, Numbers]:
         """And for each mention the id of its group. The groups that clicks have made give way to the run's own."""
         keys, kind_of = self._group_keys()
-        sizes = Counter[Row]()
-        for key, size in zip(keys, np.bincount(kind_of).tolist(), strict=True):
-            sizes[key] += size
-        stored, wanted = rows_of(Group, self.generation), ((*key, size) for key, size in sizes.items())
+        keys, group_of_kind = numbered(keys)
+        sizes = np.bincount(group := group_of_kind[kind_of]).tolist()
+        stored, wanted = rows_of(Group, self.generation), ((*key, size) for key, size in zip(keys, sizes, strict=True))
         found = Difference(Group, (*GROUP_FIELDS, "size"))
         found.compare(self.generation, len(GROUP_FIELDS), wanted, stored.filter(id__lt=self._by_clicks.start))
         found.gone += stored.filter(id__gte=self._by_clicks.start).values_list("id", flat=True)
         found.extend("checksum", lambda row: checksum(row[1 + GROUP_FIELDS.index("text")]))
-        id_of = dict(zip(sizes, found.ids, strict=True))
-        return found, np.array([id_of[key] for key in keys], np.int64)[kind_of]
+        return found, np.array(found.ids, np.int64)[group]
 
     def _group_keys(self) -> tuple[list[Row], NDArray[np.integer]]:
         """The values of GROUP_FIELDS for each kind of mention, and each mention's kind."""
@@ -155,11 +152,9 @@ class Rows:
         if (last := self.last_written) and len(last.ids):
             moved = Mention.objects.filter(group__gte=self._by_clicks.start, group__lt=self._by_clicks.stop)
             clicked = np.array(moved.values_list("id", flat=True), np.int64)
-            ids = last.ids_of_unchanged(mentions, columns)
-            ids[np.isin(ids, clicked)] = NOWHERE
-            stored = Mention.objects.filter(
-                among("id", {*last.ids[~np.isin(last.ids, ids)].tolist(), *clicked.tolist()})
-            )
+            at = last.unchanged(mentions, columns, clicked)
+            ids, others = np.append(last.ids, NOWHERE)[at], np.delete(last.ids, at[at != NOWHERE])
+            stored = Mention.objects.filter(among("id", {*others.tolist(), *clicked.tolist()}))
         found, fresh = Difference(Mention, (*_MENTION, "context", "confidence", "reason"), odds=3), ids == NOWHERE
         found.compare(self.generation, 4, zip(*(column[fresh].tolist() for column in columns), strict=True), stored)
         ids[fresh] = found.ids
