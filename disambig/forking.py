@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, NoReturn, TypeVar, cast
 
 T = TypeVar("T")
@@ -16,26 +16,33 @@ T = TypeVar("T")
 def meanwhile(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
     """Start `work`, and give the call that waits for its result or raises its error.
 
-    Forking is safe only on Linux and with one thread. Elsewhere that call does the work itself.
+    Where this process cannot be forked, that call does the work itself.
     """
-    if sys.platform != "linux" or threading.active_count() > 1:
-        yield work
-        return
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as pipe:
         with os.fdopen(writing, "wb") as back:
-            if not (child := os.fork()):
+            if (child := _fork()) == 0:
                 pipe.close()
                 _send(work, back)
         try:
-            yield lambda: cast(T, _received(pipe))
+            yield work if child is None else lambda: cast(T, _received(pipe))
         finally:
-            os.kill(child, signal.SIGKILL)  # it has ended, unless its result was not waited for
-            os.waitpid(child, 0)
+            if child:
+                os.kill(child, signal.SIGTERM)  # it has ended, unless its result was not waited for
+                os.waitpid(child, 0)
+
+
+def _fork() -> int | None:
+    """It is safe only on Linux, with one thread, and if nothing else waits for this process's children."""
+    if sys.platform == "linux" and threading.active_count() == 1 and signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL:
+        with suppress(OSError):  # no memory or no process is left
+            return os.fork()
+    return None
 
 
 def _send(work: Callable[[], object], pipe: BinaryIO) -> NoReturn:
     try:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its temporary files are removed
         try:
             outcome = pickle.dumps(work())
         except Exception as error:

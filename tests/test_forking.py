@@ -42,6 +42,15 @@ def test_work_that_is_not_waited_for_is_stopped(one_thread, tmp_path):
     assert not (tmp_path / "done").exists()
 
 
+def test_the_work_is_done_here_if_no_process_can_be_made(one_thread, monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(os, "fork", refuse)
+    with meanwhile(os.getpid) as result:
+        assert result() == os.getpid()
+
+
 def test_a_process_with_threads_is_not_forked():
     waiting = threading.Event()
     threading.Thread(target=waiting.wait).start()
