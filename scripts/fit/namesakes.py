@@ -36,10 +36,10 @@ class _Plain(Scorer):
         return {name: self.weights.get(name, 0) * np.asarray(values, float) for name, values in features.items()}
 
 
-ORDER = (("duplicate", "join"), ("several",), ("crowded",), ("another",), ("parted", "placed"))
+ORDER = (("duplicate", "join"), ("several",), ("crowded",), ("another",), ("placed",))
 EXPLORING = _Plain({"likeness": 1.5}, 5.3), _Plain({"likeness": 2, "both are large": -0.1, "other's size": 0.4}, 6.5)
 """Two generous ways to join, so that the model sees pairs on both sides of its own limit."""
-MOST = {"join": 1000, "several": 300, "crowded": 300, "another": 300, "parted": 1000, "placed": 1500, "duplicate": 200}
+MOST = {"join": 1000, "several": 300, "crowded": 300, "another": 300, "placed": 1500, "duplicate": 200}
 """The most cases that a dataset counts as."""
 POSITIVE, NEGATIVE = (0.0, None), (None, 0.0)
 BOUNDS: dict[str, Bounds] = {
@@ -52,7 +52,6 @@ BOUNDS: dict[str, Bounds] = {
     "several": {"in most rows": (None, -3.0), "just two unrelated circles": (1.5, None)},
 }
 """Signs that a reader expects, and the least weights of clear cases that the labelled files hardly hold."""
-PENALTY = {"join": 0.1, "parted": 0.1}  # their weights are large
 SEARCHES = ("dblp-han", "aminer", "weps1", "zh-officers")
 
 
@@ -86,10 +85,10 @@ def fitted(cases: Cases, without: str = "") -> dict[str, Scorer]:
 
 
 def _fitted(model: str, sets: Mapping[str, Examples]) -> Scorer:
-    if model in ("join", "parted"):  # rows with few features say little of the scale on which likeness lies
+    if model == "join":  # rows with few features say little of the scale on which likeness lies
         sets = {name: examples for name, examples in sets.items() if _is_search(name)}
     weighted = {name: _weighted(model, name, examples) for name, examples in sets.items()}
-    return fit_scorer(weighted, penalty=PENALTY.get(model, 2.0), bounds=BOUNDS.get(model), most=MOST[model])
+    return fit_scorer(weighted, penalty=0.1 if model == "join" else 2.0, bounds=BOUNDS.get(model), most=MOST[model])
 
 
 def _is_search(name: str) -> bool:
@@ -159,13 +158,6 @@ class _Witness:
         return is_new, np.sqrt(groups.size) * is_side * (owner != UNLABELLED) * self._is_shared(groups.blocks)[
             groups.block
         ]
-
-    def parted(self, groups: Groups, pairs: Pairs) -> tuple[Mask, Floats]:
-        """A pair counts by the mentions that its answer would move."""
-        owner = self._owners(groups)
-        is_wanted = self._is_shared(groups.blocks)[groups.block] & (owner != UNLABELLED)
-        weights = groups.size[pairs.group] * is_wanted[pairs.group] * is_wanted[pairs.other]
-        return owner[pairs.group] == owner[pairs.other], weights
 
     def placed(self, blocks: Blocks, draft: Draft) -> tuple[Mask, Floats]:
         true, person = self._of_observations(blocks), np.zeros(len(blocks.block), dtype=np.intp)

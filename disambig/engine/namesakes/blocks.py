@@ -131,7 +131,6 @@ class Blocks:
         context = self.context
         worth = np.array(by_hand.FAMILY_WORTH)[[kind.family for kind in context.kinds]]
         worth[0] *= by_hand.NAMED_IN_PROSE if context.has_prose else 1
-        worth *= np.minimum(context.lifts / by_hand.KIND_FULL_LIFT, 1)
         return np.asarray((-np.log(share)) ** by_hand.RARITY_POWER * worth[context.kind[feature]])
 
     @cached_property

@@ -43,7 +43,7 @@ from disambig.engine.weights import Features, by_hand, logistic
 HOLDERS = 12  # the largest groups that a feature offers as partners
 PAIRS = 2_000_000  # about the most that are held at once
 ROUNDS = 25
-NEAREST = 4  # groups that are offered as each one's possible duplicates
+NEAREST = 8  # groups that are offered as each one's possible duplicates
 FARTHEST = -4.0  # the log-odds of a join between groups that share nothing
 FIRST_LEVEL, FALL, STEP = 4.0, 0.75, 0.5  # in log-odds: the level falls each round, and trails a block's best join
 

@@ -13,7 +13,6 @@ QUESTIONS = {
     "several": "a name whose rows form several groups is several people",
     "crowded": "it is so, given how many of the file's other names are",
     "another": "a group of such a name is a person of its own",
-    "parted": "two namesakes that were left apart are one person",
     "placed": "an observation is with its own person",
     "duplicate": "two similar names are one person",
 }

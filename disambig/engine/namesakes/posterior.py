@@ -111,25 +111,12 @@ class Posterior:
             "size": np.log(groups.size),
             "size is unusual": -np.log(self._expected[_class_of(groups.size), groups.block] + 0.003),
             "nearness": pinned.nearness,
-            "name's groups": np.log(count),
             "more than expected": np.log(count / (self._expected[0, groups.block] + 1)),
             "as many as expected": (self._expected[0, groups.block] / count).clip(max=1),
             "several": self.several[groups.block].clip(-4, 4),
         }
         self.models.witness("another", features, groups=groups)
         return self.models["another"].probability(features)
-
-    def parted(self, pinned: Clustering) -> Floats:
-        """For each pair that was left apart, the probability that it is one person after all."""
-        groups, (pairs, odds) = pinned.groups, pinned.partings
-        compared = groups.compared(pairs)
-        features = {name: compared[name] for name in ("likeness", "both are large", "other's size", "common name")} | {
-            "join": odds.clip(max=1),
-            "behind the likeliest": odds - np.maximum(pinned.nearness[pairs.group], odds),
-            "other's share": np.log(groups.size[pairs.other] / groups.block_size[pairs.other]),
-        }
-        self.models.witness("parted", features, groups=groups, pairs=pairs)
-        return self.models["parted"].probability(features)
 
     def placed(self, pinned: Clustering, is_split: Mask, draft: Draft) -> Floats:
         """For each observation, the probability that it is with its own person."""

@@ -120,9 +120,10 @@ class Splitting:
 
     def _ask_about_partings(self) -> None:
         """Each namesake may be one of those that it came nearest to joining, and else its name's first."""
-        groups, ((group, other), _) = self.groups, self.clustering.partings
+        groups, ((group, other), odds) = self.groups, self.clustering.partings
         is_namesake, person = self.is_split[groups.block] & self.is_person, self.person.tolist()
-        chance = self.posterior.parted(self.clustering)
+        odds = np.exp(odds.clip(max=1))  # a likelier join was ruled out by an answer
+        chance = odds / (1 + totals(group, odds, 0)[group])  # it is at most one of them
         at = np.flatnonzero(is_namesake[group] & is_namesake[other] & (chance >= LEAST_DOUBT))
         notable = at[chance[at] >= by_hand.NOTABLE_SPLIT]
         common = dict(zip(notable.tolist(), self.described.in_common(group[notable], other[notable]), strict=True))

@@ -68,7 +68,6 @@ PERIODS = (4, 16)  # years: a project or a term of office, and a stage of a care
 MOST_COMPANY = 12  # people of one row who count as its features: more add work, and hardly any evidence
 KIND_LEAST_Z = 3.0  # a kind of context is one of up to hundreds that are tried, so its gain must be beyond chance
 KIND_LEAST_LIFT = 0.15  # below this share of agreement that is not chance, a kind adds more noise than evidence
-KIND_FULL_LIFT = 0.5  # clearly telling kinds count alike, so that an answer which shifts their lift moves no group
 COMMON_FEATURE = 0.05  # a feature of more of the file than this binds no circle, and such a word is no reason
 FEWEST_WINDOWS = 1000  # in a smaller file no feature would look rare
 RARITY_POWER = 1.5  # of a feature's inverse frequency: one rare co-author outweighs several usual words
