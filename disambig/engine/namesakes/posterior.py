@@ -111,12 +111,16 @@ class Posterior:
             "size": np.log(groups.size),
             "size is unusual": -np.log(self._expected[_class_of(groups.size), groups.block] + 0.003),
             "nearness": pinned.nearness,
-            "more than expected": np.log(count / (self._expected[0, groups.block] + 1)),
             "as many as expected": (self._expected[0, groups.block] / count).clip(max=1),
-            "several": self.several[groups.block].clip(-4, 4),
+            "shared names": np.log(self._shared_names),
         }
         self.models.witness("another", features, groups=groups)
         return self.models["another"].probability(features)
+
+    @property
+    def least_another(self) -> float:
+        """The probability from which a group is a person. Among many namesakes, a small one is the easier question."""
+        return float(np.interp(self._shared_names, by_hand.STRAYS_ARE_PERSONS, (by_hand.ANOTHER_PERSON, 0)))
 
     def placed(self, pinned: Clustering, is_split: Mask, draft: Draft) -> Floats:
         """For each observation, the probability that it is with its own person."""

@@ -19,7 +19,6 @@ from disambig.engine.proposal import AMBIGUOUS, ContextGroup, Duplicate, Split
 from disambig.engine.weights import by_hand, logistic
 
 MOST_MARKS, MOST_GROUPS = 4, 8  # that are shown
-LEAST_DOUBT = 0.01
 
 
 class Splitting:
@@ -33,7 +32,7 @@ class Splitting:
 
         is_several = (posterior.is_several | insist)[groups.block] & (not is_bare)
         is_blank = (np.diff(groups.counts.indptr) == 0) & groups.blocks.context.lifts.any()  # it may be anyone's
-        is_another = ((self.another >= by_hand.ANOTHER_PERSON) | insist) & ~is_blank
+        is_another = ((self.another >= posterior.least_another) | insist) & ~is_blank
         self.is_person = (groups.pinned != FREE) | ~groups.is_side | (is_several & is_another)
         self.is_split = totals(groups.block, self.is_person, len(self.several)) > 1
         self.person = groups.block.copy()  # for each group
@@ -124,7 +123,7 @@ class Splitting:
         is_namesake, person = self.is_split[groups.block] & self.is_person, self.person.tolist()
         odds = np.exp(odds.clip(max=1))  # a likelier join was ruled out by an answer
         chance = odds / (1 + totals(group, odds, 0)[group])  # it is at most one of them
-        at = np.flatnonzero(is_namesake[group] & is_namesake[other] & (chance >= LEAST_DOUBT))
+        at = np.flatnonzero(is_namesake[group] & is_namesake[other] & (chance >= by_hand.LEAST_DUPLICATE))
         notable = at[chance[at] >= by_hand.NOTABLE_SPLIT]
         common = dict(zip(notable.tolist(), self.described.in_common(group[notable], other[notable]), strict=True))
         for pair, one, two in zip(at.tolist(), group[at].tolist(), other[at].tolist(), strict=True):
@@ -132,7 +131,7 @@ class Splitting:
             self.draft.duplicates.append(Duplicate(person[two], person[one], chance.item(pair), reasons))
         alone = np.setdiff1d(np.flatnonzero(is_namesake & groups.is_side), group[at])
         share = groups.size[groups.first[alone]] / (groups.block_size[alone] - groups.size[alone])
-        chance = np.maximum(share * (1 - self.another[alone]), LEAST_DOUBT)
+        chance = np.maximum(share * (1 - self.another[alone]), by_hand.LEAST_DUPLICATE)
         for one, two, probability in zip(alone.tolist(), groups.first[alone].tolist(), chance.tolist(), strict=True):
             self.draft.duplicates.append(Duplicate(person[two], person[one], probability, (SAME_NAME,)))
 

@@ -115,7 +115,8 @@ STRAYS_WORTH = 3  # rows that this assumption counts as
 STRAYS_THINNING = 0.6  # each class of sizes is assumed to be this much rarer than the one below
 SPLIT_NAME = (0.8, 0.55)  # the probability from which a name is split: high where nobody expects a false person,
 SPLITS_USUAL = (0.15, 0.45)  # and nearly even where this share of the names that fall apart are several people
-ANOTHER_PERSON = 0.25  # low, since a small person is an easier question than the same rows left ambiguous
+ANOTHER_PERSON = 0.6  # the same for a group of a split name: a false person costs more than an ambiguous row,
+STRAYS_ARE_PERSONS = (0.1, 0.35)  # less and less so as this share of names are several people
 ONE_OF_THE_NAMESAKES = 0.9  # that a stray row of a shared name belongs to one of the bearers who are listed
 NOTABLE_SPLIT = 0.1  # from this probability even single rows are shown as groups
 

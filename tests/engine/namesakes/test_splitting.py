@@ -42,6 +42,14 @@ def test_a_stray_row_of_a_split_name_is_a_question():
     assert {person.id for person in result.candidates(26)} == result.ids([0, 14])
 
 
+def test_visits_to_other_teams_make_no_further_namesakes_where_everyone_pays_them():
+    visits = [row for team in range(40) for name in staff(team) for row in team_rows((team + 7) % 40, name, rows=1)]
+    rows = [row for team, count in ((1, 30), (2, 30), (9, 1), (11, 1)) for row in team_rows(team, "J Smith", count)]
+    result = run(rows + visits + tracker())
+    assert len(result.ids(range(60))) == 2
+    assert result.ids([60, 61]) == {None}
+
+
 def test_a_short_form_goes_to_the_right_namesake():
     result = run([*TWINS, *team_rows(2, "M. Halloran", rows=1), *tracker()])
     assert result.ids([26]) == result.ids(SECOND)
