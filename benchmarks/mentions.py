@@ -3,7 +3,7 @@
     python benchmarks/mentions.py DATA_DIR
 
 It fits the tagger once without each language, and once without half of the rows of each dataset. That takes about
-ten minutes.
+twenty minutes.
 """
 
 import argparse
@@ -25,9 +25,9 @@ from disambig.evaluation.truth import FIRST_ROW, Label, Truth
 from disambig.exports.records import MentionRecord
 from disambig.table import Column, Role, Table
 from scripts.fit.examples import read_sentences
-from scripts.fit.mentions import DATASETS, LEFT_OUT, SENTENCES, Corpus, half_of
+from scripts.fit.mentions import DATASETS, LEFT_OUT, SENTENCES, Corpus, fit_certainty, half_of
 
-EPOCHS = 2  # fewer than the shipped weights have, since there are seven fits
+EPOCHS = 3  # fewer than the shipped weights have, since there are seven fits
 SURE = 0.95
 UNREAD = ("us-inventors",)  # its names stand in columns of their own
 
@@ -70,9 +70,11 @@ def of_dataset(folder, tagger):
     return "half", *measures(truth, [one for one in found if half_of(one.row) == 0])
 
 
-def languages(data, corpus):
+def languages(data, corpus, judged):
     for language in dict.fromkeys(name.partition("-")[0] for name in SENTENCES):
         tagger = corpus.tagger({name for name in corpus.cells if name.startswith(language)}, EPOCHS)
+        others = {name: examples for name, examples in judged.items() if not name.startswith(language)}
+        tagger = replace(tagger, certainty=fit_certainty(others))
         for name in (name for name in SENTENCES if name.startswith(language)):
             yield name, *of_sentences(data / "training" / f"{name}.jsonl.gz", tagger)
 
@@ -82,8 +84,8 @@ def main():
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
     data = parser.parse_args().data
     corpus, headers = Corpus(data), ("mention_f", "surname", "sure", "sure_wrong")
-    print_table("Sentences", ("left out", *headers), list(languages(data, corpus)))
     tagger = corpus.tagger(LEFT_OUT)
+    print_table("Sentences", ("left out", *headers), list(languages(data, corpus, corpus.judged(tagger))))
     folders = [folder for folder in sorted((data / "real").iterdir()) if folder.name not in UNREAD]
     print_table("Datasets", ("set", "rows", *headers), [(each.name, *of_dataset(each, tagger)) for each in folders])
 

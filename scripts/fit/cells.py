@@ -1,4 +1,4 @@
-"""Labelled cells, generated from the grammar in cells.txt and from Faker's names."""
+"""Labelled cells, generated from the grammar in cells.txt and tongues.txt, and from Faker's names."""
 
 import importlib
 import re
@@ -12,37 +12,14 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from disambig.engine.lexicon import log_shares, vocabulary, word_sets
+from disambig.engine.lexicon.vectors import vectors
 
-_LOREM = (
-    "de_DE",
-    "es_ES",
-    "fr_FR",
-    "it_IT",
-    "nl_NL",
-    "pl_PL",
-    "ru_RU",
-    "da_DK",
-    "cs_CZ",
-    "la",
-    "el_GR",
-    "uk_UA",
-    "ar_AA",
-    "he_IL",
-)
-_MONTHS = (
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "Sept.",
-    "October",
-    "Nov",
-    "December",
-)
+_GRAMMAR = "cells.txt", "tongues.txt"
+_LOREM = ("de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL", "pl_PL", "ru_RU", "da_DK", "cs_CZ", "la", "el_GR", "uk_UA")
+_LOREM += ("ar_AA", "he_IL")
+# The kinds of file that are hardly ever in capitals or in small letters throughout.
+_PLAIN = ("notes", "sentences", "foreign", "german_prose", "abroad", "arabic", "records", "nobility", "credits")
+_JARGON = 15  # cells, from which a file can show that a word is its own jargon
 _OWN = ("first", "middle", "last", "second")  # a person keeps these
 
 
@@ -62,7 +39,8 @@ class _Choice(NamedTuple):
 @cache
 def _rules() -> dict[str, tuple[list[str], list[float] | None]]:
     """Each rule's alternatives, with their weights if it gives any."""
-    text = re.sub(r"(?m)^#.*\n", "", (Path(__file__).parent / "cells.txt").read_text(encoding="utf-8"))
+    grammar = "".join((Path(__file__).parent / file).read_text(encoding="utf-8") for file in _GRAMMAR)
+    text = re.sub(r"(?m)^#.*\n", "", grammar)
     sections = re.split(r"(?m)^\[([\w.]+)\]\n", text)
     rules = {}
     for name, body in zip(sections[1::2], sections[2::2], strict=True):
@@ -115,6 +93,8 @@ def _words(source: str) -> list[str]:
         return [word.lower() for word in words if word.isalpha()]
     if source.startswith("@"):
         return sorted(vocabulary(source[1:]))
+    if source == "anywhere":  # the frequent words of a hundred languages
+        return [word for word in vectors().rows if len(word) > 4 and word.isalpha() and word.islower()]
     if source in ("common", "usual"):
         return [
             word for word, share in log_shares("ordinary.txt").items() if share > (-10 if source == "common" else -13)
@@ -143,21 +123,14 @@ class Writer:
         # Most files never put a surname first without a comma.
         self._orderly = self._kind not in ("roll", "eastern", "indian") and random.random() < 0.6
         self._language = random.choice(_LOREM)
-        plain = self._kind in (
-            "notes",
-            "sentences",
-            "foreign",
-            "german_prose",
-            "arabic",
-            "records",
-            "nobility",
-            "credits",
-        )
+        self._tongue = random.choice(_rules()["tongue"][0]) if self._kind == "abroad" else ""
+        plain = self._kind in _PLAIN
         cases = (str, str.upper, str.lower)
         shares = [(100, 1, 2), (1, 0, 0), (0, 1, 0), (0, 0, 1), (2, 1, 1)]
         often = (50, 50, 1, 1, 0) if plain else (2, 1, 8, 0, 2) if self._kind == "indian" else (40, 40, 10, 5, 5)
         self._cases = cases, random.choices(shares, often)[0]
-        self._tags = [self._spliced(_words(self._language)) for _ in range(2)]  # this file's own jargon
+        jargon = [self._spliced(_words(self._language)) for _ in range(2)]
+        self._tags = jargon if size >= _JARGON else _words("@note")
         self._sources = self._terminals()
 
     def _terminals(self) -> dict[str, Callable[[], str]]:
@@ -171,7 +144,7 @@ class Writer:
             "i2": lambda: self._initial("middle"),
             "capital": lambda: choice(ascii_uppercase),
             "word": lambda: choice(_words(choice(("common", "usual")))),
-            "lorem": lambda: choice(_words(self._language)),
+            "lorem": lambda: choice(_words(choice((self._language, self._language, "anywhere")))),
             "deutsch": lambda: choice(_words("de_DE")),
             "invented": lambda: self._spliced(_words("town")),
             "town": lambda: choice(_words(choice(("town", "town", "place", "city"))))[:14],
@@ -179,7 +152,6 @@ class Writer:
             "province": lambda: choice((choice(_words("state")).upper(), choice(_words("region")))),
             "language": lambda: choice(("English", "French", "German", "American", choice(_words("language")))),
             "tag": lambda: choice(self._tags),
-            "month": lambda: choice(_MONTHS),
             "year": lambda: str(between(1100, 2024)),
             "number": lambda: str(between(1, choice((30, 999, 9999)))),
             "address": lambda: "".join(self._random.choices(ascii_lowercase, k=6)) + "@example.org",
@@ -234,9 +206,8 @@ class Writer:
 
     def _alternative(self, name: str) -> str | None:
         rules = _rules()
-        rule = next(
-            (r for r in (f"{name}.{self._person['culture']}", f"{name}.{self._kind}", name) if r in rules), None
-        )
+        variants = f"{name}.{self._person['culture']}", f"{name}.{self._kind}", f"{name}.{self._tongue}", name
+        rule = next(filter(rules.__contains__, variants), None)
         if rule is None:
             return None
         templates, weights = rules[rule]

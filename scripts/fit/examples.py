@@ -7,6 +7,7 @@ that it may take, and the fitting makes the set as probable as it can.
 import gzip
 import json
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -20,7 +21,7 @@ from disambig.engine.lexicon import fold, headings
 from disambig.engine.mentions.features import Features, Matrix
 from disambig.engine.mentions.pieces import cut
 from disambig.engine.mentions.reading import Texts
-from disambig.engine.mentions.tagger import BEGINS, IN_NAME, feature_rows, labels_of
+from disambig.engine.mentions.tagger import BEGINS, IN_NAME, feature_rows, labels_of, piece_rows
 from disambig.engine.mentions.tokens import Flags
 from disambig.engine.names import Ints
 from disambig.evaluation.folders import read_rows, read_truth
@@ -41,6 +42,7 @@ class Examples(NamedTuple):
 
     text: Ints
     rows: Ints  # of the embeddings
+    pieces: Ints  # rows of the word vectors
     numbers: Matrix  # of the word, of the text and of the token, side by side
     allowed: Flags
     prose: Flags
@@ -52,7 +54,8 @@ def examples_of(cells: Sequence[Cell], rows_of: Callable[[Iterable[str]], Iterab
     tables = zip(feature_rows(features, rows_of), (tokens.word, tokens.before, tokens.after), strict=True)
     numbers = np.hstack([features.of_words[tokens.word], features.of_texts[tokens.text], features.of_tokens])
     rows = np.hstack([table[at] for table, at in tables])
-    return Examples(tokens.text, rows, numbers.astype(np.float16), allowed, features.prose[tokens.text])
+    pieces = piece_rows(features)[tokens.word]
+    return Examples(tokens.text, rows, pieces, numbers.astype(np.float16), allowed, features.prose[tokens.text])
 
 
 def labels_allowed(cells: Sequence[Cell]) -> tuple[Features, Flags]:
@@ -131,13 +134,24 @@ def sentences(path: Path) -> list[Cell]:
     return list(map(_contracted, cells)) if path.name.startswith("portuguese") else cells
 
 
+def shortened(cell: Cell, random: Random) -> Cell:
+    """With most names cut down to their last word, which the sentence around it must then show to be a person."""
+    names = (match for match in re.finditer(r"\?+", cell.parts) if random.random() < 0.7)
+    cuts = [(match.start(), cell.text.rfind(" ", *match.span()) + 1) for match in names]
+    return _without(cell, {at for start, end in cuts if cell.text[end : end + 2].istitle() for at in range(start, end)})
+
+
+def _without(cell: Cell, gone: set[int]) -> Cell:
+    kept = [at for at in range(len(cell.text)) if at not in gone]
+    text, parts = ("".join(letters[at] for at in kept) for letters in (cell.text, cell.parts))
+    return Cell(text, parts, frozenset(bisect_left(kept, at) for at in cell.begins))
+
+
 def _contracted(cell: Cell) -> Cell:
     """That source writes "de o" and "em a" where people write "do" and "na"."""
     gone = {at for match in _CONTRACTED.finditer(cell.text) for at in range(match.start() + 1, match.end())}
-    text = _CONTRACTED.sub(lambda match: match[0][0].translate(str.maketrans("Ee", "Nn")), cell.text)
-    kept = [at for at in range(len(cell.text)) if at not in gone]
-    begins = frozenset(new for new, old in enumerate(kept) if old in cell.begins)
-    return Cell(text, "".join(cell.parts[at] for at in kept), begins)
+    text = _CONTRACTED.sub(lambda match: match[0].translate(str.maketrans("Ee", "Nn")), cell.text)
+    return _without(cell._replace(text=text), gone)
 
 
 def dataset_cells(folder: Path) -> list[tuple[int, Cell]]:

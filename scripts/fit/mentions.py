@@ -1,18 +1,18 @@
 """Fit the tagger that finds names, and the scorer that makes its probabilities honest.
 
 The tagger holds words, so it is fitted only on generated cells, on the sentences of DATA_DIR/training, and on those
-datasets of DATA_DIR/real that may be republished. It needs Faker, and a few minutes.
+datasets of DATA_DIR/real that may be republished. It needs Faker, and about a quarter of an hour.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from itertools import count
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
-from disambig.engine.mentions.decoding import certainty_features
+from disambig.engine.mentions.certainty import certainty_features
 from disambig.engine.mentions.reading import Texts
 from disambig.engine.mentions.tagger import IN_NAME, Tagger
 from disambig.engine.weights import Scorer
@@ -26,19 +26,21 @@ from scripts.fit.examples import (
     files_of,
     labels_allowed,
     sentences,
+    shortened,
 )
 from scripts.fit.network import fit_network
 
 # How often each is shown in an epoch, so that the small ones count.
-SENTENCES = {"croatian": 1, "danish": 1, "english-posts": 1, "english-web": 2, "german": 3, "portuguese": 1}
-SENTENCES |= {"russian": 3, "slovak": 1}
+SENTENCES = {"croatian": 1, "danish": 1, "english-posts": 1, "english-web": 2, "german": 4, "portuguese": 1}
+SENTENCES |= {"russian": 4, "slovak": 1}
 DATASETS = ("amsterdam-deeds", "correspsearch", "edison-letters", "english-petitions", "grobid-citations", "mailmap")
 DATASETS += ("moritz-letters", "probablepeople", "russian-news")
 # What one fit goes without, to show how the tagger does on what it has not seen.
 LEFT_OUT = {"danish", "english-web", "german", "slovak", *(f"{dataset} 0" for dataset in DATASETS)}
-GENERATED_CELLS, CHALLENGES, MOST_CELLS = 200_000, 100, 1200
+JUDGED = sorted(LEFT_OUT - {"german"})  # no other language gives its nouns capitals, so it says little of unseen ones
+GENERATED_CELLS, CHALLENGES, MOST_CELLS = 400_000, 100, 2000
 RAREST = 20  # a feature of fewer tokens gets no weights
-EPOCHS = 8
+EPOCHS = 10
 
 
 def half_of(row: int) -> int:
@@ -61,6 +63,11 @@ class Corpus:
             name: self._of(files_of(cells, Random(1), together=2 if name in SENTENCES else 1))
             for name, cells in self.cells.items()
         }
+        random = Random(2)
+        self._shortened = {
+            name: self._of(files_of([shortened(cell, random) for cell in self.cells[name]], random, together=2))
+            for name in SENTENCES
+        }
         self._generated = [self._of(generated_files(1, GENERATED_CELLS)), self._of(challenge_files(1, CHALLENGES))]
 
     def _of(self, files: Iterable[list[Cell]]) -> Examples:
@@ -72,7 +79,8 @@ class Corpus:
         sources = {name: examples for name, examples in self._examples.items() if name not in without}
         distinct = [*self._generated, *sources.values()]
         kept = sum(np.bincount(each.rows.ravel(), minlength=len(self._rows) + 1) for each in distinct) >= RAREST
-        shown = [each for name, each in sources.items() for _ in range(SENTENCES.get(name, 2))]
+        shown = [each for name, each in sources.items() for _ in range(SENTENCES.get(name, 4))]
+        shown += [each for name, each in self._shortened.items() if name not in without]
         examples = _joined([*self._generated, *shown])
         examples = examples._replace(rows=(np.cumsum(kept, dtype=np.int32) * kept)[examples.rows])
         names = ["(unknown)", *(name for name, row in self._rows.items() if kept[row])]
@@ -80,14 +88,16 @@ class Corpus:
         sizes = [numbers.shape[1] for numbers in (features.of_words, features.of_texts, features.of_tokens)]
         return fit_network(examples, names, sizes, epochs)
 
-    def judged(self, tagger: Tagger, sources: Iterable[str]) -> Iterator[tuple[str, logistic.Examples]]:
-        """What the tagger makes of each token of these sources, and whether that token is in a name."""
-        for name in sources:
+    def judged(self, tagger: Tagger) -> dict[str, logistic.Examples]:
+        """What the tagger makes of each token of the `JUDGED` sources, and whether that token is in a name."""
+        judged = {}
+        for name in JUDGED:
             features, allowed = labels_allowed(self.cells[name][:3000])
             inside, outside = allowed[:, IN_NAME].any(axis=1), allowed[:, ~IN_NAME].any(axis=1)
             terms = certainty_features(features, tagger.probabilities(features))
             known = inside != outside
-            yield name, logistic.Examples({term: values[known] for term, values in terms.items()}, inside[known])
+            judged[name] = logistic.Examples({term: values[known] for term, values in terms.items()}, inside[known])
+        return judged
 
 
 def _joined(parts: list[Examples]) -> Examples:
@@ -102,7 +112,5 @@ def fit_certainty(judged: dict[str, logistic.Examples]) -> Scorer:
 
 def fit(data: Path) -> None:
     corpus = Corpus(data)
-    # No other language gives its nouns capitals, so German says little about unseen ones.
-    judged = corpus.judged(corpus.tagger(without=LEFT_OUT), sorted(LEFT_OUT - {"german"}))
-    fit_certainty(dict(judged)).save("mention_certainty")
+    fit_certainty(corpus.judged(corpus.tagger(without=LEFT_OUT))).save("mention_certainty")
     corpus.tagger().save()

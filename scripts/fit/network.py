@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from disambig.engine.mentions.features import Matrix
 from disambig.engine.mentions.pieces import ranges
-from disambig.engine.mentions.tagger import DILATIONS, LABELS, Chain, Tagger, normalised, windows
-from disambig.engine.mentions.words import FEATURES, SPELT
+from disambig.engine.mentions.tagger import DILATIONS, LABELS, VECTORS, Chain, Tagger, normalised, vectors_of, windows
+from disambig.engine.mentions.words import FEATURES, HEADINGS, SPELT
 from scripts.fit.examples import Examples
 
 WIDTH = 64
@@ -21,12 +21,17 @@ LONGEST = 60  # tokens of a text
 def fit_network(examples: Examples, names: Sequence[str], sizes: Sequence[int], epochs: int, seed: int = 0) -> Tagger:
     """`names` are those of the embeddings' rows, and `sizes` the widths of the three kinds of `examples.numbers`."""
     random = np.random.default_rng(seed)
-    shapes = {"embeddings": (len(names), WIDTH), "numbers": (sum(sizes), WIDTH), "labels": (WIDTH, len(LABELS))}
+    shapes = {
+        "embeddings": (len(names), WIDTH),
+        "numbers": (sum(sizes) + VECTORS, WIDTH),
+        "labels": (WIDTH, len(LABELS)),
+    }
     shapes |= {f"convolution {at}": (3 * WIDTH, WIDTH) for at in range(len(DILATIONS))}
     weights = {name: random.normal(0, 0.02 if name == "embeddings" else 0.08, shape) for name, shape in shapes.items()}
     weights |= {f"bias {at}": np.zeros(WIDTH) for at in range(len(DILATIONS))}
     weights["transitions"] = np.zeros((len(LABELS), len(LABELS)))
     weights["embeddings"][0] = 0
+    weights["numbers"][-VECTORS:] /= 3
     tagger = Tagger(
         {name: row for row, name in enumerate(names)}, {k: w.astype(np.float32) for k, w in weights.items()}
     )
@@ -35,8 +40,8 @@ def fit_network(examples: Examples, names: Sequence[str], sizes: Sequence[int], 
     for step, batch in enumerate(batch for _ in range(epochs) for batch in _batches(examples, random)):
         gradients, rows = _gradients(tagger, _with_dropout(batch, random), random)
         optimiser.step(gradients, rows, RATE * min((step + 1) / 100, max(1 - step / steps, 0.01)))
-    parts = np.split(tagger.weights.pop("numbers"), np.cumsum(sizes)[:-1])
-    tagger.weights.update(zip(("words", "texts", "tokens"), parts, strict=True))
+    parts = np.split(tagger.weights.pop("numbers"), np.cumsum(sizes))
+    tagger.weights.update(zip(("words", "texts", "tokens", "vectors"), parts, strict=True))
     return tagger
 
 
@@ -52,12 +57,12 @@ def _batches(examples: Examples, random: np.random.Generator) -> Iterator[Exampl
 def _with_dropout(batch: Examples, random: np.random.Generator) -> Examples:
     """A text often loses the letters of all its words, as if it were in a language that was never seen."""
     texts, tokens = batch.text[-1] + 1, len(batch.text)
-    foreign = random.random(texts)[batch.text] < np.where(batch.prose, 0.4, 0.15)
+    foreign = random.random(texts)[batch.text] < np.where(batch.prose, 0.6, 0.15)
+    headed = random.random(tokens) > np.where(foreign & batch.prose, 0.3, 0.02)
     batch.rows[:, :SPELT] *= ~foreign[:, None] & (random.random((tokens, SPELT)) > 0.25)
-    batch.rows[:, FEATURES - 4 : FEATURES] *= (random.random(tokens) > np.where(foreign & batch.prose, 0.3, 0.02))[
-        :, None
-    ]
-    return batch._replace(numbers=batch.numbers.astype(np.float32))
+    batch.rows[:, FEATURES - HEADINGS : FEATURES] *= headed[:, None]
+    vectors = vectors_of(batch.pieces * (random.random(batch.pieces.shape) > 0.15))
+    return batch._replace(numbers=np.hstack([batch.numbers, vectors]))
 
 
 def _gradients(tagger: Tagger, batch: Examples, random: np.random.Generator) -> tuple[dict[str, Matrix], np.ndarray]:

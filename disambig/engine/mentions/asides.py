@@ -156,6 +156,8 @@ def _hosted(host: Found, aside: Aside, inner: list[Found], prose: bool, others: 
         spelling = doubted(spelling)
     elif _LONG_NUMBER.fullmatch(text) or (text[-2:-1].isdigit() and recognise(text)):
         spelling = spelling._replace(identifier=text)
+    elif fold(text) in vocabulary("title") and not (within or is_given_name(text) or spelling.name.title):
+        spelling, inner = spelling._replace(name=spelling.name._replace(title=text)), []  # "Seager, H A (Mrs)"
     elif spelling.name.first and _is_married_name(text):
         inner = []
     elif within or not prose or _cued(text)[0]:

@@ -1,5 +1,6 @@
 """The tagger's probabilities to names, and to the places and organisations that are set aside."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,13 +9,15 @@ import numpy as np
 from disambig.engine.lexicon import is_garbled
 from disambig.engine.mentions.features import Features, Matrix
 from disambig.engine.mentions.order import parts_of, surnames_shared
-from disambig.engine.mentions.parts import Found, doubted, ends_with_dot, name_of
+from disambig.engine.mentions.parts import Found, Letters, among, doubted, ends_with_dot, names_of
+from disambig.engine.mentions.pieces import ranges
 from disambig.engine.mentions.tagger import BEGINS, IN_NAME, LABELS, Part
 from disambig.engine.mentions.tokens import Flags, Runs
-from disambig.engine.names import Floats, Ints, Name, Spelling
-from disambig.engine.numbering import numbered
+from disambig.engine.names import Floats, Spelling
+from disambig.engine.numbering import Index, first_of, numbered, order_of
 
 _PLAIN = 0.9  # a find of a lower certainty has a pattern
+_POSSIBLE = 0.02  # a word of a lower probability is in no name, whatever stands beside it
 _LEFTOVER = 0.2  # from this probability on, text that gave no mention is still worth a question
 # Certainties are rounded to these, so that one text has few spellings.
 _STEPS = np.array([0.55, 0.65, 0.72, 0.8, 0.88, 0.93, 0.97, 1.0])
@@ -29,43 +32,29 @@ class Other(NamedTuple):
     kind: str  # "place", "organisation", or nothing where it might be a person after all
 
 
-def certainty_features(features: Features, probabilities: Matrix) -> dict[str, Floats]:
-    """For the probability that a token is in a name, as it holds on kinds of text that the tagger was not fitted on.
+class Finds(NamedTuple):
+    """The names of many texts, in reading order."""
 
-    In prose it also weighs how the tagger read the same word, in any inflection, elsewhere in the file.
-    """
-    tokens = features.tokens
-    person = (probabilities @ IN_NAME.astype(np.float32)).astype(float).clip(1e-4, 1 - 1e-4)
-    odds = np.log(person / (1 - person))
-    prose = features.prose[tokens.text]
-    capital, named = features.having("capital") & prose, person > 0.5
-    alone = prose & ~(np.roll(named, 1) & tokens.joined) & ~np.roll(named & tokens.joined, -1)
-    stem = _stems(features)[tokens.word]
-    sure = capital & (person > 0.95)
-    return {
-        "log odds in a cell": odds * ~prose,
-        "log odds in prose": odds * prose,
-        "prose": prose * 1.0,
-        "alone": alone * 1.0,
-        "log odds alone": odds * alone,
-        "alone in small letters": 1.0 * (alone & ~capital),
-        "sure elsewhere": capital * 1.0 * (np.bincount(stem, sure)[stem] > sure),
-    }
+    text: Index
+    start: Index
+    end: Index
+    spelling: Index  # position in `spellings`
+    spellings: list[Spelling]
 
+    def of_texts(self, wanted: Flags) -> dict[int, list[Found]]:
+        found, at = defaultdict(list), wanted[self.text]
+        for text, start, end, spelling in zip(*(array[at].tolist() for array in self[:4]), strict=True):
+            found[text].append(Found(start, end, self.spellings[spelling]))
+        return found
 
-def _stems(features: Features) -> Ints:
-    """For each distinct word, a number that it shares with its inflected forms: Ivan, Ivana, Ivanom."""
-    capitalised = {word.key for word in features.words if word.traits.capital}
-
-    def stem(key: str) -> str:
-        beginnings = (key[:size] for size in range(max(4, len(key) - 3), len(key)))
-        return next(filter(capitalised.__contains__, beginnings), key).rstrip("aeiouy")[:7]
-
-    return (
-        numbered(stem(word.key) for word in features.words)[1]
-        if features.prose.any()
-        else np.zeros(len(features.words), np.int32)
-    )
+    def replaced(self, gone: Flags, names: dict[int, list[Found]]) -> "Finds":
+        """Without the names of the texts that are `gone`, and with these."""
+        spellings, number = numbered(found.spelling for each in names.values() for found in each)
+        added = np.array([(text, *found[:2]) for text, each in names.items() for found in each], int).reshape(-1, 3)
+        new = *added.T, number + len(self.spellings)
+        arrays = [np.append(array[~gone[self.text]], more) for array, more in zip(self[:4], new, strict=True)]
+        text, start, end, spelling = (array[order_of(arrays[0])] for array in arrays)
+        return Finds(text, start, end, spelling, self.spellings + spellings)
 
 
 class Decoder:
@@ -74,59 +63,78 @@ class Decoder:
     def __init__(self, texts: Sequence[str], features: Features, probabilities: Matrix, person: Floats) -> None:
         self._texts, self._features, self._probabilities, self._person = texts, features, probabilities, person
         self._tokens = tokens = features.tokens
-        self._words = np.array(tokens.words, object)[tokens.word].tolist()
-        self._dots = tokens.followed_by(lambda gap: gap.startswith(".")).tobytes()
+        self._words = np.array(tokens.words, object)[tokens.word]
+        self._dots = tokens.followed_by(lambda gap: gap.startswith("."))
+        self._names = self._runs()
 
-    def names(self) -> Iterator[tuple[int, Found]]:
-        """Each with the number of its text, in reading order."""
-        tokens, runs = self._tokens, self._runs()
+    def names(self) -> Finds:
+        tokens, runs = self._tokens, self._names
         parts = parts_of(self._features, self._probabilities, runs)
         certainties = _STEPS[np.searchsorted((_STEPS[1:] + _STEPS[:-1]) / 2, runs.highest(self._person))]
-        doubts = tokens.joined[runs.first] & self._features.having("doubt")[runs.first - 1]
-        sharing = np.arange(len(doubts)) + surnames_shared(self._features, parts, runs)
-        arrays = [*runs, tokens.text[runs.first], tokens.start[runs.first], tokens.end[runs.last - 1]]
-        arrays += runs.first[sharing], runs.last[sharing]
-        known: dict[tuple[str, str, float], Found | None] = {}
-        for a, b, text, start, end, c, d, certainty, doubt in zip(
-            *(array.tolist() for array in (*arrays, certainties, doubts)), strict=True
-        ):
-            key = self._texts[text][start : end + self._dots[b - 1]], parts[a:b], certainty
-            if c != a or certainty < _PLAIN or doubt:  # these depend on what stands around them
-                found = self._found(*key, a, self._name(c, d, parts).last if c != a else "", doubt)
-            elif not (found := known.get(key)):
-                found = known[key] = self._found(*key, a)
-            if found:
-                yield text, Found(start + found[0], start + found[1], found[2]) if start else found
+        text, (start, end) = tokens.text[runs.first], self._spans(parts)
+        whole = self._sliced(text, tokens.start[runs.first], tokens.end[runs.last - 1] + self._dots[runs.last - 1])
+        letters = map(parts.tobytes().__getitem__, map(slice, runs.first.tolist(), runs.last.tolist()))
+        keys, spelling = numbered(zip(whole, letters, certainties.tolist(), strict=True))
+        one = first_of(spelling, len(keys))  # each distinct reading is spelt once
+        sizes = (runs.last - runs.first)[one]
+        at = ranges(runs.first[one], sizes)
+        names = names_of(self._words[at], parts[at], self._dots[at], sizes)
+        spellings = [
+            Spelling(own, name, (), "", "", certainty, is_garbled(written))
+            for own, name, (written, _, certainty) in zip(
+                self._sliced(text[one], start[one], end[one]), names, keys, strict=True
+            )
+        ]
+        self._add_surroundings(spelling, spellings, surnames_shared(self._features, parts, runs), certainties < _PLAIN)
+        kept = np.array([len(one.name.first.rstrip(".") + one.name.last) > 1 for one in spellings], bool)[spelling]
+        return Finds(text[kept], start[kept], end[kept], spelling[kept], spellings)
 
     def _runs(self) -> Runs:
-        tokens, probabilities = self._tokens, self._probabilities
-        begins = probabilities @ BEGINS.astype(np.float32) > 0.5 * (probabilities @ IN_NAME.astype(np.float32))
-        numbers = np.array([word[:4].isdigit() for word in tokens.words], bool)[tokens.word]
-        first, last = tokens.runs((self._person > 0.5) & ~numbers, begins)
+        """The stretches that the tagger holds together, if one of their words is more likely in a name than not."""
+        tokens, person = self._tokens, self._person
+        tagged, opening = (self._probabilities @ labels.astype(np.float32) for labels in (IN_NAME, BEGINS))
+        possible = tokens.runs(tagged > _POSSIBLE, np.zeros(len(tokens), bool))
+        inside, sizes = person > 0.5, possible.last - possible.first
+        at = ranges(possible.first, sizes)
+        inside[at] |= tagged[at] > 0.5 * np.repeat(possible.highest(tagged), sizes)
+        inside &= ~np.array([word[:4].isdigit() for word in tokens.words], bool)[tokens.word]
+        # That a name may begin here because the word before is no name does not part the two.
+        begins = opening - np.maximum(tagged - np.roll(tagged, 1), 0) > tagged - opening
+        again = tokens.word == np.roll(tokens.word, 2)
+        begins |= again & np.roll(again & tokens.joined, -1) & self._features.having("given")  # "Ann Lee Ann Lee"
+        first, last = runs = tokens.runs(inside, begins)
         kept = (last - first <= _MOST_WORDS) & (tokens.end[last - 1] - tokens.start[first] <= _LONGEST)
+        kept &= runs.highest(person) > 0.5
         return Runs(first[kept], last[kept])
 
-    def _name(self, first: int, last: int, parts: str) -> Name:
-        return name_of(self._words[first:last], parts[first:last], self._dots[first:last])
+    def _spans(self, parts: Letters) -> tuple[Index, Index]:
+        """Where each name starts and ends: without its titles and degrees, and with a dot that is its own."""
+        tokens, (first, last) = self._tokens, self._names
+        own = np.flatnonzero(~among(parts, "TD-"))
+        low, high = np.searchsorted(own, first), np.searchsorted(own, last)
+        first, last, has_own = first.copy(), last - 1, low < high
+        first[has_own], last[has_own] = own[low[has_own]], own[high[has_own] - 1]
+        end, dotted = tokens.end[last], self._dots[last]
+        ends = map(ends_with_dot, self._words[last[dotted]], parts[last[dotted]].tobytes().decode())
+        end[dotted] += np.fromiter(ends, bool)
+        return tokens.start[first], end
 
-    def _found(
-        self, text: str, parts: str, certainty: float, first: int, surname: str = "", doubt: bool = False
-    ) -> Found | None:
-        """The name in `text`, which begins at the token `first`. Its span leaves titles and degrees out."""
-        words, dots = self._words[first : first + len(parts)], self._dots[first : first + len(parts)]
-        name = name_of(words, parts, dots)
-        name = name._replace(last=surname) if surname else name
-        if len(name.first.rstrip(".") + name.last) < 2:
-            return None
-        start, end, last = 0, len(text) - dots[-1], len(parts) - 1
-        if (own := parts.strip("TD")) and own != parts:
-            low, last = parts.index(own), parts.index(own) + len(own) - 1
-            offsets = self._tokens.start[first + low], self._tokens.end[first + last]
-            start, end = (int(offset - self._tokens.start[first]) for offset in offsets)
-        end += dots[last] and ends_with_dot(words[last], parts[last])
-        pattern = self._pattern(first, len(parts)) if certainty < _PLAIN else ""
-        spelling = Spelling(text[start:end], name, (), "", "", certainty, is_garbled(text), "", pattern)
-        return Found(start, end, doubted(spelling) if doubt else spelling)
+    def _sliced(self, text: Index, start: Index, end: Index) -> list[str]:
+        texts = self._texts
+        return [texts[at][a:b] for at, a, b in zip(text.tolist(), start.tolist(), end.tolist(), strict=True)]
+
+    def _add_surroundings(self, spelling: Index, spellings: list[Spelling], sharing: Index, unsure: Flags) -> None:
+        """Gives a name a spelling of its own where it shares a surname, has a pattern, or follows a word of doubt."""
+        first, last = self._names
+        doubts = self._tokens.joined[first] & self._features.having("doubt")[first - 1]
+        for at in np.flatnonzero((sharing != 0) | unsure | doubts).tolist():
+            one = spellings[spelling[at]]
+            if surname := sharing[at] and spellings[spelling[at + sharing[at]]].name.last:
+                one = one._replace(name=one.name._replace(last=surname))
+            if unsure[at]:
+                one = one._replace(pattern=self._pattern(first[at], last[at] - first[at]))
+            spelling[at] = len(spellings)
+            spellings.append(doubted(one) if doubts[at] else one)
 
     def _pattern(self, first: int, size: int) -> str:
         """What a doubtful find has in common with others."""
@@ -143,6 +151,7 @@ class Decoder:
     def others(self) -> Iterator[tuple[int, Other]]:
         """Each with the number of its text."""
         tokens, nobody = self._tokens, self._person <= 0.5
+        nobody[ranges(self._names.first, self._names.last - self._names.first)] = False
         capital, comma = self._features.having("capital"), np.roll(tokens.followed_by(lambda gap: "," in gap), 1)
         leftover = nobody & (self._person > _LEFTOVER)
         kinds: dict[str, Flags] = {"": leftover}

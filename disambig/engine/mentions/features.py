@@ -6,6 +6,7 @@ after a given name is a surname, in any language. Nothing here is fitted: these 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
@@ -22,6 +23,7 @@ Signal = NDArray[Any]  # a flag or a number for each token, or for each text
 
 _SHORT = 4  # so many words, or fewer, may be just a name
 _PROSE_WORDS = 5  # so many words in small letters make prose of a text that has capitals too
+_SOME_PROSE = 0.2  # where so much of a column is prose, its short cells are sentences too
 _REACH = 3  # words on either side of a possible name that the tagger reads in prose
 
 
@@ -42,6 +44,13 @@ class Features:
     def having(self, trait: str) -> Flags:
         """For each token, whether its word has one of the `Traits`. The array is shared: do not change it."""
         return self.traits[trait]
+
+    @cached_property
+    def among_prose(self) -> Flags:
+        """For each text, whether it is prose or stands in a column with much of it."""
+        share = np.bincount(self.column, self.prose) / np.maximum(np.bincount(self.column), 1)
+        among: Flags = self.prose | (share > _SOME_PROSE)[self.column]
+        return among
 
 
 def features_of(texts: Sequence[str], column: Ints, aside: Ints) -> Features:
@@ -198,12 +207,14 @@ class _File:
         it, named = self.it, self.namelike
         opens = named & ~(self.spaced & self.previous(named)) & self.next(self.spaced & named)
         orders = [it.given, it.surname, it.initial, *map(self.next, (it.given, it.surname, it.initial))]
+        between = self.comma & self.next(self.spaced & named) & self.previous(self.spaced)  # a comma between names
         shown = [
             self.per_text(opens)[self.tokens.text] > 1,  # a list
             (self.length == 3) & self.first & self.next(self.comma),  # "Baker, Susan K"
             self.spaced & it.small & it.function & self.previous(named) & self.next(named),  # "Baker of Leeds"
             self.first & self.next(self.comma),
-            self.comma & self.next(self.spaced & named) & self.previous(self.spaced),  # a comma between names
+            between,
+            self.per_text(between)[self.tokens.text] > 1,
             named & it.given,
             named & it.listed,
             named & it.place,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from disambig.engine.constraints import Constraints
 from disambig.engine.lexicon import fold, is_garbled, is_given_name
 from disambig.engine.mentions.decoding import Other
 from disambig.engine.mentions.gazetteer import Gazetteer, with_hyphens_parted
-from disambig.engine.mentions.parts import Found
-from disambig.engine.mentions.pieces import Pieces, cut, ranges, sizes_of
-from disambig.engine.mentions.reading import read_names, read_texts
+from disambig.engine.mentions.pieces import Pieces, cut, ranges
+from disambig.engine.mentions.reading import INITIALS_ALONE, read_names, read_texts
 from disambig.engine.mentions.spread import spread_names
 from disambig.engine.mentions.tagger import Tagger
+from disambig.engine.mentions.tokens import Flags
 from disambig.engine.names import Ints, Mentions, Name, SetAside, Span, Spelling
 from disambig.engine.numbering import Index, numbered
 from disambig.table import Column, Role, Table
@@ -40,10 +40,10 @@ def find_mentions(tables: Sequence[Table], constraints: Constraints) -> Mentions
 
 def read_cells(cells: Sequence[str]) -> list[list[Spelling]]:
     """The names in each cell, when the cells are read as a column of their own."""
-    reading = read_tables([Table("", "", (Column("", cells, Role.PEOPLE),), range(len(cells)))])
+    mentions = find_mentions([Table("", "", (Column("", cells, Role.PEOPLE),), range(len(cells)))], Constraints())
     found: list[list[Spelling]] = [[] for _ in cells]
-    for row, at in reading.found[:, [1, 5]].tolist():
-        found[row].append(reading.spellings[at])
+    for row, at in zip(mentions.row.tolist(), mentions.spelling.tolist(), strict=True):
+        found[row].append(mentions.spellings[at])
     return found
 
 
@@ -55,14 +55,15 @@ def read_tables(tables: Sequence[Table], tagger: Tagger | None = None) -> Readin
         if column.role is Role.PEOPLE
     }
     names, others = read_texts([pieces.texts for pieces in columns.values()], tagger or Tagger.load())
-    spellings, number = numbered(found.spelling for found in chain.from_iterable(names))
+    used, number = np.unique(names.spelling, return_inverse=True)
+    spellings = [names.spellings[at] for at in used.tolist()]
     spread = [(t, *entry) for t, table in enumerate(tables) for entry in spread_names(table)]
     listed, listed_number = numbered(entry[-1] for entry in spread)
     # Names of two words have been ordered already.
     sure = (s.name for s in spellings if "," in s.text and (s.name.middle or " " in s.name.last))
     gazetteer = Gazetteer(chain(sure, (s.name for s in listed)) if spellings else ())
     revised = with_hyphens_parted(list(map(gazetteer.revised, spellings)))
-    spans, at = _placed(columns, names)
+    spans, at = _placed(columns, names.text, names.start, names.end)
     in_parts = np.array([(t, row, c, start, start + len(s.text)) for t, row, c, start, s in spread], np.int32)
     spans = np.concatenate([spans, in_parts.reshape(-1, 5)])
     found = np.column_stack([spans, np.append(number[at], listed_number + len(revised))])
@@ -70,11 +71,10 @@ def read_tables(tables: Sequence[Table], tagger: Tagger | None = None) -> Readin
     return Reading(tables, found, [*revised, *listed], _set_aside(columns, others))
 
 
-def _placed(columns: dict[tuple[int, int], Pieces], items: Sequence[Sequence[Found | Other]]) -> tuple[Ints, Index]:
-    """Given the items of each distinct text, each with its start and end: every span of an item, and which it is."""
-    sizes = sizes_of(items)
+def _placed(columns: dict[tuple[int, int], Pieces], text: Index, start: Index, end: Index) -> tuple[Ints, Index]:
+    """Given stretches of the distinct texts, in their order: every span of a cell that is one, and which it is."""
+    sizes = np.bincount(text, minlength=sum(len(pieces.texts) for pieces in columns.values()))
     firsts = np.cumsum(sizes) - sizes
-    start, end = (np.fromiter((item[at] for item in chain.from_iterable(items)), np.int32) for at in (0, 1))
     which: list[Index] = [np.empty(0, np.int64)]
     spans, offset = [np.empty((0, 5), np.int32)], 0
     for (table, column), pieces in columns.items():
@@ -87,11 +87,12 @@ def _placed(columns: dict[tuple[int, int], Pieces], items: Sequence[Sequence[Fou
     return np.concatenate(spans), np.concatenate(which)
 
 
-def _set_aside(columns: dict[tuple[int, int], Pieces], others: Sequence[Sequence[Other]]) -> tuple[SetAside, ...]:
+def _set_aside(columns: dict[tuple[int, int], Pieces], others: dict[int, list[Other]]) -> tuple[SetAside, ...]:
     """The most frequent first. A text has the kind that it was read as most often."""
-    texts = chain.from_iterable(pieces.texts for pieces in columns.values())
-    read = [(text[start:end], kind) for text, found in zip(texts, others, strict=True) for start, end, kind in found]
-    spans, which = _placed(columns, others)
+    texts = [text for pieces in columns.values() for text in pieces.texts]
+    read = [(texts[at][start:end], kind) for at, found in others.items() for start, end, kind in found]
+    stretches = np.array([(at, *other[:2]) for at, found in others.items() for other in found], int).reshape(-1, 3)
+    spans, which = _placed(columns, *stretches.T)
     order = np.lexsort(spans.T[::-1])
     places: dict[str, list[Span]] = defaultdict(list)
     kinds: dict[str, list[str]] = defaultdict(list)
@@ -112,7 +113,7 @@ def _cells(spans: Ints) -> Index:
 def mentions_of(reading: Reading, constraints: Constraints) -> Mentions:
     """What experts have added or answered for is a mention, and the names that they gave order like names."""
     spellings = _in_the_light_of(reading, constraints)
-    found = _with_answered(reading, spellings, constraints)
+    found = _with_answered(reading, reading.found[~_nobodys_initials(reading, constraints)], spellings, constraints)
     table, row, column, start, end, spelling = np.ascontiguousarray(found.T)
     used = np.flatnonzero(np.bincount(spelling, minlength=len(spellings)))
     distinct, number = numbered(spellings[at] for at in used.tolist())
@@ -123,6 +124,16 @@ def mentions_of(reading: Reading, constraints: Constraints) -> Mentions:
     leftovers = tuple(other.spans[0] for other in others if not other.kind)[:_MOST_LEFTOVERS]
     set_aside = tuple(other for other in others if other.kind)
     return Mentions(table, row, column, start, end, renumbered[spelling], distinct, leftovers, set_aside)
+
+
+def _nobodys_initials(reading: Reading, constraints: Constraints) -> Flags:
+    """For each find, whether it is three capitals that no name of the file or of a known person begins with."""
+    stray = np.array([one.pattern == INITIALS_ALONE for one in reading.spellings], bool)
+    if stray.any():
+        names = [one.name for one in (*compress(reading.spellings, ~stray), *constraints.persons)]
+        borne = {Name(name.first[:1], name.middle[0], name.last[:1]) for name in names if name.middle}
+        stray[stray] = [one.name not in borne for one in compress(reading.spellings, stray)]
+    return stray[reading.found[:, 5]]
 
 
 def _vouched(constraints: Constraints) -> Iterator[Span]:
@@ -154,10 +165,9 @@ def _is_in(name: Name, text: str) -> bool:
     return all(fold(word) in fold(text) for word in " ".join(name[:3]).split())
 
 
-def _with_answered(reading: Reading, spellings: list[Spelling], constraints: Constraints) -> Ints:
+def _with_answered(reading: Reading, found: Ints, spellings: list[Spelling], constraints: Constraints) -> Ints:
     """The mentions as experts have left them, at the very spans that they answered for. Adds to `spellings`."""
-    found, cells = reading.found, _cells(reading.found)
-    kept = np.ones(len(found), dtype=bool)
+    cells, kept = _cells(found), np.ones(len(found), dtype=bool)
 
     def overlapping(spans: Sequence[Span]) -> Iterator[tuple[Span, list[int]]]:
         wanted = np.array(spans, np.int32).reshape(-1, 5)

@@ -3,19 +3,16 @@
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
 from disambig.engine.lexicon import word_sets
 from disambig.engine.mentions.features import Features, Matrix
-from disambig.engine.mentions.parts import may_be_surname_only
+from disambig.engine.mentions.parts import Letters, among, may_be_surname_only
 from disambig.engine.mentions.pieces import ranges
 from disambig.engine.mentions.tagger import labels_of
 from disambig.engine.mentions.tokens import Flags, Runs
 from disambig.engine.names import Floats, Ints
 from disambig.engine.numbering import Index, paired
 from disambig.engine.weights import logistic
-
-Letters = NDArray[np.bytes_]
 
 _PARTS = "GFTSAPXD"  # the letters of `Part`
 _OF_PART = np.array([labels_of(part) for part in _PARTS], np.float32).T
@@ -28,7 +25,7 @@ _SHORT = 3  # words
 _SYLLABLE = re.compile(r"(?:[cskptz]h|[b-df-hj-np-tw-z])?[wy]?[aeiou]{1,3}(?:ng|ck|[nmktphwyr])?")
 
 
-def parts_of(features: Features, probabilities: Matrix, names: Runs) -> str:
+def parts_of(features: Features, probabilities: Matrix, names: Runs) -> Letters:
     """For each token of a name, the letter of its `Part`."""
     tokens, of_part, sizes = features.tokens, probabilities @ _OF_PART, names.last - names.first
     # Each token's likeliest part could mix the two orders, so the whole name chooses its order first.
@@ -42,7 +39,7 @@ def parts_of(features: Features, probabilities: Matrix, names: Runs) -> str:
     _add_surnames(features, parts, names)
     _settle_orders(features, of_part, parts, names)
     _add_given_names(features, parts, names)
-    return parts.tobytes().decode()
+    return parts
 
 
 def _add_surnames(features: Features, parts: Letters, names: Runs) -> None:
@@ -57,7 +54,7 @@ def _add_surnames(features: Features, parts: Letters, names: Runs) -> None:
     alone &= np.bincount(tokens.text, features.having("small"))[tokens.text[last]] > 1
     coupled = (features.having("conjunction") & tokens.joined).take(last + 1, mode="clip") & ~alone
     at = last[bare & (alone | (size > 1)) & ~coupled]
-    others = np.isin(parts, [b"G", b"A"])
+    others = among(parts, "GA")
     others[at] = False
     for token in at[np.bincount(key, others)[key[at]] == 0].tolist():
         if may_be_surname_only(tokens.words[tokens.word[token]]):
@@ -86,7 +83,7 @@ def _settle_orders(features: Features, of_part: Matrix, parts: Letters, names: R
     tokens, key = features.tokens, features.key
     begins = np.zeros(len(parts), bool)
     begins[names.first] = True
-    first, last = tokens.runs(np.isin(parts, [b"G", b"F", b"S", b"A"]), begins)
+    first, last = tokens.runs(among(parts, "GFSA"), begins)
     ends = np.char.add(parts[first], parts[last - 1])
     first, last = (at[np.isin(ends, [b"GS", b"FA"])] for at in (first, last - 1))
     commas = np.append(0, np.cumsum(tokens.followed_by(lambda gap: "," in gap)))
@@ -111,7 +108,7 @@ def _settle_orders(features: Features, of_part: Matrix, parts: Letters, names: R
 def _leans(key: Ints, parts: Letters, at: Index) -> Floats:
     """For each token, from -1 to 1: how often its word is a given name among the tokens `at`."""
     words = key.max(initial=0) + 1
-    votes = np.bincount(key[at], np.where(np.isin(parts[at], [b"G", b"A"]), 1, -1), words)
+    votes = np.bincount(key[at], np.where(among(parts[at], "GA"), 1, -1), words)
     lean: Floats = votes / np.maximum(np.bincount(key[at], minlength=words), 1)
     return lean[key]
 
@@ -136,15 +133,15 @@ def _turned(natural: Floats, one: Ints, two: Ints, free: Flags, column: Index, b
     return pooled < 0
 
 
-def surnames_shared(features: Features, parts: str, names: Runs) -> Index:
+def surnames_shared(features: Features, parts: Letters, names: Runs) -> Index:
     """For each name, how many names further on its surname is: 1 in "Ann & Tom Berg", -1 in "Berg, Ann & Tom"."""
-    (first, last), tokens, letters = names, features.tokens, np.frombuffer(parts.encode(), "S1")
-    text, surnames = tokens.text[first], np.append(0, np.cumsum(np.isin(letters, [b"S", b"F"])))
-    lacks, turned = surnames[last] == surnames[first], letters[first] == b"F"
+    (first, last), tokens = names, features.tokens
+    text, surnames = tokens.text[first], np.append(0, np.cumsum(among(parts, "SF")))
+    lacks, turned = surnames[last] == surnames[first], parts[first] == b"F"
     # Where people go by their given names, "Ann & Tom Berg" need not be a couple.
     column, alone = features.column[text], lacks & (np.bincount(tokens.text)[text] == 1) & (features.aside[text] == 0)
     informal = np.bincount(column, alone) >= np.maximum(2, 0.01 * np.bincount(column))
-    lacks &= ~informal[column] | features.having("initial")[first] | (letters[first] == b"T")
+    lacks &= ~informal[column] | features.having("initial")[first] | (parts[first] == b"T")
     between = np.where(text == np.roll(text, -1), np.roll(first, -1) - last, -1)
     with_next = (between == 1) & features.having("conjunction").take(last, mode="clip")
     sharing = np.zeros(len(first), int)

@@ -1,13 +1,22 @@
-"""The words of one name to its parts."""
+"""The words of a name to its parts."""
 
 import re
 from functools import lru_cache
+from itertools import repeat
 from sys import intern
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from disambig.engine.lexicon import fold, given_name_share, is_given_name, is_surname, surname_share, vocabulary
 from disambig.engine.lexicon.affixes import titles_in
+from disambig.engine.mentions.tokens import Flags
 from disambig.engine.names import Name, Spelling
+from disambig.engine.numbering import Index
+
+Letters = NDArray[np.bytes_]
+Words = NDArray[np.object_]
 
 DOUBTED = 0.6  # the certainty of a name with a mark of doubt
 _PEERS = ("", "noble", "count", "viscount", "baron", "cardinal", "archbishop", "bishop")  # go by their surnames
@@ -43,38 +52,61 @@ def plain_name(text: str) -> Name:
     return Name(" ".join(words[:at][:1]), " ".join(words[1:at]), " ".join(words[at:]))
 
 
-def name_of(words: list[str], parts: str, dots: bytes) -> Name:
-    """Each word comes with the letter of its `Part`, and with whether a dot follows it."""
-    mixed, last_own = not "".join(words).isupper(), len(parts.rstrip("TD")) - 1
-    given: list[str] = []
-    surname: list[str] = []
-    fields = {"G": given, "A": given, "S": surname, "F": surname}
-    for at, word in enumerate(words):
-        fields.setdefault(parts[at], []).extend(_written(word, parts[at], dots[at], at < last_own, mixed))
-    title, particles = " ".join(fields.get("T", ())), " ".join(fields.get("P", ()))
-    if parts.startswith("FAA") and fold(words[0]) in vocabulary("vietnamese") and not "".join(words).isascii():
-        given = [given[-1], *given[:-1]]  # there the given name comes last
-    if title and parts.lstrip("TG") == "S" and _is_ruler(title, words[-1], alone=not given):
-        given, surname = given + surname, []
-    last = (particles + " " * particles[-1:].isalpha() + " ".join(surname)).strip()
+def names_of(words: Words, parts: Letters, dots: Flags, sizes: Index) -> list[Name]:
+    """The words of the names, end to end. Each has the letter of its `Part`, and whether a dot follows it."""
+    name, firsts = np.repeat(np.arange(len(sizes)), sizes), np.cumsum(sizes) - sizes
+    at = np.arange(len(name))
+    inner = at < np.maximum.reduceat(at * ~among(parts, "TD"), firsts)[name]
+    mixed = ~np.logical_and.reduceat(np.fromiter(map(str.isupper, words), bool), firsts)[name]
+    letters = parts.tobytes().decode()
+    written = np.array(list(map(_written, words, letters, dots.tolist(), inner.tolist(), mixed.tolist())), object)
+    given, surname, particles, suffix, title = (
+        _joined(written, name, among(parts, wanted), len(sizes)) for wanted in ("GA", "SF", "P", "X", "T")
+    )
+    for one in np.flatnonzero((sizes > 2) & (parts[firsts] == b"F") | title.astype(bool)).tolist():
+        own = slice(firsts[one], firsts[one] + sizes[one])
+        if letters[own].startswith("FAA") and _is_vietnamese(words[own]):  # there the given name comes last
+            given[one] = "".join(given[one].rpartition(" ")[::-1])
+        elif letters[own].lstrip("TG") == "S" and _is_ruler(title[one], words[own][-1], alone=not given[one]):
+            given[one], surname[one] = f"{given[one]} {surname[one]}".strip(), ""
+    for one in np.flatnonzero(particles).tolist():
+        surname[one] = (particles[one] + " " * particles[one][-1].isalpha() + surname[one]).strip()
+    first, _, middle = zip(*map(str.partition, given, repeat(" ")), strict=True) if len(sizes) else ((), (), ())
     # Every later stage looks the parts up, which is quickest when equal ones are one object.
-    return Name(given[0] if given else "", " ".join(given[1:]), intern(last), " ".join(fields.get("X", ())), title)
+    return list(map(Name, map(intern, first), middle, map(intern, surname), suffix, title))
+
+
+def among(parts: Letters, wanted: str) -> Flags:
+    return np.isin(parts.view(np.uint8), list(wanted.encode()))
+
+
+def _joined(words: Words, name: Index, wanted: Flags, names: int) -> Words:
+    """For each name, its wanted words with spaces between them."""
+    words, name, joined = words[wanted], name[wanted], np.full(names, "", object)
+    opens = np.diff(name, prepend=-1) > 0
+    words[~opens] = " " + words[~opens]
+    joined[name[opens]] = np.add.reduceat(words, np.flatnonzero(opens))
+    return joined
 
 
 def ends_with_dot(word: str, part: str) -> bool:
     """Whether a dot after a name's last word is that word's own."""
-    return _written(word, part, True, False, True)[-1].endswith(".")
+    return _written(word, part, True, False, True).endswith(".")
 
 
 @lru_cache(maxsize=1 << 16)
-def _written(word: str, part: str, dot: int, inner: bool, mixed: bool) -> tuple[str, ...]:
+def _written(word: str, part: str, dot: bool, inner: bool, mixed: bool) -> str:
     """A word without an editor's brackets, with its own dot, and as several words if it is several initials."""
     if "[" in word:
         word = word.translate(_SUPPLIED)
     if part in "GA" and (letters := _initials(word, mixed)):
-        return tuple(letters)
-    short = len(word) == 1 or word[-2] in ".-" or (part in "GA" and fold(word) in vocabulary("short_given"))
-    return (intern(word + "." * (dot and (short or inner or part in "TP" or (part == "X" and len(word) < 5)))),)
+        return " ".join(letters)
+    short = len(word) == 1 or word[-2] in ".-" or (part in "GA" and dot and fold(word) in vocabulary("short_given"))
+    return word + "." * (dot and (short or inner or part in "TP" or (part == "X" and len(word) < 5)))
+
+
+def _is_vietnamese(words: Words) -> bool:
+    return fold(words[0]) in vocabulary("vietnamese") and not "".join(words).isascii()
 
 
 def _is_ruler(title: str, word: str, alone: bool) -> bool:

@@ -19,20 +19,17 @@ from disambig.engine.mentions.asides import (
     with_asides,
     with_marks,
 )
-from disambig.engine.mentions.decoding import Decoder, Other, certainty_features
+from disambig.engine.mentions.certainty import certainty_features
+from disambig.engine.mentions.decoding import Decoder, Finds, Other
 from disambig.engine.mentions.east_asian import east_asian_names
-from disambig.engine.mentions.features import Features, features_of
+from disambig.engine.mentions.features import features_of
 from disambig.engine.mentions.parts import DOUBTED, Found
 from disambig.engine.mentions.pieces import CUT, sizes_of
-from disambig.engine.mentions.tagger import BEGINS, CONTINUES, IN_NAME, Tagger, labels_of
-from disambig.engine.mentions.tokens import Flags
+from disambig.engine.mentions.tagger import BEGINS, CONTINUES, Tagger
 from disambig.engine.mentions.words import describe
 from disambig.engine.names import Name, Spelling
-from disambig.engine.weights import Scorer
 
-_SOME_PROSE = 0.2  # where so much of a column is prose, its short cells are sentences too
-_JARGON = 3  # a word before so many names may be a job title that no list holds
-_MANY = 5  # so many codes or lists are a convention of their column
+INITIALS_ALONE = "initials alone"
 _INITIALS = re.compile(r"(?:[A-Z]\.?){3}")
 _GIVEN, _SURNAME = r"(?P<first>[A-Z][a-z]+)(?: (?P<middle>[A-Z]\.?))?", r"(?P<last>[A-Z][a-zß-ÿ]+)"
 _NATURAL, _INVERTED = re.compile(f"{_GIVEN} {_SURNAME}"), re.compile(f"{_SURNAME}, {_GIVEN}")
@@ -57,113 +54,37 @@ class Texts:
 
 
 class Read(NamedTuple):
-    """For each text."""
-
-    names: list[list[Found]]
-    others: list[list[Other]]
+    names: Finds
+    others: dict[int, list[Other]]  # by text, in their order
 
 
 def read_texts(columns: Sequence[Sequence[str]], tagger: Tagger) -> Read:
     texts = Texts(columns)
-    probabilities = tagger.probabilities(texts.features, _allowed(texts.features))
-    person = Scorer.load("mention_certainty").probability(certainty_features(texts.features, probabilities))
+    probabilities = tagger.probabilities(texts.features)
+    person = tagger.certainty.probability(certainty_features(texts.features, probabilities))
     return decoded(texts, Decoder(texts.written, texts.features, probabilities, person))
 
 
-def _among_prose(features: Features) -> Flags:
-    share = np.bincount(features.column, features.prose) / np.maximum(np.bincount(features.column), 1)
-    among: Flags = features.prose | (share > _SOME_PROSE)[features.column]
-    return among
-
-
-def _allowed(features: Features) -> Flags:
-    """For each token and label, whether the lexicon leaves it open. These faults are rare, but would join people."""
-    tokens, having = features.tokens, features.having
-    allowed = np.ones((len(tokens), len(IN_NAME)), bool)
-    allowed[having("no_name")] = ~IN_NAME  # "Ann Lee Foundation"
-    comma, capital = tokens.followed_by(lambda gap: "," in gap), having("capital")
-    allowed[np.roll(comma, 1) & tokens.joined & having("only_surname")] &= ~CONTINUES  # "Smith, Jones"
-    leads = capital & tokens.followed_by(str.isspace) & np.roll(capital & tokens.joined, -1)
-    given, particle = leads & having("only_given"), having("particle") & tokens.joined
-    allowed[given & np.roll(given, 1)] &= ~labels_of("S")  # "María José López"
-    allowed[leads & particle & np.roll(particle, -1) & np.roll(leads, 1)] &= ~labels_of("G")  # "Jan Van Der Berg"
-    # A word that is unknown and rare here is no job title to be dropped: "Pankaj Chhagan Bhujbal".
-    unknown = ~(having("ordinary") | having("vocabulary")) & (np.bincount(tokens.word)[tokens.word] < _JARGON)
-    allowed[leads & unknown & ~tokens.joined & ~features.prose[tokens.text]] &= ~labels_of("-")
-    # In prose, a name does not take in the word before a given name, nor a small word that is no particle.
-    strange = _among_prose(features)[tokens.text] & ~(having("vocabulary") | having("listed") | having("initial"))
-    opens = leads & np.roll(leads & having("given"), -1) & ~np.roll(leads, 1)
-    allowed[strange & (opens | (having("small") & having("function")))] = ~IN_NAME
-    # "Mentions Ruskin" is no place and no firm.
-    firm = np.bincount(tokens.text, having("organisation"))[tokens.text] > 0
-    named = having("listed") & ~having("on_the_map") & ~firm
-    cue = leads & having("cue") & ~having("listed") & ~tokens.joined & np.roll(named, -1)
-    allowed[cue | np.roll(cue, 1)] &= ~labels_of("op")
-    allowed[_stray_codes(features)] &= ~labels_of("GASF")
-    allowed[_after_listing_comma(features, leads, np.roll(comma, 1) & tokens.joined)] &= ~CONTINUES
-    allowed[_relatives(features, leads)] = IN_NAME
-    return allowed
-
-
-def _stray_codes(features: Features) -> Flags:
-    """In a column full of codes, two capitals after a surname are one too: "Baker YU" beside "Baker HR-X"."""
-    tokens, short = features.tokens, features.having("two_capitals")
-    column, key = features.column[tokens.text], features.key
-    codes = np.bincount(column, features.having("code"))
-    full = codes > np.maximum(np.bincount(column, short), _MANY)
-    after_surname = tokens.joined & ~np.roll(features.having("upper") | features.having("given"), 1)
-    stray: Flags = short & after_surname & full[column] & (np.bincount(key, ~short)[key] == 0)
-    return stray
-
-
-def _after_listing_comma(features: Features, leads: Flags, after_comma: Flags) -> Flags:
-    """In a column of lists that hardly ever writes "Baker, Susan", "Ann Barreto, Raquel Amaro" is two people."""
-    tokens, column = features.tokens, features.column
-    word = features.having("capital") & ~features.having("initial") & ~features.having("vocabulary")
-    between: Flags = after_comma & word & leads & np.roll(leads, 2) & np.roll(word, 2) & np.roll(word, -1)
-    turned = after_comma & features.having("capital") & ~np.roll(tokens.joined, 1)
-    lists, inverted = (np.bincount(tokens.text, flags, len(column)) for flags in (between, turned))
-    listing = np.bincount(column, lists > 1) > _MANY * (1 + np.bincount(column, inverted))
-    between &= listing[column[tokens.text]]
-    return between
-
-
-def _relatives(features: Features, leads: Flags) -> Flags:
-    """The name after "widow of" or "s/o", if it has a given name or the same surname, as a parish has not."""
-    tokens, having, key = features.tokens, features.having, features.key
-    spaced = tokens.joined & np.roll(tokens.followed_by(str.isspace), 1)
-    word = spaced & having("capital") & ~having("vocabulary")
-    found = np.zeros(len(tokens), bool)
-    directly = np.roll(having("kin") & having("small"), 1)
-    through_of = np.roll(directly & spaced & having("small") & having("function") & ~having("locative"), 1)
-    for distance, after in ((1, directly), (2, through_of)):
-        same_surname = leads & (np.roll(key, -1) == np.roll(key, distance + 1))
-        found |= after & word & (having("only_given") | (leads & having("given")) | same_surname)
-    relatives: Flags = found | (np.roll(found, 1) & word)
-    return relatives
-
-
 def decoded(texts: Texts, decoder: Decoder) -> Read:
-    names: list[list[Found]] = [[] for _ in texts.written]
-    others: list[list[Other]] = [[] for _ in texts.written]
-    for at, found in decoder.names():
-        names[at].append(found)
+    others = defaultdict(list)
     for at, other in decoder.others():
         others[at].append(other)
-    _complete(texts, names, others)
-    _add_initials(texts.written, names)
-    return Read(names[: texts.count], others[: texts.count])
+    finds, marked = decoder.names(), np.arange(len(texts.written)) >= texts.count
+    marked[list(texts.marked)] = True
+    finds = finds.replaced(marked, _completed(texts, finds.of_texts(marked), others))
+    finds = finds.replaced(np.zeros_like(marked), _initials(texts.written[: texts.count], finds))
+    return Read(finds, {at: others[at] for at in sorted(others) if at < texts.count})
 
 
-def _complete(texts: Texts, names: list[list[Found]], others: list[list[Other]]) -> None:
-    """Gives back to each text what was blanked out of it."""
+def _completed(texts: Texts, names: dict[int, list[Found]], others: dict[int, list[Other]]) -> dict[int, list[Found]]:
+    """The names of the marked texts, with what was blanked out of them. Changes `others` to match."""
     inner = defaultdict(list)
     for at, (host, aside) in enumerate(texts.asides, texts.count):
         if any(other.kind and other.start < aside.start < other.end for other in others[host]):
             continue  # part of a firm's name: "Reeves (Paul S.) and Son"
         inner[host].append((aside, _marked(names[at], aside.text, prose=False)))
         others[host] += (Other(start + aside.at, end + aside.at, kind) for start, end, kind in others[at] if kind)
-    prose, among_prose = texts.features.prose.tolist(), _among_prose(texts.features).tolist()
+    prose, among_prose = texts.features.prose.tolist(), texts.features.among_prose.tolist()
 
     def completed(at: int, persons: set[Name]) -> list[Found]:
         text = texts.written[at]
@@ -174,23 +95,22 @@ def _complete(texts: Texts, names: list[list[Found]], others: list[list[Other]])
     if persons := _beside_several(complete.values()):
         complete |= {at: completed(at, persons) for at in inner}
     for at, whole in complete.items():
-        names[at] = whole
         others[at] = [other for other in others[at] if not any(_overlap(other, name) for name in whole)]
+    return complete
 
 
 def _overlap(one: Found | Other, other: Found | Other) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def _add_initials(texts: Sequence[str], names: list[list[Found]]) -> None:
-    """A text such as "RKG" is a doubtful mention if those are the initials of a name in the file."""
-    wanted = [at for at, text in enumerate(texts) if not names[at] and _INITIALS.fullmatch(text)]
-    full = (found.spelling.name for each in names for found in each if found.spelling.name.middle) if wanted else ()
-    initials = {name.first[:1] + name.middle[0] + name.last[:1] for name in full}
-    for at in wanted:
-        if (letters := texts[at].replace(".", "")) in initials:
-            spelling = Spelling(texts[at], Name(*letters), certainty=DOUBTED, pattern="initials alone")
-            names[at] = [Found(0, len(texts[at]), spelling)]
+def _initials(texts: Sequence[str], finds: Finds) -> dict[int, list[Found]]:
+    """A text such as "RKG", which stays a doubtful mention if someone has those initials."""
+    nameless = np.flatnonzero(np.bincount(finds.text, minlength=len(texts)) == 0).tolist()
+    wanted = {at: Name(*texts[at].replace(".", "")) for at in nameless if _INITIALS.fullmatch(texts[at])}
+    return {
+        at: [Found(0, len(texts[at]), Spelling(texts[at], name, certainty=DOUBTED, pattern=INITIALS_ALONE))]
+        for at, name in wanted.items()
+    }
 
 
 def _marked(names: list[Found], text: str, prose: bool) -> list[Found]:
@@ -243,5 +163,6 @@ def read_names(names: Sequence[str]) -> list[Name]:
     tokens = texts.features.tokens
     allowed = np.where((np.diff(tokens.text, prepend=-1) > 0)[:, None], BEGINS, CONTINUES)
     probabilities = Tagger.load().probabilities(texts.features, allowed)
-    found = decoded(texts, Decoder(texts.written, texts.features, probabilities, np.ones(len(tokens)))).names
-    return [one[0].spelling.name if one else Name(last=name.strip()) for name, one in zip(names, found, strict=True)]
+    finds = decoded(texts, Decoder(texts.written, texts.features, probabilities, np.ones(len(tokens)))).names
+    found = finds.of_texts(np.ones(len(names), bool))
+    return [found[at][0].spelling.name if found[at] else Name(last=name.strip()) for at, name in enumerate(names)]

@@ -6,7 +6,7 @@ algorithm gives its marginals. `scripts/fit/mentions.py` fits all the weights.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache, reduce
 from itertools import chain, pairwise, repeat
@@ -14,12 +14,13 @@ from pathlib import Path
 
 import numpy as np
 
+from disambig.engine.lexicon.vectors import SIZE, WordPieces, vectors
 from disambig.engine.mentions.features import Features, Matrix
 from disambig.engine.mentions.tokens import Flags
 from disambig.engine.mentions.words import FEATURES
 from disambig.engine.names import Ints
 from disambig.engine.numbering import Index, order_of
-from disambig.engine.weights import FOLDER
+from disambig.engine.weights import FOLDER, Scorer
 
 
 class Part(StrEnum):
@@ -44,6 +45,7 @@ BEGINS = np.array([begins for _, begins in LABELS])
 IN_NAME = np.array([part.isupper() for part, _ in LABELS])
 CONTINUES = IN_NAME & ~BEGINS
 DILATIONS = 1, 2, 1  # of the convolutions, each of which takes a token and one on either side
+VECTORS = SIZE * len(WordPieces._fields)
 WEIGHTS = FOLDER / "mentions.npz"
 
 _NETWORK_BATCH, _CHAIN_BATCH = 4000, 200_000  # tokens; the first stays in the processor's cache
@@ -57,6 +59,7 @@ def labels_of(parts: str) -> Flags:
 class Tagger:
     rows: dict[str, int]  # each feature's row of the embeddings; row 0 is for those that were never fitted
     weights: dict[str, Matrix]
+    certainty: Scorer = field(default_factory=lambda: Scorer.load("mention_certainty"))  # see certainty.py
 
     @staticmethod
     @cache
@@ -75,8 +78,8 @@ class Tagger:
         """A row for each token and a column for each label. `allowed`, of the same shape, rules labels out."""
         text, scores = features.tokens.text, self._scores(features)
         for batch in _batches(text, _CHAIN_BATCH):
-            field = Chain(text[batch], self.weights["transitions"])
-            scores[batch] = field.marginals(scores[batch], True if allowed is None else allowed[batch])
+            joined = Chain(text[batch], self.weights["transitions"])
+            scores[batch] = joined.marginals(scores[batch], True if allowed is None else allowed[batch])
         return scores
 
     def _scores(self, features: Features) -> Matrix:
@@ -85,7 +88,7 @@ class Tagger:
             reduce(np.add, map(weights["embeddings"].__getitem__, table.T))
             for table in feature_rows(features, lambda names: map(self.rows.get, names, repeat(0)))
         )
-        word = word + features.of_words @ weights["words"]
+        word = word + features.of_words @ weights["words"] + vectors_of(piece_rows(features)) @ weights["vectors"]
         text = features.of_texts @ weights["texts"]
         scores = np.empty((len(tokens), len(LABELS)), np.float32)
         for at in _batches(tokens.text, _NETWORK_BATCH):
@@ -109,6 +112,17 @@ def feature_rows(features: Features, rows_of: Callable[[Iterable[str]], Iterable
     before, after = ((f"{side} {name}" for gap in features.gaps for name in gap) for side in ("before", "after"))
     tables = (words, FEATURES), (before, 2), (after, 2)
     return [np.fromiter(rows_of(names), np.int32).reshape(-1, width) for names, width in tables]
+
+
+def piece_rows(features: Features) -> Ints:
+    """For each distinct word, the rows of its vectors."""
+    rows = np.fromiter(chain.from_iterable(word.pieces for word in features.words), np.int32)
+    return rows.reshape(-1, len(WordPieces._fields))
+
+
+def vectors_of(pieces: Ints) -> Matrix:
+    """The vectors of each word's pieces, side by side."""
+    return vectors().table.take(pieces, axis=0).reshape(-1, VECTORS) * np.float32(0.01)
 
 
 def windows(layer: Matrix, text: Ints, dilation: int) -> Matrix:

@@ -1,17 +1,16 @@
 """What the tagger is told of a word or a gap on its own: its form, and what the lexicon has on it."""
 
 import re
-from collections.abc import Container
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from disambig.engine.lexicon import fold, headings, is_garbled, log_shares, vocabulary, word_sets
+from disambig.engine.lexicon import fold, headings, is_garbled, log_shares, word_sets
+from disambig.engine.lexicon.vectors import WordPieces, word_pieces
 from disambig.engine.mentions.tokens import EPITHET
 
 _UNLISTED = -20.0
 _FREQUENT = -13.0  # the log share from which a name is well known
-_COMMONEST = -6.0
-_NO_NAME = frozenset({"organisation", "legal_form", "nobody", "note", "cue"})
+_PLACES = frozenset({"place", "land", "city"})
 _PREFIX = re.compile(r"[ʻʼʿʾ]|(?:[dl]['’]|(?:a[dlnrstz]|ash|el|ul|de|van|von)-[ʻʼʿʾ‘']?)(?=\w)")
 _FORMS = re.compile(
     rf"""(?P<year>1\d\d\d|20\d\d) | (?P<ordinal>\d\d?(?:st|nd|rd|th)) | (?P<number>\d.*) | (?P<sign>[&+])
@@ -57,23 +56,16 @@ class Traits(NamedTuple):
     organisation: bool
     doubt: bool
     conjunction: bool
-    particle: bool
-    cue: bool  # "thanks", "mentions"
-    on_the_map: bool  # a well-known place, whoever else bears its name
-    kin: bool  # "wife", "s/o"
-    vocabulary: bool
-    only_given: bool
-    no_name: bool  # the vocabulary has it for a firm, a role or a placeholder, and no list for a name
-    only_surname: bool  # one of the commonest, and hardly ever a given name
 
 
 class Word(NamedTuple):
     key: str
     traits: Traits
-    features: tuple[str, ...]  # the first `SPELT` name its letters
+    features: tuple[str, ...]  # the first `SPELT` name its letters, and the last `HEADINGS` its headings
+    pieces: WordPieces
 
 
-SPELT, FEATURES = 6, 18
+SPELT, HEADINGS, FEATURES = 3, 4, 15
 
 
 @lru_cache(maxsize=1 << 16)
@@ -87,7 +79,6 @@ def describe(text: str) -> Word:
     lists = _lists(key)
     script = "ascii" if text.isascii() else "garbled" if is_garbled(text) else _kind(_SCRIPTS, text[:40])
     named = len(key) > 2 and not tags
-    on_the_map = not {"place", "land", "city"}.isdisjoint(lists)
     traits = Traits(
         small=case == "lower",
         capital=case not in ("lower", "no letters"),
@@ -95,7 +86,7 @@ def describe(text: str) -> Word:
         given=named and given > max(surname, ordinary + 1),
         surname=named and surname > max(given, ordinary + 1),
         listed=named and max(given, surname) > ordinary,
-        place=named and on_the_map and max(given, surname) < _FREQUENT + 2,
+        place=named and not _PLACES.isdisjoint(lists) and max(given, surname) < _FREQUENT + 2,
         ordinary=ordinary > _UNLISTED or bool(tags & {"function", "note"}),
         function="function" in tags or "stop" in lists,
         initial=form in ("letter", "numeral_letter", "initials") and case != "lower",
@@ -107,25 +98,17 @@ def describe(text: str) -> Word:
         organisation=bool(tags & {"organisation", "legal_form"}),
         doubt="doubt" in tags,
         conjunction="conjunction" in tags or form == "sign",
-        particle="particle" in tags and len(key) > 1,
-        cue="cue" in tags and "function" not in tags,
-        on_the_map=on_the_map,
-        kin="kin" in tags and (len(key) > 2 or form == "slashed"),
-        vocabulary=bool(tags),
-        only_given=given >= _COMMONEST - 2 and surname < given - 2,
-        no_name=len(key) > 3 and bool(tags) and tags <= _NO_NAME and given == surname == _UNLISTED,
-        only_surname=surname >= _COMMONEST and given < surname - 4,
     )
+    pieces, *rests = word_pieces(word)
     features = (
-        *(f"word {key or text.lower()}", f"ends {key[-2:]}", f"ends {key[-3:]}.", f"ends {key[-4:]}.."),
-        *(f"begins {key[:3]}", f"begins {key[:5]}."),
+        *(f"word {key or text.lower()}", f"ends {key[-2:]}", f"ends {key[-3:]}."),
         *(f"{case} {form}", f"{case} {min(len(key), 12)}", f"{script} {'prefixed' if prefix else ''}"),
         *(f"given {given}", f"surname {surname}", f"ordinary {ordinary}"),
-        f"stem {_stem(key) if given == surname == _UNLISTED else ''}",
+        f"rests {min(rests[0], 5)} {min(rests[1], 5)}",
         f"lists {' '.join(lists)}",
-        *[*sorted(tags), "", "", "", ""][:4],
+        *[*sorted(tags), *[""] * HEADINGS][:HEADINGS],
     )
-    return Word(key, traits, features)
+    return Word(key, traits, features, pieces)
 
 
 def _kind(kinds: re.Pattern[str], text: str) -> str:
@@ -162,22 +145,6 @@ def _other_lists() -> dict[str, frozenset[str]]:
 
 def _lists(key: str) -> list[str]:
     return [heading for heading, words in _other_lists().items() if key in words]
-
-
-def _stem(key: str) -> str:
-    """What an unlisted word may be an inflected form or a compound of."""
-    lists, given, surnames = _other_lists(), log_shares("given.txt"), log_shares("surnames.txt")
-    kinds: dict[str, Container[str]] = {
-        "land": lists["land"],
-        "city": lists["city"],
-        "given": given,
-        "surname": surnames,
-    }
-    for cut in range(1, min(len(key) - 3, 4)):
-        forms = [key[:-cut] + ending for ending in ("", "a", "y", "o")]
-        if found := [kind for kind, words in kinds.items() if any(map(words.__contains__, forms))]:
-            return f"{cut} {' '.join(found)}"
-    return "organisation" if key.endswith(tuple(vocabulary("organisation_ending"))) else "none"
 
 
 def describe_gap(gap: str) -> tuple[str, str]:

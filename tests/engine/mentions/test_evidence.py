@@ -107,6 +107,11 @@ def test_initials_alone_are_a_doubtful_mention_where_the_file_has_their_name():
     assert names("Roland K. Gaffney", "RKG") == ["R/K/G"]
     assert spellings("Roland K. Gaffney", "RKG")[0].certainty < DOUBTFUL
     assert names("Roland K. Gaffney", "RBG") == []
+    assert names("RKG", persons=(KnownPerson("p1", Name("Roland", "K.", "Gaffney")),)) == ["R/K/G"]
+
+
+def test_a_title_in_brackets_belongs_to_the_name():
+    assert [one.name.title for one in spellings("Seager, H A (Mrs)")] == ["Mrs"]
 
 
 def test_a_word_that_the_file_writes_in_small_letters_is_less_likely_a_name():
