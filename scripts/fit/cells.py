@@ -95,6 +95,8 @@ def _words(source: str) -> list[str]:
         return sorted(vocabulary(source[1:]))
     if source == "anywhere":  # the frequent words of a hundred languages
         return [word for word in vectors().rows if len(word) > 4 and word.isalpha() and word.islower()]
+    if source == "eponym":  # surnames that towns bear too: Gladstone, Darwin
+        return sorted(log_shares("surnames.txt").keys() & set(_words("town")) - set(_words("city")))
     if source in ("common", "usual"):
         return [
             word for word, share in log_shares("ordinary.txt").items() if share > (-10 if source == "common" else -13)
@@ -148,6 +150,7 @@ class Writer:
             "deutsch": lambda: choice(_words("de_DE")),
             "invented": lambda: self._spliced(_words("town")),
             "town": lambda: choice(_words(choice(("town", "town", "place", "city"))))[:14],
+            "eponym": lambda: choice(_words("eponym")),
             "land": lambda: choice(_words(choice(("land", "region")))),
             "province": lambda: choice((choice(_words("state")).upper(), choice(_words("region")))),
             "language": lambda: choice(("English", "French", "German", "American", choice(_words("language")))),

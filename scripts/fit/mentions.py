@@ -15,6 +15,8 @@ import numpy as np
 from disambig.engine.mentions.certainty import certainty_features
 from disambig.engine.mentions.reading import Texts
 from disambig.engine.mentions.tagger import IN_NAME, Tagger
+from disambig.engine.mentions.tokens import Flags
+from disambig.engine.names import Floats
 from disambig.engine.weights import Scorer
 from scripts.fit import logistic
 from scripts.fit.cells import Cell, generated_files
@@ -38,6 +40,8 @@ DATASETS += ("moritz-letters", "probablepeople", "russian-news")
 # What one fit goes without, to show how the tagger does on what it has not seen.
 LEFT_OUT = {"danish", "english-web", "german", "slovak", *(f"{dataset} 0" for dataset in DATASETS)}
 JUDGED = sorted(LEFT_OUT - {"german"})  # no other language gives its nouns capitals, so it says little of unseen ones
+PROSE = {*SENTENCES, "russian-news 0"}
+FILE_SIZES = 4, 25, 200, 3000  # sentences; that a word stands only once says more in a large file
 GENERATED_CELLS, CHALLENGES, MOST_CELLS = 400_000, 100, 2000
 RAREST = 20  # a feature of fewer tokens gets no weights
 EPOCHS = 10
@@ -92,12 +96,23 @@ class Corpus:
         """What the tagger makes of each token of the `JUDGED` sources, and whether that token is in a name."""
         judged = {}
         for name in JUDGED:
-            features, allowed = labels_allowed(self.cells[name][:3000])
-            inside, outside = allowed[:, IN_NAME].any(axis=1), allowed[:, ~IN_NAME].any(axis=1)
-            terms = certainty_features(features, tagger.probabilities(features))
-            known = inside != outside
-            judged[name] = logistic.Examples({term: values[known] for term, values in terms.items()}, inside[known])
+            cells = self.cells[name][: max(FILE_SIZES)]
+            for size in FILE_SIZES if name in PROSE else [len(cells)]:
+                files = [_judged(tagger, cells[at : at + size]) for at in range(0, len(cells), size)]
+                files = [file for file in files if ("prose" in file[0]) or name not in PROSE]
+                terms = {
+                    term: np.concatenate([own.get(term, np.zeros(len(named))) for own, named in files])
+                    for term in {term for own, _ in files for term in own}
+                }
+                judged[f"{name} in files of {size}"] = logistic.Examples(terms, np.concatenate([f[1] for f in files]))
         return judged
+
+
+def _judged(tagger: Tagger, cells: list[Cell]) -> tuple[dict[str, Floats], Flags]:
+    features, allowed = labels_allowed(cells)
+    inside, outside = allowed[:, IN_NAME].any(axis=1), allowed[:, ~IN_NAME].any(axis=1)
+    terms, known = certainty_features(features, tagger.probabilities(features)), inside != outside
+    return {term: values[known] for term, values in terms.items()}, inside[known]
 
 
 def _joined(parts: list[Examples]) -> Examples:

@@ -21,9 +21,10 @@ def counts(cells):
     return sum(len(cell.begins) for cell in cells), len(mentions), right
 
 
-@pytest.mark.parametrize(
-    "kind", ["names", "lists", "citations", "headings", "records", "donors", "nobility", "arabic", "notes", "sentences"]
-)
+KINDS = ["names", "lists", "citations", "headings", "records", "donors", "nobility", "arabic", "notes", "sentences"]
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "abroad"])
 def test_it_finds_the_names_of_each_kind_of_file(kind):
     files = generated_files(seed=101, cells=300, kind=kind)
     true, found, right = map(sum, zip(*map(counts, files), strict=True))

@@ -3,7 +3,7 @@
 import pytest
 
 from disambig.engine.mentions import read_name
-from disambig.engine.names import Name
+from disambig.engine.names import DOUBTFUL, Name
 from tests.reading import names, spellings
 
 
@@ -249,9 +249,9 @@ def test_read_name_takes_its_text_for_one_name(text, name):
     assert read_name(text) == name
 
 
-def test_in_prose_a_name_that_nothing_vouches_for_is_doubted():
+def test_in_prose_a_name_that_nothing_vouches_for_is_not_sure():
     found = spellings("It was a gift from Susan Baker, who had been at the head of Hewlitt Packard for a year")
-    assert [(one.text, one.certainty < 1) for one in found] == [("Susan Baker", False), ("Hewlitt Packard", True)]
+    assert [one.text for one in found if one.certainty >= DOUBTFUL] == ["Susan Baker"]
 
 
 @cases("""
