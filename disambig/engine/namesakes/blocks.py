@@ -168,7 +168,7 @@ class Blocks:
     @cached_property
     def filling(self) -> Floats:
         """For each block, the share of the file's windows that it is in."""
-        return np.minimum(self.sizes / self.context.seen.shape[0], 1)
+        return np.asarray(self.sizes / self.context.seen.shape[0]).clip(max=1)
 
 
 def _observations(draft: Draft, window: Index, block: Index) -> tuple[Index, Index, Index, Index]:

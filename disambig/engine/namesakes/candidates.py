@@ -26,7 +26,7 @@ class Entries(NamedTuple):
     reasons: NDArray[Any]  # of tuples
 
     def at(self, places: Index) -> "Entries":
-        return Entries(*(field[places] for field in self))
+        return Entries._make(field[places] for field in self)
 
 
 class Unsettled(NamedTuple):

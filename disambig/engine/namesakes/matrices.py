@@ -33,7 +33,7 @@ def row_of(matrix: Matrix) -> Index:
     return by_row(matrix, np.arange(matrix.shape[0], dtype=np.int32))
 
 
-def by_row(matrix: Matrix, labels: Index) -> Index:
+def by_row(matrix: Matrix, labels: NDArray[Any]) -> NDArray[Any]:
     """For each stored value, its row's label."""
     return np.repeat(labels, np.diff(matrix.indptr))
 
@@ -62,11 +62,6 @@ def values_at(matrix: Matrix, rows: Index, columns: Index) -> Floats:
     if missing > 0 and np.diff(matrix.indptr)[rows].sum(dtype=np.int64) > 3 * matrix.nnz:
         rows, columns = np.pad(rows, (0, missing)), np.pad(columns, (0, missing))
     return np.asarray(matrix[rows, columns])[:asked]
-
-
-def renumbered(labels: Index) -> Index:
-    """The same partition, numbered from zero without gaps."""
-    return np.unique(labels, return_inverse=True)[1]
 
 
 def best_of(labels: Index, values: NDArray[Any]) -> Index:

@@ -12,9 +12,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.art1 import Categories, feature_lists
@@ -29,7 +30,6 @@ from disambig.engine.namesakes.matrices import (
     by_row,
     distinct_counts,
     places_in_runs,
-    renumbered,
     row_of,
     totals,
     unit,
@@ -37,30 +37,32 @@ from disambig.engine.namesakes.matrices import (
     with_values,
 )
 from disambig.engine.namesakes.models import Models
-from disambig.engine.numbering import paired
+from disambig.engine.numbering import distinct_pairs
 from disambig.engine.weights import Features, by_hand, logistic
+from disambig.forking import meanwhile
 
 HOLDERS = 12  # the largest groups that a feature offers as partners
 PAIRS = 2_000_000  # about the most that are held at once
+SHARED_OUT = 20_000  # observations from which a second core takes every other name
 ROUNDS = 25
 NEAREST = 8  # groups that are offered as each one's possible duplicates
 FARTHEST = -4.0  # the log-odds of a join between groups that share nothing
 FIRST_LEVEL, FALL, STEP = 4.0, 0.75, 0.5  # in log-odds: the level falls each round, and trails a block's best join
 
 
-def bursts(blocks: Blocks, vigilance: float) -> Index:
-    """Each observation's burst. ART1 knows no weights, so it sees only the features that are not faint."""
+def bursts(blocks: Blocks, at: Index, vigilance: float) -> Index:
+    """For each observation the first of its burst, if it is among `at`. ART1 knows no weights: faint features go."""
     weights = blocks.weights[blocks.seen.indices]
     telling = with_values(blocks.seen, weights >= by_hand.BURST_FEATURE * weights.sum() / max(1, len(weights)))
     may_mislead = (blocks.sizes >= by_hand.BURST_ROWS) & (blocks.bearers < by_hand.BURST_BEARERS)
-    at = np.flatnonzero(may_mislead[blocks.block] & (np.diff(telling.indptr) > 0))
+    at = at[(may_mislead[blocks.block] & (np.diff(telling.indptr) > 0))[at]]
     labels: list[int] = []
     for _, rows in groupby(zip(blocks.block[at].tolist(), feature_lists(telling[at]), strict=True), lambda row: row[0]):
         learn = cache(Categories(vigilance).learn)  # a row that is repeated exactly has nothing to teach
         labels += [learn(tuple(features)) for _, features in rows]
-    burst = len(blocks.block) + np.arange(len(blocks.block))
-    burst[at] = labels
-    return renumbered(paired(blocks.block, burst))
+    burst, (first, category) = np.arange(len(blocks.block)), distinct_pairs(blocks.block[at], np.array(labels, int))
+    burst[at] = at[first[category]]
+    return burst
 
 
 class Pairs(NamedTuple):
@@ -183,10 +185,21 @@ class Clustering:
     @classmethod
     def of(cls, blocks: Blocks, models: Models, vigilance: float | None) -> "Clustering":
         """Without regard to pins, so that an answer leaves the other groups as they were."""
-        everything = np.arange(len(blocks.block))
-        burst = bursts(blocks, vigilance) if vigilance else everything
-        worth, unpinned = 1 / np.bincount(burst)[burst], np.full(len(burst), FREE)
-        joins = _merged(blocks, Joins(burst, burst, np.ones(len(burst))), everything, worth, unpinned, models)
+        everything, unpinned = np.arange(len(blocks.block)), np.full(len(blocks.block), FREE)
+
+        def clustered(at: Index) -> tuple[NDArray[Any], ...]:
+            burst = bursts(blocks, at, vigilance) if vigilance else everything
+            worth = 1 / np.bincount(burst)[burst]
+            return worth, *_merged(blocks, Joins(burst, burst, np.ones(len(burst))), at, worth, unpinned, models)
+
+        if len(everything) < SHARED_OUT:
+            worth, *found = clustered(everything)
+        else:
+            is_odd = blocks.block % 2 == 1
+            with meanwhile(lambda: clustered(everything[is_odd])) as odd:
+                even = clustered(everything[~is_odd])
+                worth, *found = (np.where(is_odd, *both) for both in zip(odd(), even, strict=True))
+        joins = Joins(*found)
         return cls(Groups.of(blocks, everything, joins.label, worth, unpinned), joins, models)
 
     def with_pins(self) -> "Clustering":

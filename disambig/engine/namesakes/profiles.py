@@ -142,7 +142,7 @@ class Profiles:
         """The scores of held-out mentions for their own persons and for rivals, and how many of them differ."""
         person, window = row_of(self.appearances), self.appearances.indices
         usable = np.flatnonzero((self.sizes[person] > 1) & self.context.lifts.any())
-        step = min(len(usable) // PROFILED, np.count_nonzero(self.sizes > 1) // FEWEST_PERSONS) + 1
+        step = min(len(usable) // PROFILED, int(np.count_nonzero(self.sizes > 1)) // FEWEST_PERSONS) + 1
         usable = usable[np.cumsum(self.sizes > 1)[person[usable]] % step == 0]
         random = np.random.default_rng(0)
         # A small file's few mentions each meet several rivals.

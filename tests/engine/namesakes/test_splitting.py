@@ -3,6 +3,7 @@ import random
 import numpy as np
 
 from disambig.engine.constraints import Namesakes
+from disambig.engine.namesakes import merging
 from tests.teams import indexed, known, run, staff, team_rows, tracker
 
 NAME = "Maud Halloran"
@@ -86,6 +87,13 @@ def test_the_same_input_gives_the_same_proposal():
     assert one.persons == other.persons
     assert np.array_equal(one.confidence, other.confidence)
     assert list(one.reasons) == [other.reasons[at] for at in range(len(other.reasons))]
+
+
+def test_a_second_core_finds_the_same_groups(monkeypatch):
+    rows = TWINS + movers() + tracker()
+    alone = run(rows).proposal
+    monkeypatch.setattr(merging, "SHARED_OUT", 0)
+    assert run(rows).proposal.splits == alone.splits != []
 
 
 def test_a_name_in_every_team_is_one_versatile_person():
