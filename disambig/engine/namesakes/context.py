@@ -181,6 +181,12 @@ class RowContext:
         kinds = [kind for (header, _), cells in columns.items() for kind in _readings(header, self._by_window(cells))]
         return [*kinds, TextKind("", self._prose_texts(), stems)] if self._prose else kinds
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether the rows hold only names and their own references."""
+        references = {one.header for table in self.tables for one in table.columns if one.role == Role.REFERENCE}
+        return all(kind.header in references for kind in self.kinds)
+
     @cached_property
     def _prose(self) -> list[tuple[int, Sequence[str]]]:
         """The cells of each column that names people in running text, after the position of its first row."""

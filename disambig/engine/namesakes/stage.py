@@ -86,7 +86,7 @@ class _Stage:
         blocks = Blocks.of(self.draft, self.window, block, self._context(block), self.insist)
         if len(blocks.block):
             posterior = Posterior(Clustering.of(blocks, self.models, vigilance))
-            Splitting(self.draft, posterior, self.insist, is_bare=not (self.rows.kinds or self.lifts.any())).carry_out()
+            Splitting(self.draft, posterior, self.insist, self.rows.is_bare and not self.lifts.any()).carry_out()
 
     def settle_short_forms(self) -> None:
         """Twice, since those that are settled first are context for the others."""

@@ -152,6 +152,11 @@ def test_a_bare_list_of_names_is_never_split():
     assert result.proposal.confidence[1] < 0.5
 
 
+def test_row_numbers_tell_no_namesakes_apart():
+    names = ["J. Smith", "J. Smith", *(name for name, _ in donors(1000))]
+    assert len(indexed(("Name", "Record"), [(name, f"R{at:05}") for at, name in enumerate(names)]).ids([0, 1])) == 1
+
+
 def test_a_short_form_that_swamps_its_full_names_takes_along_only_the_one_in_its_circle():
     rows = [*team_rows(1, "J Smith", rows=30), *team_rows(2, "J Smith", rows=30)]
     rows += [
