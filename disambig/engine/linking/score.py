@@ -111,11 +111,13 @@ def features(evidence: Evidence, model: Model, estimates: Estimates) -> tuple[Fe
     is_doubtful, is_full = found.showing(d.DOUBTS), evidence.shape == Shape.FULL
     usual = np.array([model.edits.get(edit, model.edits[""]) for edit in evidence.edits.names])
     edits = _blended(estimates.edit_counts, estimates.edit_counts.sum(), usual, by_hand.USUAL_EDITS_WEIGHT)
+    crowd = np.log1p(estimates.new_persons / by_hand.LEXICON_WEIGHT)[evidence.style]
     return of_vectors, evidence.features | {
         "agreement of full names": agreement * (is_full & ~is_doubtful),
         "agreement of a short form": agreement * (~is_full & ~is_doubtful),
         "agreement in spite of a doubt": agreement * is_doubtful,
         "the file spells freely": np.log1p(estimates.freedom / by_hand.FREE_SPELLING) * is_full,
+        "a full name among many": crowd * is_full,
         "the file varies full names": np.log(estimates.variation / by_hand.USUAL_VARIATION) * is_full,
         "usual edits": evidence.edits.total(np.log(edits)) * found.showing(d.RESPELT),
     }
