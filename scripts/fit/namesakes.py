@@ -49,7 +49,7 @@ BOUNDS: dict[str, Bounds] = {
         "in one row": NEGATIVE,
         "impossible by date": (None, -2.0),
     },
-    "several": {"in most rows": (None, -3.0), "just two unrelated circles": (1.5, None)},
+    "several": {"in most rows": (None, -3.0), "just two unrelated circles": (2.0, None)},
 }
 """Signs that a reader expects, and the least weights of clear cases that the labelled files hardly hold."""
 SEARCHES = ("dblp-han", "aminer", "weps1", "zh-officers")

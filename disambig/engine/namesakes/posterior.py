@@ -71,6 +71,7 @@ class Posterior:
         in_rows = blocks.filling[block] * (blocks.sizes[block] >= 10)
         circles = totals(groups.first, groups.size > np.maximum(SIZES[2], groups.size[groups.first] / 4), 0)[second - 1]
         most = 2 + by_hand.CLUSTERED * blocks.bearers[block]
+        fullness = max(np.log1p(blocks.breadth) - 2, 0)  # two long texts on one person are seldom unlike
         return {
             "bearers": np.log(blocks.bearers[block] + 0.005),
             "side groups": np.log(np.bincount(groups.first)[second - 1] - 1),
@@ -79,7 +80,7 @@ class Posterior:
             "second's size": np.log(groups.size[second]),
             "just two unrelated circles": self._two_circles(),
             "more circles than bearers": np.log((circles / most).clip(1)),  # a director is copied on everything
-            "common name in full rows": (blocks.commonness[block] - 1).clip(0) * max(np.log1p(blocks.breadth) - 2, 0),
+            "second's nearness in full rows": self.clustering.nearness[second] * fullness,
             "in most rows": (in_rows - 0.25).clip(0),
             "a row a person": np.clip(np.log(by_hand.LIST_RECURRENCE / self._recurring), 0, 1),
         }
