@@ -132,12 +132,13 @@ class _Witness:
             self.seen[model].append(Examples(kept, labels[at], weights[at]))
 
     def join(self, groups: Groups, pairs: Pairs) -> tuple[Floats, Floats]:
+        """The label is the cosine of the two groups' true persons. A pair counts by what its join would move."""
         counts = self._counts(groups)
         sizes = np.sqrt(counts.multiply(counts).sum(axis=1))
         both = sizes[pairs.group] * sizes[pairs.other]
         same = counts[pairs.group].multiply(counts[pairs.other]).sum(axis=1) / both.clip(1)
         is_wanted = self._is_shared(groups.blocks) & (groups.blocks.sizes >= 4)
-        return same, np.sqrt(groups.size[pairs.group]) * (both > 0) * is_wanted[groups.block[pairs.group]]
+        return same, groups.size[pairs.group] * (both > 0) * is_wanted[groups.block[pairs.group]]
 
     def several(self, groups: Groups, second: Index) -> tuple[Mask, Floats]:
         """A name is several people if a third of what lies outside its main group is someone else's."""
