@@ -92,7 +92,7 @@ class Decoder:
     def _runs(self) -> Runs:
         """The stretches that the tagger holds together, if one of their words is more likely in a name than not."""
         tokens, person = self._tokens, self._person
-        tagged, opening = (self._probabilities @ labels.astype(np.float32) for labels in (IN_NAME, BEGINS))
+        tagged, opening = ((self._probabilities @ of.astype(np.float32)).astype(float) for of in (IN_NAME, BEGINS))
         possible = tokens.runs(tagged > _POSSIBLE, np.zeros(len(tokens), bool))
         inside, sizes = person > 0.5, possible.last - possible.first
         at = ranges(possible.first, sizes)

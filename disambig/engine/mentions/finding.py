@@ -130,7 +130,7 @@ def _nobodys_initials(reading: Reading, constraints: Constraints) -> Flags:
     """For each find, whether it is three capitals that no name of the file or of a known person begins with."""
     stray = np.array([one.pattern == INITIALS_ALONE for one in reading.spellings], bool)
     if stray.any():
-        names = [one.name for one in (*compress(reading.spellings, ~stray), *constraints.persons)]
+        names = [one.name for one in compress(reading.spellings, ~stray)] + [one.name for one in constraints.persons]
         borne = {Name(name.first[:1], name.middle[0], name.last[:1]) for name in names if name.middle}
         stray[stray] = [one.name not in borne for one in compress(reading.spellings, stray)]
     return stray[reading.found[:, 5]]
