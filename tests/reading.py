@@ -2,6 +2,7 @@
 
 from disambig.engine.constraints import Constraints
 from disambig.engine.mentions import find_mentions
+from disambig.engine.names import DOUBTFUL
 from disambig.table import Column, Role, Table
 
 
@@ -13,6 +14,11 @@ def spellings(*cells, row=-1, **constraints):
     """The spellings of one row, the last by default, when the cells are read as one column."""
     mentions = find_mentions([table_of(*cells)], Constraints(**constraints))
     return [mentions.spellings[at] for at in mentions.spelling[mentions.row == row % len(cells)]]
+
+
+def sure(*cells):
+    """The text of each name that needs no question."""
+    return [one.text for one in spellings(*cells) if one.certainty >= DOUBTFUL]
 
 
 def names(*cells, **options):

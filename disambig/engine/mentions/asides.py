@@ -14,7 +14,7 @@ from disambig.engine.identifiers import recognise
 from disambig.engine.lexicon import fold, headings, is_given_name, is_place, is_surname, titles, vocabulary
 from disambig.engine.mentions.east_asian import RUN
 from disambig.engine.mentions.parts import Found, doubted, plain_name
-from disambig.engine.mentions.tokens import camel_words
+from disambig.engine.mentions.tokens import EPITHET, camel_words
 from disambig.engine.names import Name
 
 # A text without any of these has nothing beside its names.
@@ -156,6 +156,8 @@ def _hosted(host: Found, aside: Aside, inner: list[Found], prose: bool, others: 
         spelling = doubted(spelling)
     elif _LONG_NUMBER.fullmatch(text) or (text[-2:-1].isdigit() and recognise(text)):
         spelling = spelling._replace(identifier=text)
+    elif _is_generation(text) and not (within or spelling.name.suffix):
+        spelling, inner = spelling._replace(name=spelling.name._replace(suffix=text)), []  # "John Tarrow (Jr.)"
     elif fold(text) in vocabulary("title") and not (within or is_given_name(text) or spelling.name.title):
         spelling, inner = spelling._replace(name=spelling.name._replace(title=text)), []  # "Seager, H A (Mrs)"
     elif spelling.name.first and _is_married_name(text):
@@ -172,6 +174,10 @@ def _stands_alone(found: Found) -> bool:
     """Whether a name in a note on someone else is a mention of its own: "(for Ann Lee)", but not "(Lord of Ely)"."""
     first, _, last, *_ = found.spelling.name
     return (is_given_name(first) or first[1:] == ".") and bool(last or found.start)
+
+
+def _is_generation(text: str) -> bool:
+    return fold(text) in vocabulary("generation") or EPITHET.fullmatch(text.rstrip(".")) is not None
 
 
 def _is_married_name(text: str) -> bool:

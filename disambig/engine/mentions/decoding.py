@@ -18,6 +18,7 @@ from disambig.engine.numbering import Index, first_of, numbered, order_of
 
 _PLAIN = 0.9  # a find of a lower certainty has a pattern
 _POSSIBLE = 0.02  # a word of a lower probability is in no name, whatever stands beside it
+_BINDING = 0.75  # what "do" or "van" needs to be in a name, since it may as well stand between two people
 _LEFTOVER = 0.2  # from this probability on, text that gave no mention is still worth a question
 # Certainties are rounded to these, so that one text has few spellings.
 _STEPS = np.array([0.55, 0.65, 0.72, 0.8, 0.88, 0.93, 0.97, 1.0])
@@ -97,6 +98,7 @@ class Decoder:
         inside, sizes = person > 0.5, possible.last - possible.first
         at = ranges(possible.first, sizes)
         inside[at] |= tagged[at] > 0.5 * np.repeat(possible.highest(tagged), sizes)
+        inside &= ~(self._features.having("small") & self._features.having("function") & (tagged < _BINDING))
         inside &= ~np.array([word[:4].isdigit() for word in tokens.words], bool)[tokens.word]
         # That a name may begin here because the word before is no name does not part the two.
         begins = opening - np.maximum(tagged - np.roll(tagged, 1), 0) > tagged - opening

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from disambig.engine.lexicon import word_sets
+from disambig.engine.lexicon import given_name_share, surname_share, word_sets
 from disambig.engine.mentions.features import Features, Matrix
 from disambig.engine.mentions.parts import Letters, among, may_be_surname_only
 from disambig.engine.mentions.pieces import ranges
@@ -21,6 +21,7 @@ _TRUSTED = 0.6  # of the tagger's log odds for an order
 _USUAL = 0.92  # the share of names without a comma that have the given name first
 _MOST_SHIFT = 4.0  # in log odds, so that "Mao Zedong" can stand in a column of the other order
 _LISTED, _UNLISTED = 1.0, 4.0  # the log odds that a word is the same part as in other names
+_HARDLY = 200  # times as often a given name as a surname, which John and James are not
 _SHORT = 3  # words
 _SYLLABLE = re.compile(r"(?:[cskptz]h|[b-df-hj-np-tw-z])?[wy]?[aeiou]{1,3}(?:ng|ck|[nmktphwyr])?")
 
@@ -39,6 +40,7 @@ def parts_of(features: Features, probabilities: Matrix, names: Runs) -> Letters:
     _add_surnames(features, parts, names)
     _settle_orders(features, of_part, parts, names)
     _add_given_names(features, parts, names)
+    _add_middle_names(features, parts, names)
     return parts
 
 
@@ -66,6 +68,16 @@ def _add_given_names(features: Features, parts: Letters, names: Runs) -> None:
     surname, size = np.append(0, np.cumsum(parts == b"S")), names.last - names.first
     bare = (size > 1) & (surname[names.last] - surname[names.first] == size)
     parts[names.first[bare & features.having("given")[names.first]]] = b"G"
+
+
+def _add_middle_names(features: Features, parts: Letters, names: Runs) -> None:
+    """Changes `parts` where a word before "and" is hardly ever a surname: "Mary Ann and Robert Teague"."""
+    tokens, last = features.tokens, names.last[names.last - names.first == 2] - 1
+    coupled = np.roll(features.having("conjunction") & tokens.joined, -1) & features.having("given")
+    for at in last[coupled[last] & (parts[last] == b"S") & (parts[last - 1] == b"G")].tolist():
+        word = tokens.words[tokens.word[at]]
+        if given_name_share(word) > _HARDLY * surname_share(word):
+            parts[at] = b"G"
 
 
 def _family_first(features: Features, first: Index, last: Index) -> Flags:

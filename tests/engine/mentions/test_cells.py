@@ -3,8 +3,8 @@
 import pytest
 
 from disambig.engine.mentions import read_name
-from disambig.engine.names import DOUBTFUL, Name
-from tests.reading import names, spellings
+from disambig.engine.names import Name
+from tests.reading import names, spellings, sure
 
 
 def cases(table):
@@ -47,6 +47,7 @@ def test_it_divides_a_list(cell, expected):
     Bob or Carol Dunn          => Bob//Dunn + Carol//Dunn
     Gordon & Maeve Dunn        => Gordon//Dunn + Maeve//Dunn
     Mary Ann and Robert Teague => Mary/Ann/Teague + Robert//Teague
+    Henry James and Ann Teague => Henry//James + Ann//Teague
     SZABO WALTER J & IRENE M   => WALTER/J/SZABO + IRENE/M/SZABO
     Mr. and Mrs. John Smith    => //Smith + John//Smith
 """)
@@ -250,8 +251,8 @@ def test_read_name_takes_its_text_for_one_name(text, name):
 
 
 def test_in_prose_a_name_that_nothing_vouches_for_is_not_sure():
-    found = spellings("It was a gift from Susan Baker, who had been at the head of Hewlitt Packard for a year")
-    assert [one.text for one in found if one.certainty >= DOUBTFUL] == ["Susan Baker"]
+    cell = "It was a gift from Susan Baker, who had been at the head of Hewlitt Packard for a year"
+    assert sure(cell) == ["Susan Baker"]
 
 
 @cases("""

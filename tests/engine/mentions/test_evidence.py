@@ -7,7 +7,7 @@ from disambig.engine.mentions import find_mentions
 from disambig.engine.names import DOUBTFUL, Name, SetAside, Span
 from disambig.evaluation.generator import Catalogue, Recipe, generate
 from disambig.table import Column, Role, Table
-from tests.reading import names, spellings, table_of
+from tests.reading import names, spellings, sure, table_of
 
 INVENTED = ["Zorvan Quilet", "Brenik Talovar", "Miskel Drovany", "Pellam Ostrik", "Kavrin Seldurn"]
 
@@ -81,8 +81,8 @@ def test_where_people_go_by_given_names_they_share_no_surname():
 
 
 def test_in_a_column_of_full_names_ordinary_words_are_one_too():
-    assert names("Annual Report", "Board Meeting", "Muddy Water") == []
-    assert names(*INVENTED, "Ann Lee", "Muddy Water") == ["Muddy//Water"]
+    assert sure("Annual Report", "Board Meeting", "Muddy Water") == []
+    assert sure(*INVENTED, "Ann Lee", "Muddy Water") == ["Muddy Water"]
 
 
 def test_a_lone_word_of_one_of_the_files_names_is_surely_a_name():
@@ -110,7 +110,9 @@ def test_initials_alone_are_a_doubtful_mention_where_the_file_has_their_name():
     assert names("RKG", persons=(KnownPerson("p1", Name("Roland", "K.", "Gaffney")),)) == ["R/K/G"]
 
 
-def test_a_title_in_brackets_belongs_to_the_name():
+def test_a_title_or_a_generation_in_brackets_belongs_to_the_name():
+    assert names("John Tarrow (Sr.)") == ["John//Tarrow/Sr."]
+    assert names("John Tarrow (the younger)") == ["John//Tarrow/the younger"]
     assert [one.name.title for one in spellings("Seager, H A (Mrs)")] == ["Mrs"]
 
 
@@ -211,7 +213,7 @@ def test_the_order_of_the_rows_changes_no_reading():
 def test_a_relative_is_another_person_but_a_widows_parish_is_not():
     assert names("Joan Hill, widow of Thomas Hill") == ["Joan//Hill", "Thomas//Hill"]
     assert names("Mary Bridge, relict of George Bridge") == ["Mary//Bridge", "George//Bridge"]
-    assert names("Ann Lee, widow of Market Drayton") == ["Ann//Lee"]
+    assert sure("Ann Lee, widow of Market Drayton") == ["Ann Lee"]
 
 
 def test_the_verb_that_opens_a_description_is_no_part_of_its_name():
