@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from disambig.engine.lexicon import fold, headings, is_garbled, log_shares, word_sets
+from disambig.engine.lexicon import fold, headings, is_garbled, log_shares, titles, word_sets
 from disambig.engine.lexicon.vectors import WordPieces, word_pieces
 from disambig.engine.mentions.tokens import EPITHET
 
@@ -74,7 +74,7 @@ def describe(text: str) -> Word:
     prefix = _PREFIX.match(text)
     word = text[prefix.end() :] or text if prefix else text
     case, form = _case(word), _kind(_FORMS, word[:40])
-    tags = headings().get(key, frozenset())
+    tags = headings().get(_without_qualifier(text, key), frozenset())
     given, surname, ordinary = _shares(key, word)
     lists = _lists(key)
     script = "ascii" if text.isascii() else "garbled" if is_garbled(text) else _kind(_SCRIPTS, text[:40])
@@ -109,6 +109,14 @@ def describe(text: str) -> Word:
         *[*sorted(tags), *[""] * HEADINGS][:HEADINGS],
     )
     return Word(key, traits, features, pieces)
+
+
+def _without_qualifier(text: str, key: str) -> str:
+    """The key of the title in "Senator-elect" and "ex-President", and otherwise the word's own."""
+    if "-" not in text or key in headings():
+        return key
+    capitalised = [fold(part) for part in text.split("-") if not part.islower()]
+    return capitalised[0] if len(capitalised) == 1 and len(capitalised[0]) > 4 and capitalised[0] in titles() else key
 
 
 def _kind(kinds: re.Pattern[str], text: str) -> str:

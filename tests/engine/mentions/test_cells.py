@@ -315,6 +315,10 @@ def test_a_name_in_prose_does_not_take_in_the_words_beside_it():
     assert [spellings(*cells, row=row)[-1].text for row in (0, 1)] == ["Anny Nowak", "Matti Virtaselta"]
 
 
+def test_a_title_may_have_a_qualifier():
+    assert names("He will be the guest of Congressman-elect Frank Guinta at the dinner.") == ["Frank//Guinta"]
+
+
 def test_tags_are_no_part_of_a_name():
     assert names("<b>Müller, Jürgen; Lee, Ann</b>&nbsp;") == ["Jürgen//Müller", "Ann//Lee"]
 
