@@ -87,11 +87,11 @@ class _Asker:
         unsure = (np.bincount(text[settled], minlength=len(texts)) == 0) & (count > 1)
         for at, size in zip(first[unsure].tolist(), count[unsure].tolist(), strict=True):
             person, span = int(proposal.person[at]), span_of(mentions, at)
-            rest = index.sizes[person] - size
-            if rest and (gain := (1 - odds[at]) * _joining(size, rest)) >= WORTH_CHECKING:
+            rest, spelling = index.sizes[person] - size, mentions.spellings[mentions.spelling[at]]
+            is_own_name = spelling.name == proposal.persons[person].name  # then the doubt is that of a namesake
+            if rest and not is_own_name and (gain := (1 - odds[at]) * _joining(size, rest)) >= WORTH_CHECKING:
                 candidates = (Candidate(person, float(odds[at]), (proposal.reasons[at],)),)
-                spelt = mentions.spellings[mentions.spelling[at]].text
-                yield Question(Queue.AMBIGUOUS, spelt, gain, (person,), None, (), candidates, span, at)
+                yield Question(Queue.AMBIGUOUS, spelling.text, gain, (person,), None, (), candidates, span, at)
 
     def duplicates(self) -> Iterator[Question]:
         """One question shows a person's best match with the next best beside it, and so gains what they all would.
