@@ -154,7 +154,7 @@ class Evidence:
         return {
             "a frequent person, for a full name": weight * is_full,
             "a frequent person, for a short form": weight * ~is_full,
-            "on a list of people": is_listed,
+            "on a list of people": is_listed & ~self.found.showing(bits("first surname", "second surname")),
             "on a list of people, in another order": is_listed & self.found.showing(bits("order")),
             "another fits to the letter": ~is_literal & (np.bincount(self.a, is_literal)[self.a] > 0),
             OUTNUMBERS: excess,
