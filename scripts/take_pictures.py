@@ -33,7 +33,7 @@ def take_pictures(page, address):
     for queue in ("ambiguous", "duplicates", "namesakes"):
         take(queue, f"questions/?queue={queue}", 760)
     take("persons", "persons/", 600)
-    take("person", f"persons/{Person.objects.filter(name='Mary Fletcher').latest('mentions').key}/", 760)
+    take("person", f"persons/{Person.objects.filter(name='John Whitaker').latest('mentions').key}/", 760)
     take("table", "rows/", 560)
     page.goto(root + "files/")
     page.get_by_label("Drop a list of people").set_input_files(
