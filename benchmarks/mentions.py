@@ -3,7 +3,7 @@
     python benchmarks/mentions.py DATA_DIR
 
 It fits the tagger once without each language, and once without half of the rows of each dataset. That takes about
-twenty minutes.
+three quarters of an hour.
 """
 
 import argparse
@@ -27,7 +27,6 @@ from disambig.table import Column, Role, Table
 from scripts.fit.examples import read_sentences
 from scripts.fit.mentions import DATASETS, LEFT_OUT, SENTENCES, Corpus, fit_certainty, half_of
 
-EPOCHS = 3  # fewer than the shipped weights have, since there are seven fits
 SURE = 0.95
 UNREAD = ("us-inventors",)  # its names stand in columns of their own
 
@@ -72,7 +71,7 @@ def of_dataset(folder, tagger):
 
 def languages(data, corpus, judged):
     for language in dict.fromkeys(name.partition("-")[0] for name in SENTENCES):
-        tagger = corpus.tagger({name for name in corpus.cells if name.startswith(language)}, EPOCHS)
+        tagger = corpus.tagger({name for name in corpus.cells if name.startswith(language)})
         others = {name: examples for name, examples in judged.items() if not name.startswith(language)}
         tagger = replace(tagger, certainty=fit_certainty(others))
         for name in (name for name in SENTENCES if name.startswith(language)):

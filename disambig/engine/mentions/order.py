@@ -22,6 +22,7 @@ _USUAL = 0.92  # the share of names without a comma that have the given name fir
 _MOST_SHIFT = 4.0  # in log odds, so that "Mao Zedong" can stand in a column of the other order
 _LISTED, _UNLISTED = 1.0, 4.0  # the log odds that a word is the same part as in other names
 _HARDLY = 200  # times as often a given name as a surname, which John and James are not
+_CITED = 2.0  # the log odds that "Lewis, M." gives for the order of "Martin Lewis", whose words may each be either
 _SHORT = 3  # words
 _SYLLABLE = re.compile(r"(?:[cskptz]h|[b-df-hj-np-tw-z])?[wy]?[aeiou]{1,3}(?:ng|ck|[nmktphwyr])?")
 
@@ -107,6 +108,7 @@ def _settle_orders(features: Features, of_part: Matrix, parts: Letters, names: R
     lean *= np.where(features.having("listed"), _LISTED, _UNLISTED)
     natural = _TRUSTED * np.log((of_part[first, 0] + 1e-3) / (of_part[first, 1] + 1e-3))
     natural += (lean[first] - lean[last]) * (last - first == 1)
+    natural += _CITED * _cited(features, parts, first, last) * (last - first == 1)
     natural += _MOST_SHIFT * (key[first] == key[first + 1])  # "Zsa Zsa Gábor"
     natural -= 3 * _MOST_SHIFT * _family_first(features, first, last)
     natural[settled] = np.where(parts[first] == b"G", 20, -20)[settled] * (last - first == 1)[settled]
@@ -115,6 +117,17 @@ def _settle_orders(features: Features, of_part: Matrix, parts: Letters, names: R
     for at in np.flatnonzero(~settled & (turned != (parts[first] == b"F"))).tolist():
         size = last[at] - first[at]
         parts[first[at] : last[at] + 1] = list("F" + "A" * size if turned[at] else "G" * size + "S")
+
+
+def _cited(features: Features, parts: Letters, first: Index, last: Index) -> Ints:
+    """For each name, 1 if the file has its last word as a surname with the initial of its first; -1 for the reverse."""
+    key, turned = features.key, parts[first] == b"F"
+    letter = np.array([ord(word.key[:1] or " ") for word in features.words], int)[features.tokens.word]
+    surname, given = np.where(turned, first, last), first + turned
+    short = features.having("initial")[given]
+    cited = paired(key[surname[short]], letter[given[short]])
+    natural, reverse = (np.isin(paired(key[a], letter[b]), cited) for a, b in ((last, first), (first, last)))
+    return natural.astype(np.int32) - reverse
 
 
 def _leans(key: Ints, parts: Letters, at: Index) -> Floats:

@@ -26,6 +26,12 @@ def test_an_initial_elsewhere_orders_a_name():
     assert names("Z. Quilet", "Quilet Zorvan") == ["Zorvan//Quilet"]
 
 
+def test_an_initial_orders_a_name_whose_words_are_surnames_of_others_too():
+    others = ["Zorvan, B.", "Quilet, K.", "Quilet Zorvan", "Zorvan Quilet"]
+    assert names("Zorvan, Q.", *others) == ["Quilet//Zorvan"]
+    assert names("Quilet, Z.", *others) == ["Zorvan//Quilet"]
+
+
 def test_both_orders_of_a_name_get_one_reading():
     cells = ("Quilet Zorvan", "Zorvan Quilet", "Zorvan Quilet")
     assert names(*cells, row=0) == names(*cells, row=1) == ["Zorvan//Quilet"]
