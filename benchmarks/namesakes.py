@@ -7,9 +7,9 @@ DATA_DIR holds namesakes/*, real/* and wild/*. `accuracy` and `bursts` refit the
 
 import argparse
 import gc
+import os
 import sys
 import tempfile
-import time
 from collections import Counter
 from dataclasses import replace
 from functools import cache, partial
@@ -48,8 +48,9 @@ GROWTH = {"bibliography": 2000, "family": 2000, "donors": 10_000, "voters": 10_0
 
 
 def timed(call, *arguments):
-    start = time.process_time()
-    return call(*arguments), time.process_time() - start
+    """With the CPU seconds of this process and of those that it forks."""
+    start = sum(os.times()[:4])
+    return call(*arguments), sum(os.times()[:4]) - start
 
 
 def in_context(table, proposal, namesakes=Namesakes.AUTO, **more):
