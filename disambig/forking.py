@@ -35,14 +35,20 @@ def meanwhile(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
 def _fork() -> int | None:
     """It is safe only on Linux, with one thread, and if nothing else waits for this process's children."""
     if sys.platform == "linux" and threading.active_count() == 1 and signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL:
+        # A child would lose a signal that came before it had a handler of its own.
+        mask, child = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM]), None
         with suppress(OSError):  # no memory or no process is left
-            return os.fork()
+            child = os.fork()
+        if child != 0:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        return child
     return None
 
 
 def _send(work: Callable[[], object], pipe: BinaryIO) -> NoReturn:
     try:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its temporary files are removed
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
         try:
             outcome = pickle.dumps(work())
         except Exception as error:
