@@ -286,13 +286,13 @@ class Experts:
         yield from (f"{one} was merged, but has mentions" for one in persons.values() if one.successor and one.mentions)
 
     def _was_edited(self, at):
-        """Then the mention counts only if the engine still finds it."""
+        """Whether its text was deleted, or its cell edited under a method that may no longer find it."""
         column = Column.objects.filter(table__project=self.project, key=at[1]).last()
-        cells = Row.objects.filter(table__project=self.project, key=at[0]).values_list("cells", flat=True)
-        return (
-            len({row[column.position] for row in cells}) > 1
-            and Project.objects.get(pk=self.project.pk).method != "default"
-        )
+        versions = Row.objects.filter(table__project=self.project, key=at[0])
+        if len(versions.get(table__in=self.generation.tables).cells[column.position]) <= at[2]:
+            return True
+        texts = {row.cells[column.position] for row in versions}
+        return len(texts) > 1 and Project.objects.get(pk=self.project.pk).method != "default"
 
     def _lost(self, everyone):
         """Whatever the engine finds with no decisions is still there, if only as "not a person"."""

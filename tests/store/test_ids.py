@@ -57,9 +57,9 @@ def test_an_undone_list_takes_its_ids_away_again(sheet):
 
 
 def test_an_id_comes_back_when_not_a_person_is_undone(sheet):
-    sheet.upload([*CELLS, "Zorbex Quill", "Zorbex Quill"], range(11, 19))
+    sheet.upload([*CELLS, "Zorvan Quilet", "Zorvan Quilet"], range(11, 19))
     before = links(sheet)
-    decision = store.not_a_person(sheet.origin(), [sheet.mention("Zorbex Quill").ref])
+    decision = store.not_a_person(sheet.origin(), [sheet.mention("Zorvan Quilet").ref])
     store.undo(sheet.run().run().origin(), decision.pk)
     assert links(sheet.run()) == before
 
