@@ -79,7 +79,7 @@ class Corpus:
             [examples_of(cells, lambda names: map(self._rows.__getitem__, names)) for cells in files if cells]
         )
 
-    def tagger(self, without: Container[str] = (), epochs: int = EPOCHS) -> Tagger:
+    def tagger(self, without: Container[str] = ()) -> Tagger:
         sources = {name: examples for name, examples in self._examples.items() if name not in without}
         distinct = [*self._generated, *sources.values()]
         kept = sum(np.bincount(each.rows.ravel(), minlength=len(self._rows) + 1) for each in distinct) >= RAREST
@@ -90,7 +90,7 @@ class Corpus:
         names = ["(unknown)", *(name for name, row in self._rows.items() if kept[row])]
         features = Texts([["Ann"]]).features
         sizes = [numbers.shape[1] for numbers in (features.of_words, features.of_texts, features.of_tokens)]
-        return fit_network(examples, names, sizes, epochs)
+        return fit_network(examples, names, sizes, EPOCHS)
 
     def judged(self, tagger: Tagger) -> dict[str, logistic.Examples]:
         """What the tagger makes of each token of the `JUDGED` sources, and whether that token is in a name."""

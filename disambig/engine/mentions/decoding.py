@@ -54,7 +54,8 @@ class Finds(NamedTuple):
         added = np.array([(text, *found[:2]) for text, each in names.items() for found in each], int).reshape(-1, 3)
         new = *added.T, number + len(self.spellings)
         arrays = [np.append(array[~gone[self.text]], more) for array, more in zip(self[:4], new, strict=True)]
-        text, start, end, spelling = (array[order_of(arrays[0])] for array in arrays)
+        order = order_of(arrays[0])
+        text, start, end, spelling = (array[order] for array in arrays)
         return Finds(text, start, end, spelling, self.spellings + spellings)
 
 
