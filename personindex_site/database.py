@@ -50,6 +50,13 @@ def _alone() -> Iterator[None]:
         connection.close()
 
 
+def checkpoint() -> None:
+    """Copy SQLite's log into the database file, as far as that holds nobody up."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
 def backups() -> list[Path]:
     """Oldest first."""
     return sorted((settings.DATA / "backups").glob("*.sqlite3"))

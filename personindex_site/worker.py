@@ -15,6 +15,7 @@ from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
 from disambig import jobs
+from personindex_site import database
 from personindex_site.collector import without_cycle_collection
 from personindex_site.logs import describe
 
@@ -63,6 +64,7 @@ def _tidy() -> None:
             jobs.recover()
             if (finished := DBTaskResult.objects.finished()).exists():
                 finished.delete()  # a run keeps its own outcome, and a task's traceback may quote a cell
+            database.checkpoint()
         time.sleep(TIDY_SECONDS)
 
 

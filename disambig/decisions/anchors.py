@@ -21,6 +21,7 @@ from disambig.engine.spans import NOWHERE
 from disambig.table import Table
 
 Numbers = NDArray[np.int64]
+TextSpan = tuple[int, int, int, int]  # the keys of a row and a column, a start and an end
 
 
 class Cell(NamedTuple):
@@ -59,6 +60,10 @@ class Anchor(NamedTuple):
     def ref(self) -> str:
         return ref(self.row, self.column, self.start, self.text)
 
+    @property
+    def span(self) -> TextSpan:
+        return self.row, self.column, self.start, self.end
+
     def spot(self, cell: Cell) -> Spot | None:
         """With another first name beside it, the same last name is another mention."""
         if None not in (self.first, cell.first) and _plain(self.first) != _plain(cell.first):
@@ -83,6 +88,10 @@ class Member(NamedTuple):
     start: int
     checksum: int  # of its cell
     confidence: float = 1.0  # in its link, which a decision about the person does not raise
+
+    @property
+    def span(self) -> TextSpan:
+        return self.row, self.column, self.start, self.start + len(self.text)
 
     def spot(self, cell: Cell) -> Spot | None:
         if cell.checksum == self.checksum:

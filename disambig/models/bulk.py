@@ -1,6 +1,5 @@
 """Reading and writing many rows as plain tuples, several times faster than model instances allow."""
 
-import json
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
 
+from disambig.models.json_field import to_json
 from disambig.models.queries import among_sql
 
 T = TypeVar("T")
@@ -83,12 +83,11 @@ def _columns(fields: Sequence[str]) -> list[str]:
 
 def _prepared(model: type[models.Model], fields: Sequence[str], rows: Iterable[Values]) -> Iterator[Values]:
     as_json = [at for at, field in enumerate(fields) if isinstance(model._meta.get_field(field), models.JSONField)]
-    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
     def encoded(row: Values) -> Values:
         values = list(row)
         for at in as_json:
-            values[at] = "[]" if values[at] == [] else encode(values[at])
+            values[at] = to_json(values[at])
         return values
 
     return map(encoded, rows) if as_json else iter(rows)

@@ -16,6 +16,7 @@ from disambig.engine.names import Name, whole
 from disambig.exports.register import heading_of
 from disambig.index import IDENTITY, Status
 from disambig.models.bulk import block
+from disambig.models.json_field import JSONField
 from disambig.models.log import Decision
 from disambig.models.projects import Project
 from disambig.models.search import searchable
@@ -34,12 +35,12 @@ DECIDED = models.Q(decision__isnull=False) | models.Q(reading__isnull=False)  # 
 class Generation(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="generations")
     live = models.BooleanField(default=False)
-    tables = models.JSONField(default=list)  # the ids of those it was made from
+    tables = JSONField(default=list)  # the ids of those it was made from
     cells = models.PositiveIntegerField(default=0)  # filled cells in the person columns
     doubt = models.FloatField(default=0)  # how many of its links are expected to be wrong
     false_persons = models.FloatField(default=0)  # how many of its entries are expected to be no person
     unasked = models.FloatField(default=0)  # the duplicates that are expected beyond those with a question of their own
-    missing = models.JSONField(default=dict)  # by a decision's id, how many of its mentions' cells are gone
+    missing = JSONField(default=dict)  # by a decision's id, how many of its mentions' cells are gone
     revision = models.PositiveIntegerField(default=0)  # how many runs have written to it
     through = models.BigIntegerField(default=0)  # the last decision that its run knew of
     created = models.DateTimeField(auto_now_add=True)
@@ -89,13 +90,13 @@ class Person(Stored):
     middle = models.TextField(blank=True)
     last = models.TextField(blank=True)
     suffix = models.TextField(blank=True)
-    other_names = models.JSONField(default=list)
+    other_names = JSONField(default=list)
     successor = models.TextField(blank=True)  # the key of the person that it was merged into
-    proposed = models.JSONField()  # the values of IDENTITY before any edit
-    contexts = models.JSONField(default=list)  # its context groups: {"id", "marks"}; see `Mention.context`
-    traces = models.JSONField(db_default=[])  # a few mentions that its id follows: see `decisions.ids`
+    proposed = JSONField()  # the values of IDENTITY before any edit
+    contexts = JSONField(default=list)  # its context groups: {"id", "marks"}; see `Mention.context`
+    traces = JSONField(db_default=[])  # a few mentions that its id follows: see `decisions.ids`
 
-    identifiers = models.JSONField(db_default=[])  # each "scheme:value"
+    identifiers = JSONField(db_default=[])  # each "scheme:value"
     note = models.TextField(blank=True, db_default="")
     born = models.SmallIntegerField(null=True)
     died = models.SmallIntegerField(null=True)
@@ -253,7 +254,7 @@ class Question(Stored):
     # Whom it is about, or the likeliest answers. As proposed: either may have been merged since.
     person = models.ForeignKey(Person, null=True, related_name="+", **UNCHECKED)
     other = models.ForeignKey(Person, null=True, related_name="+", **UNCHECKED)
-    data = models.JSONField()
+    data = JSONField()
     decision = models.ForeignKey(Decision, null=True, **UNINDEXED)  # the last that closed or deferred it
 
     class Meta:
@@ -276,7 +277,7 @@ class SetAside(Stored):
     kind = models.CharField(max_length=20)
     size = models.PositiveIntegerField()
     search = models.TextField(blank=True)
-    spans = models.JSONField()  # each the ids of a row and a column, a start and an end
+    spans = JSONField()  # each the ids of a row and a column, a start and an end
     decision = models.ForeignKey(Decision, null=True, **UNINDEXED)  # the one that has made mentions of them
 
     objects = SetAsideQuerySet.as_manager()

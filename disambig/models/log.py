@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 
+from disambig.models.json_field import JSONField
 from disambig.models.projects import Project
 
 
@@ -15,8 +16,8 @@ class Decision(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="decisions")
     kind = models.CharField(max_length=20)  # a `Kind`
     summary = models.TextField()  # in plain words, with the names as they were then
-    anchors = models.JSONField(default=list)  # the mentions that it is about: see `decisions.anchors.Anchor`
-    details = models.JSONField(default=dict)
+    anchors = JSONField(default=list)  # the mentions that it is about: see `decisions.anchors.Anchor`
+    details = JSONField(default=dict)
     retracts = models.OneToOneField("self", models.CASCADE, null=True, related_name="retraction")
     grounds = models.ManyToManyField("self", symmetrical=False, related_name="+")  # those whose results it builds on
 
@@ -24,7 +25,7 @@ class Decision(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     queue = models.CharField(max_length=20, blank=True)
     batch = models.PositiveIntegerField(default=1)  # how many mentions or persons it answered for at once
-    shown = models.JSONField(default=dict)  # the candidates and probabilities on the expert's screen
+    shown = JSONField(default=dict)  # the candidates and probabilities on the expert's screen
     token = models.CharField(max_length=64)  # a repeated request carries the same one
 
     objects = DecisionQuerySet.as_manager()
@@ -42,11 +43,11 @@ class Subject(models.Model):
 
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="subjects")
     key = models.TextField(db_index=True)
-    identity = models.JSONField()  # the values of `Person.IDENTITY`
-    proposed = models.JSONField(default=list)
-    spellings = models.JSONField()
-    members = models.JSONField(default=list)  # see `decisions.anchors.packed`
-    groups = models.JSONField(null=True)  # the ids of those that hold its members, until `store.members` records them
+    identity = JSONField()  # the values of `Person.IDENTITY`
+    proposed = JSONField(default=list)
+    spellings = JSONField()
+    members = JSONField(default=list)  # see `decisions.anchors.packed`
+    groups = JSONField(null=True)  # the ids of those that hold its members, until `store.members` records them
 
     class Meta:
         ordering = ["id"]
@@ -60,7 +61,7 @@ class Effect(models.Model):
     """What a decision overwrote, so that an undo can put it back at once: see `store.change`."""
 
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="effect")
-    before = models.JSONField()
+    before = JSONField()
 
     def __str__(self) -> str:
         return f"effect of decision {self.decision_id}"

@@ -1,11 +1,12 @@
 """Two pieces of SQL that Django's own make too slow for thousands of rows."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
 from django.db import connection
 from django.db.models import F, Func, Lookup, Q, TextField
+
+from disambig.models.json_field import to_json
 
 
 def among(field: str, values: Iterable[Any]) -> Q:
@@ -17,7 +18,7 @@ def among_sql(column: str, values: list[Any]) -> tuple[str, Any]:
     """The condition, and its parameter."""
     if connection.vendor == "postgresql":
         return f"{column} = ANY(%s)", values
-    return f"{column} IN (SELECT value FROM json_each(%s))", json.dumps(values, ensure_ascii=False)
+    return f"{column} IN (SELECT value FROM json_each(%s))", to_json(values)
 
 
 class _Among(Lookup):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import models
 
 from disambig.engine.name_parts import spread_columns
+from disambig.models.json_field import JSONField
 from disambig.models.projects import Project
 from disambig.table import Role
 
@@ -22,8 +23,8 @@ class Table(models.Model):
     change = models.TextField(blank=True)  # how it differs from that, in words
     pending = models.ForeignKey("Upload", models.RESTRICT, null=True, related_name="pending")  # until stored whole
     encoding = models.CharField(max_length=40, blank=True)  # of a text file that was not Unicode
-    unticked = models.JSONField(default=list)  # the sheets of its workbook that were left out
-    dated_by = models.JSONField(default=list)  # the positions of the columns that its rows' years were read from
+    unticked = JSONField(default=list)  # the sheets of its workbook that were left out
+    dated_by = JSONField(default=list)  # the positions of the columns that its rows' years were read from
 
     class Meta:
         ordering = ["id"]
@@ -59,7 +60,7 @@ class Row(models.Model):
     table = models.ForeignKey(Table, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
     key = models.BigIntegerField(db_index=True)  # the id that it had in the first version that held it
     number = models.PositiveIntegerField()
-    cells = models.JSONField()
+    cells = JSONField()
     year = models.PositiveSmallIntegerField(default=0, db_default=0)  # from the date columns; 0 if they give none
 
     def __str__(self) -> str:

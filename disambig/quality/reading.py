@@ -13,6 +13,7 @@ from django.db.models import Min, TextChoices
 from disambig.decisions.anchors import Anchor, Member
 from disambig.decisions.kinds import LABELLING, Covers, Entry, Holds, Joins, Parts, Reads
 from disambig.models import ANSWERED, HIDDEN, Generation, Group, Mention, Person, Status
+from disambig.models.index import MentionQuerySet
 from disambig.models.queries import among
 from disambig.store import in_scope, standing
 from disambig.store.cells import Cells
@@ -121,7 +122,7 @@ class _Reader:
             case Holds(anchors, hold) if hold.moved_by and hold.status == Status.LINKED and entry.id in self.bulk:
                 found = self._marked(anchors)
             case Covers(scope, hold, ""):
-                found = self._by_ref(in_scope(self.generation, scope, beside=hold.person).refs())
+                found = self._stored(in_scope(self.generation, scope, beside=hold.person))
             case _:
                 return
         for marked in found:
@@ -148,7 +149,7 @@ class _Reader:
         groups = Group.objects.filter(among("person", persons), size__gt=0)
         best = {group.person_id: group.pk for group in sorted(groups, key=_telling)}
         firsts = Mention.objects.filter(among("group", best.values())).values("group").annotate(first=Min("id"))
-        return self._by_ref(Mention.objects.filter(among("id", firsts.values_list("first", flat=True))).refs())
+        return self._stored(Mention.objects.filter(among("id", firsts.values_list("first", flat=True))))
 
     def _founders(self) -> Iterator[Marked]:
         """The mention that an expert made a new person of says best who that person is."""
@@ -161,15 +162,15 @@ class _Reader:
         persons = dict.fromkeys(self.persons[key] for key in keys if key in self.persons)
         return [self.witness[person] for person in persons if person in self.witness]
 
-    def _by_ref(self, refs: Iterable[str]) -> Iterator[Marked]:
-        return self._marked(cell.anchor(found.start, found.end) for cell, found in self.cells.by_ref(refs))
+    def _stored(self, mentions: MentionQuerySet) -> Iterator[Marked]:
+        return self._marked(cell.anchor(found.start, found.end) for cell, found in self.cells.of(mentions))
 
     def _marked(self, anchors: Iterable[Anchor | Member]) -> Iterator[Marked]:
         """Those that the tables still hold."""
         anchors = list(anchors)
-        cells = self.cells.at((anchor.row, anchor.column) for anchor in anchors)
+        self.cells.read_around(anchor.span for anchor in anchors)
         for anchor in anchors:
-            if (cell := cells.get((anchor.row, anchor.column))) and (found := cell.find(anchor)):
+            if (cell := self.cells.around(anchor.span)) and (found := cell.find(anchor)):
                 now = Anchor(anchor.row, anchor.column, cell.cell.text, found.start, found.end, found.name)
                 yield Marked(now, found.status, self.persons.get(found.origin or ""))
 

@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
-from disambig.decisions.anchors import Anchor, Cell, Member, is_spelt, ref
+from disambig.decisions.anchors import Anchor, Cell, Member, TextSpan, is_spelt, ref
 from disambig.engine.names import Name, whole
 from disambig.models import Column, Generation, Group, Mention, Row, Status
+from disambig.models.index import MentionQuerySet
 from disambig.models.queries import among, cell_at
 from disambig.models.tables import with_first_names
 from disambig.store.errors import Refused
@@ -18,7 +19,7 @@ from disambig.table import PART_ROLES
 CHANGED = "That cell has changed or gone since this page was shown."
 REF = re.compile(r"([0-9]{1,18})-([0-9]{1,18})-([0-9]{1,9})-[0-9]+")
 Place = tuple[int, int]  # the keys of a row and a column
-TextSpan = tuple[int, int, int, int]  # a place, a start and an end
+_OWN = ("group", "id", "start", "end", "confidence", "decision", "reading")  # of a mention
 
 
 class Found(NamedTuple):
@@ -64,21 +65,42 @@ class StoredCell(NamedTuple):
     def anchor(self, start: int, end: int, name: Name = Name()) -> Anchor:  # noqa: B008 (immutable)
         return Anchor(*self.place, self.cell.text, start, end, name, self.cell.first)
 
+    def member(self, found: Found) -> Member:
+        row, column = self.place
+        return Member(found.text, found.name, column, row, found.start, self.cell.checksum, found.confidence)
+
 
 class Cells:
     """A generation's cells. Each is read once, so that the checks of a decision and its effect share the work."""
 
     def __init__(self, generation: Generation) -> None:
         self.generation = generation
-        self.read: dict[Place, StoredCell] = {}
+        self._whole: dict[Place, StoredCell] = {}
+        self._partial: dict[TextSpan, StoredCell] = {}  # with no mention but that of the span
 
     def at(self, places: Iterable[Place]) -> dict[Place, StoredCell]:
         """Those of these places that the generation holds, among others."""
-        if unread := {place for place in places if place not in self.read}:
+        if unread := {place for place in places if place not in self._whole}:
             cells = read_texts(self.generation, unread)
             _fill(self.generation, {(cell.row_id, cell.column_id): cell.mentions for cell in cells.values()})
-            self.read |= cells
-        return self.read
+            self._whole |= cells
+        return self._whole
+
+    def of(self, mentions: MentionQuerySet) -> list[tuple[StoredCell, Found]]:
+        """In reading order. Their neighbours are not read, so each cell holds just the one mention."""
+        stored = list(mentions.filter(generation=self.generation).values_list("row__key", "column__key", *_OWN))
+        cells, located = read_texts(self.generation, {one[:2] for one in stored}), []
+        for place, found in _found(stored):
+            cell = self._partial[*place, found.start, found.end] = StoredCell(*cells[place][:-1], [found])
+            located.append((cell, found))
+        return sorted(located, key=lambda one: (one[0].row_id, one[0].column_id, one[1].start))
+
+    def read_around(self, spans: Iterable[TextSpan]) -> None:
+        self.at(span[:2] for span in spans if span not in self._partial)
+
+    def around(self, span: TextSpan) -> StoredCell | None:
+        """Its cell as it has been read, with at least the mention of that span, if there is one."""
+        return self._partial.get(span) or self._whole.get(span[:2])
 
     def by_ref(self, refs: Iterable[str]) -> Iterator[tuple[StoredCell, Found]]:
         """The mentions that a page has named."""
@@ -154,11 +176,14 @@ def _columns(generation: Generation, keys: set[int]) -> dict[int, list[tuple[Col
 def _fill(generation: Generation, cells: dict[tuple[int, int], list[Found]]) -> None:
     """Put their mentions into the cells with these row and column ids."""
     stored = Mention.objects.filter(among("row", {row for row, _ in cells}), generation=generation)
-    fields = ("row", "column", "group", "id", "start", "end", "confidence", "decision", "reading")
-    mentions = list(stored.filter(column__in={column for _, column in cells}).values_list(*fields))
+    stored = stored.filter(column__in={column for _, column in cells})
+    for cell, found in _found([one for one in stored.values_list("row", "column", *_OWN) if one[:2] in cells]):
+        cells[cell].append(found)
+
+
+def _found(mentions: Sequence[Any]) -> list[tuple[tuple[int, int], Found]]:
+    """From two values that tell each mention's cell, and those of `_OWN`."""
     groups = Group.objects.filter(among("id", {one[2] for one in mentions})).exclude(status=Status.ABSENT)
     shared = ("id", "status", "proposed_person__key", "decision", "doubtful", "text")
     of_group = {one[0]: (*one[1:6], Name(*one[6:])) for one in groups.values_list(*shared, *Name._fields)}
-    for one in mentions:
-        if (found := cells.get(one[:2])) is not None and one[2] in of_group:
-            found.append(Found._make(one[3:] + of_group[one[2]]))
+    return [(one[:2], Found._make(one[3:] + of_group[one[2]])) for one in mentions if one[2] in of_group]

@@ -117,7 +117,7 @@ class Change:
         """As far as the mentions and questions are still there. The run that follows does the rest."""
         persons = by_key(self.generation, before["persons"])
         self.set((person, before["persons"][key]) for key, person in persons.items())
-        mentions = list(self._earlier(before["mentions"]))
+        mentions = list(self._earlier(undone, before["mentions"])) if before["mentions"] else []
         self._revive({old.origin for _, _, old in mentions if old.origin})
         self.rewrite(mentions)
         for model in (Group, SetAside):
@@ -143,13 +143,15 @@ class Change:
             ]
             bulk.update(Person, ("mentions", "search", "sort"), rows)
 
-    def _earlier(self, mentions: Sequence[Sequence[Any]]) -> Iterable[Rewrite]:
-        cells = self.cells.at((one[0], one[1]) for one in mentions)
+    def _earlier(self, undone: int, mentions: Sequence[Sequence[Any]]) -> Iterable[Rewrite]:
+        spans = [(row, column, start, start + len(text)) for row, column, start, text, *_ in mentions]
+        self.cells.of(Mention.objects.filter(group__in=Group.objects.filter(decision=undone), decision=undone))
+        self.cells.read_around(spans)
         olds = [Found._make((0, *one[4:-1], Name(*one[-1]))) for one in mentions]
         vouchers = Decision.objects.in_force().filter(among("id", {old.vouched_by or 0 for old in olds}))
-        in_force = {id: id for id in vouchers.values_list("id", flat=True)} if olds else {}
-        for (row, column, start, text, *_), old in zip(mentions, olds, strict=True):
-            cell = cells.get((row, column))
+        in_force = {id: id for id in vouchers.values_list("id", flat=True)}
+        for span, (_, _, start, text, *_), old in zip(spans, mentions, olds, strict=True):
+            cell = self.cells.around(span)
             if cell and cell.cell.text[old.start : old.end] == old.text:
                 for now in (one for one in cell.mentions if (one.start, one.text) == (start, text)):
                     yield cell, now, old._replace(id=now.id, vouched_by=in_force.get(old.vouched_by or 0))

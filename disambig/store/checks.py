@@ -8,18 +8,21 @@ from django.db.models import Q
 from disambig.decisions.anchors import Anchor
 from disambig.engine.identifiers import clash
 from disambig.models import Decision, Kind, Person
+from disambig.models.index import MentionQuerySet
 from disambig.models.queries import among
 from disambig.store.cells import Found
 from disambig.store.errors import Refused
 from disambig.store.log import Desk
 from disambig.store.lookups import by_key, family, kept_apart, standing
 
+Chosen = Iterable[str] | MentionQuerySet  # mentions, by their refs or by a query
 GONE = "That person is no longer in the index."
 
 
-def mentions(desk: Desk, refs: Iterable[str]) -> list[tuple[Anchor, Found]]:
+def mentions(desk: Desk, chosen: Chosen) -> list[tuple[Anchor, Found]]:
     """Mentions that nobody has decided on, or whose decisions the expert had before them."""
-    found = [(cell.anchor(one.start, one.end, one.name), one) for cell, one in desk.cells.by_ref(refs)]
+    located = desk.cells.of(chosen) if isinstance(chosen, MentionQuerySet) else desk.cells.by_ref(chosen)
+    found = [(cell.anchor(one.start, one.end, one.name), one) for cell, one in located]
     if not found:
         raise Refused("Choose at least one mention.")
     undisputed(desk, (one for _, one in found))

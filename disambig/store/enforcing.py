@@ -73,7 +73,7 @@ def _on_mentions(change: Change, decided: Decided, persons: Mapping[str, Person]
     """On the index that the expert saw, members are with their person already, and whole groups are vouched for."""
     readings = decided.readings
     holds = [one for one in decided.holds if one.hold.moved_by or not as_shown]
-    change.cells.at([_place(one.anchor) for one in readings] + [_place(a) for one in holds for a in one.anchors])
+    change.cells.read_around([one.anchor.span for one in readings] + [a.span for one in holds for a in one.anchors])
     rewritten = [found for one in readings for found in _read(change.cells, one)]
     rewritten += [found for one in holds for found in _held(change.cells, one.anchors, one.hold)]
     _rewrite(change, rewritten)
@@ -86,13 +86,9 @@ def _on_mentions(change: Change, decided: Decided, persons: Mapping[str, Person]
             _rewrite(change, list(_covered(change, rule)))
 
 
-def _place(anchor: Anchor | Member) -> tuple[int, int]:
-    return anchor.row, anchor.column
-
-
 def _located(cells: Cells, anchor: Anchor | Member, put_in: bool) -> Iterator[tuple[StoredCell, Found, bool]]:
     """The anchor's mention, and whether it is the one wanted: any others that overlap it have to make way."""
-    if not (cell := cells.read.get(_place(anchor))):
+    if not (cell := cells.around(anchor.span)):
         return
     if found := cell.find(anchor):
         yield cell, found, True
@@ -120,7 +116,7 @@ def _held(cells: Cells, anchors: Iterable[Anchor | Member], hold: Hold) -> Itera
 
 def _covered(change: Change, rule: Covers) -> Iterator[Rewrite]:
     mentions = in_scope(change.generation, rule.scope)
-    return ((cell, old, _given(old, rule.hold)) for cell, old in Cells(change.generation).by_ref(mentions.refs()))
+    return ((cell, old, _given(old, rule.hold)) for cell, old in Cells(change.generation).of(mentions))
 
 
 def _given(found: Found, hold: Hold) -> Found:

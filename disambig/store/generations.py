@@ -4,12 +4,12 @@ After an upload that means a new generation, written beside the live one. After 
 which are amended in place.
 """
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
+import orjson
 from django.db import transaction
 from django.db.models import F, Q, TextField
 from django.db.models.functions import Cast
@@ -183,8 +183,8 @@ def discard(generation: Generation) -> None:
 
 
 def _earlier(key: str, successor: str, identity: str, traces: str) -> Earlier:
-    name, *parts, others = json.loads(identity)
-    return Earlier(proposed.Person(Name(*parts), name, tuple(others), key), successor, members_of(json.loads(traces)))
+    name, *parts, others = orjson.loads(identity)
+    return Earlier(proposed.Person(Name(*parts), name, tuple(others), key), successor, members_of(orjson.loads(traces)))
 
 
 def _revision(generation: Generation) -> object:

@@ -111,6 +111,6 @@ def _take_effect(desk: Desk, decision: Decision, draft: Draft) -> None:
     entry = Entry(decision.pk, draft.kind, draft.anchors, draft.subjects, draft.details, retracts=decision.retracts_id)
     enforce(change, entry, desk.persons)
     if not decision.retracts_id:
-        Effect.objects.create(decision=decision, before=change.before)
+        bulk.insert(Effect, ("decision_id", "before"), [(decision.pk, change.before)])
         grounds = ((decision.pk, id) for id in change.grounds - {None, decision.pk})
         bulk.insert(Decision.grounds.through, ("from_decision_id", "to_decision_id"), grounds)

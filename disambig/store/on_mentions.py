@@ -9,14 +9,14 @@ from functools import cache
 
 from django.db.models import Q
 
-from disambig.decisions.anchors import Anchor, Scope
+from disambig.decisions.anchors import Anchor, Scope, TextSpan
 from disambig.decisions.kinds import Subject
 from disambig.engine.mentions import read_name
 from disambig.engine.names import Name, whole
 from disambig.models import Column, Decision, Generation, Kind, Question, Row, SetAside, Status
 from disambig.models.queries import among
 from disambig.store import checks
-from disambig.store.cells import CHANGED, Cells, Found, TextSpan
+from disambig.store.cells import CHANGED, Cells, Found
 from disambig.store.errors import Refused, overtaken
 from disambig.store.log import Desk, Draft, recorded
 from disambig.store.lookups import in_scope, standing

@@ -13,7 +13,7 @@ from disambig.engine import identifiers
 from disambig.engine.names import Name, whole
 from disambig.models import Decision, Kind, Mention, Person
 from disambig.models.bulk import block
-from disambig.models.index import LONGEST_KEY
+from disambig.models.index import LONGEST_KEY, MentionQuerySet
 from disambig.models.queries import among
 from disambig.store import checks
 from disambig.store.cells import parse_ref
@@ -21,7 +21,7 @@ from disambig.store.errors import Refused, overtaken
 from disambig.store.log import Desk, Draft, recorded
 from disambig.store.lookups import family, kept_apart, standing
 from disambig.store.members import groups_of
-from disambig.store.subjects import FEW, MANY, PARTS, founded, named, namesakes, sampled, spelt, vouched, with_parts
+from disambig.store.subjects import FEW, MANY, PARTS, founded, named, namesakes, sampled, vouched, with_parts
 
 Changes = Mapping[str, Mapping[str, Any]]  # by key: any of IDENTITY, "identifiers", "note", "born" and "died"
 REGROUPING = (Kind.MERGE, Kind.ACCEPT, Kind.SPLIT)
@@ -74,8 +74,8 @@ def accept(desk: Desk, proposed: Mapping[str, tuple[Sequence[str], Sequence[str]
 def remove(desk: Desk, keys: Iterable[str]) -> Draft:
     """Say of whole entries that they are no persons."""
     persons = checks.persons(desk, keys, unless=[*REGROUPING, Kind.EDIT, Kind.CONFIRM])
-    refs = Mention.objects.filter(among("group__person", (one.pk for one in persons))).in_reading_order().refs()
-    anchors = [anchor for anchor, _ in checks.mentions(desk, refs)] if refs else []
+    own = Mention.objects.filter(among("group__person", (one.pk for one in persons)))
+    anchors = [anchor for anchor, _ in checks.mentions(desk, own)] if any(one.mentions for one in persons) else []
     summary = f"{_listed(persons, 'entries')} {'are not persons' if persons[1:] else 'is not a person'}"
     return Draft(Kind.NOT_A_PERSON, summary, anchors, named(persons), batch=max(len(anchors), 1))
 
@@ -108,14 +108,15 @@ def keep_whole(desk: Desk, key: str, refs: Collection[str] = ()) -> Draft:
 
 
 @recorded
-def split(desk: Desk, key: str, refs: Collection[str] = (), spellings: Collection[str] = (), name: str = "") -> Draft:
+def split(desk: Desk, key: str, refs: checks.Chosen = (), spellings: Collection[str] = (), name: str = "") -> Draft:
     """Give these mentions, and all of these spellings, to a new person: the decision's first subject."""
     (source,) = checks.persons(desk, [key], unless=[Kind.KEEP_WHOLE, Kind.SPLIT])
-    picked = checks.mentions(desk, refs) if refs else []
+    picked = checks.mentions(desk, refs) if isinstance(refs, MentionQuerySet) or refs else []
     if not {one.origin for _, one in picked} <= family(desk.generation, [key]).keys():
         raise Refused(f"Some of these mentions no longer belong to {source}.")
     anchors = [anchor for anchor, _ in picked if anchor.text not in spellings]
-    members = spelt(desk.generation, source, spellings) if spellings else []
+    spelt = Mention.objects.filter(among("group__text", spellings), group__person=source)
+    members = [cell.member(found) for cell, found in desk.cells.of(spelt)] if spellings else []
     moving: list[Anchor | Member] = [*members, *anchors]
     if not 0 < len(moving) < source.mentions:
         raise Refused("To split a person, choose some of their mentions, but not all.")
@@ -173,8 +174,8 @@ def _from_each_context(desk: Desk, person: Person) -> list[Anchor]:
     """A mention from each of the largest context groups, which a split would have parted."""
     contexts = Mention.objects.filter(group__person=person).exclude(context=None).values_list("context")
     largest = contexts.annotate(first=Min("id"), size=Count("id")).order_by("-size", "first")[:CONTEXTS]
-    refs = Mention.objects.filter(id__in=[first for _, first, _ in largest]).in_reading_order().refs()
-    return [cell.anchor(found.start, found.end, found.name) for cell, found in desk.cells.by_ref(refs)]
+    firsts = desk.cells.of(Mention.objects.filter(id__in=[first for _, first, _ in largest]))
+    return [cell.anchor(found.start, found.end, found.name) for cell, found in firsts]
 
 
 def _namesakes(desk: Desk, persons: Sequence[Person]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What a decision records of the persons that it names, so that it needs no index to be understood later."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from disambig.decisions.anchors import Member, packed
@@ -34,12 +34,6 @@ def vouched(generation: Generation, persons: Sequence[Person], as_one: bool = Fa
 
 def named(persons: Iterable[Person]) -> list[Subject]:
     return [Subject(one.key, one.identity, one.proposed) for one in persons]
-
-
-def spelt(generation: Generation, person: Person, texts: Collection[str]) -> list[Member]:
-    """All of a person's mentions that have one of these texts."""
-    groups = [one for one in _groups([person]) if one.text in texts]
-    return [member for members in read_members(generation, groups).values() for member in members]
 
 
 def namesakes(generation: Generation, persons: Sequence[Person]) -> list[Any]:

@@ -1,12 +1,12 @@
 """Tables into the database and out again."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import orjson
 from django.db import transaction
 from django.db.models import TextField
 from django.db.models.functions import Cast
@@ -88,7 +88,7 @@ def load_table(stored: models.Table, by_key: bool = False) -> Loaded:
     row_keys, row_ids, numbers, texts = (
         zip(*(sorted(values) if by_key else values), strict=True) if values else [()] * 4
     )
-    cells = json.loads(f"[{','.join(texts)}]")  # several times faster than row by row
+    cells = orjson.loads(f"[{','.join(texts)}]")  # several times faster than row by row
     stored_columns = list(stored.columns.all())
     # Where a row spreads several names over its columns, only their order tells which part is whose.
     if by_key and len(spread_columns(stored_columns)) < 2:

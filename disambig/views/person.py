@@ -15,7 +15,7 @@ from disambig import store
 from disambig.models import Column, Generation, Group, Member, Mention, Person, Project, Question
 from disambig.models.bulk import block
 from disambig.models.index import MentionQuerySet
-from disambig.models.queries import cell_at
+from disambig.models.queries import among, cell_at
 from disambig.table import NAME_ROLES, Role
 from disambig.views import summaries
 from disambig.views.access import Request, project_view, require_role
@@ -195,7 +195,7 @@ def _decide(request: Request, generation: Generation, person: Person, key: str) 
         mentions = mentions.filter(context=number(context) or 0)
     if action == "split chosen":
         decide(request, store.split, by, key, request.POST.getlist("ref"))
-    elif _digest(_places(mentions)) != shown and not is_repeated(by):
+    elif _digest(places := _places(mentions)) != shown and not is_repeated(by):
         messages.warning(request, STALE)
     elif action == "confirm":
         decide(request, store.confirm, by, [key])
@@ -204,4 +204,4 @@ def _decide(request: Request, generation: Generation, person: Person, key: str) 
     elif narrowing and narrowing == Narrowing(narrowing.spelling, by=narrowing.by):
         decide(request, store.split, by, key, spellings=[narrowing.spelling])
     else:
-        decide(request, store.split, by, key, mentions.refs())
+        decide(request, store.split, by, key, Mention.objects.filter(among("id", (place[ID] for place in places))))

@@ -9,10 +9,11 @@ from django.core import signing
 from django.http import QueryDict
 
 from disambig import store
+from disambig.decisions.anchors import TextSpan
 from disambig.engine.names import Name
 from disambig.models import Decision, Generation, Project, Question
 from disambig.store import Origin, Refused, Scope
-from disambig.store.cells import CHANGED, Cells, TextSpan
+from disambig.store.cells import CHANGED, Cells
 from disambig.views.deciding import number
 from disambig.views.queue.offers import digest
 
