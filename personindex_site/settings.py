@@ -25,6 +25,7 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 ROOT_URLCONF = "personindex_site.urls"
 WSGI_APPLICATION = "personindex_site.wsgi.application"
 TIME_ZONE = os.environ.get("PERSONINDEX_TIME_ZONE", "UTC")
+USE_I18N = False
 AUTHORITIES = read_services(os.environ.get("PERSONINDEX_AUTHORITIES", ""))
 
 INSTALLED_APPS = [
@@ -62,6 +63,7 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["disambig.templatetags.texts"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -63,14 +63,13 @@ def _by_spelling(generation: Generation, mention: Mention) -> list[Offer]:
     others = sorted(unanswered.values_list("id", "group__person", "row__table", *texts))
     if not others:
         return []
-    scopes = [
-        (Scope.of(mention.group, column.key, own[column.position], column.header), alike)
-        for at, column in enumerate(usable, 3)
-        if 0
-        < len(alike := [one for one in others if one[2] == mention.row.table_id and one[at] == own[column.position]])
-        < len(others)
-        if len({one[1] for one in alike} - {None}) < 2  # or the value plainly does not tell who is meant
-    ]
+    in_table = [one for one in others if one[2] == mention.row.table_id]
+    scopes = []
+    for at, column in enumerate(usable, 3):
+        value = own[column.position]
+        alike = [one for one in in_table if one[at] == value]
+        if 0 < len(alike) < len(others) and len({one[1] for one in alike} - {None}) < 2:  # or it does not tell who
+            scopes.append((Scope.of(mention.group, column.key, value, column.header), alike))
     scopes = sorted(scopes, key=lambda one: len(one[1]))[:NARROWER]
     if len(generation.tables) > 1:  # a scope also takes in the other tables that have its column
         scopes = [
