@@ -3,11 +3,11 @@
     python benchmarks/learning.py [--rows 100000] [--decisions 10000] [--answers 10] [--data DIR]
 
 It generates an office tracker, and makes decisions on it as a review would: answers to its questions, confirmations
-and edits. Then it times further answers, each with the run that learns from it, in one process as the worker has it.
-The index that those runs leave must be the one that a full run gives. Those times are CPU seconds.
-Then it starts the server, and takes wall times: from an answer to the end of the run that learns from it, and from
-sending eight rows to another project, while this one has a full run, to their index.
-With --data, the project is kept there and used again.
+and edits. In one process, as the worker has it, it times full runs in turn with those of a twin that has no decisions,
+and then further answers, each with the run that learns from it. Those runs must leave the index that a full run gives.
+Then it starts the server, and times the way from an answer to the end of the run that learns from it, and from
+sending eight rows to another project, while this one has a full run, to their index. All times are wall seconds.
+With --data, the projects are kept there and used again.
 """
 
 import argparse
@@ -50,21 +50,25 @@ from disambig.store import generations
 from personindex_site.collector import without_cycle_collection
 
 RUN_EVERY = 2000  # decisions
+FULL_RUNS = 5
 FEW_ROWS = "Name\nAnn Lee\nA. Lee\nJohn Smith\nSmith, John\nMary Baker\nDr Baker\nTom Jones\nSusan Clark\n"
 
 
 def seconds(action):
-    start = time.process_time()
+    start = time.perf_counter()
     with without_cycle_collection():  # as in the worker
         action()
-    return round(time.process_time() - start, 3)
+    return round(time.perf_counter() - start, 3)
 
 
 def full_run(project):
-    """As a worker that has kept nothing does it."""
+    """As a worker that has kept nothing does it. The old generation is deleted later, when nobody waits."""
     generations._kept = generations._Kept()
     store.request_run(project)
-    return seconds(lambda: run(project))
+    taken = seconds(lambda: store.run_now(project))
+    for old in project.generations.filter(live=False):
+        store.discard(old)
+    return taken
 
 
 def answer(origin, question, random):
@@ -100,19 +104,23 @@ def decisions(project, user, random):
                 yield store.edit(origin, {person.key: {"note": f"checked {draw:.6f}"}})
 
 
-def worked_on(folder, rows, count):
-    if not (project := Project.objects.order_by("id").first()):
-        office = [sys.executable, Path(__file__).with_name("office.py"), folder / "office", "--rows", str(rows)]
-        subprocess.run(office, check=True, capture_output=True)
-        project = upload(folder / "office", read_truth(folder / "office").columns)
-        Member.objects.create(project=project, user=User.objects.create_user("expert"), role=Member.Role.OWNER)
-        (folder / "undecided.json").write_text(json.dumps(full_run(project)))
-    steps = decisions(project, User.objects.get(username="expert"), Random(1))
+def work_on(project, user, count):
+    steps = decisions(project, user, Random(1))
     for made in range(project.decisions.count() + 1, count + 1):
         next(steps)
         if made % RUN_EVERY == 0:
             run(project)
-    return project, json.loads((folder / "undecided.json").read_text())
+
+
+def twins(folder, rows):
+    """Two projects with the same table."""
+    if not (sheet := folder / "office").exists():
+        office = [sys.executable, Path(__file__).with_name("office.py"), sheet, "--rows", str(rows)]
+        subprocess.run(office, check=True, capture_output=True)
+        user = User.objects.create_user("expert")
+        for _ in range(2):
+            Member.objects.create(project=upload(sheet, read_truth(sheet).columns), user=user, role=Member.Role.OWNER)
+    return Project.objects.order_by("id")[:2]
 
 
 def exported(project):
@@ -144,9 +152,10 @@ def served(project, steps):
 
 
 def main():
-    project, undecided = worked_on(DATA, ARGUMENTS.rows, ARGUMENTS.decisions)
-    full = full_run(project)
-    steps = decisions(project, User.objects.get(username="expert"), Random(project.decisions.count()))
+    (project, twin), user = twins(DATA, ARGUMENTS.rows), User.objects.get(username="expert")
+    work_on(project, user, ARGUMENTS.decisions)
+    undecided, full = map(median, zip(*((full_run(twin), full_run(project)) for _ in range(FULL_RUNS)), strict=True))
+    steps = decisions(project, user, Random(project.decisions.count()))
     clicks, learning, first = [], [], project.generation.pk
     for _ in range(ARGUMENTS.answers):
         clicks.append(seconds(lambda: next(steps)))
@@ -159,6 +168,7 @@ def main():
         "decisions": project.decisions.count(),
         "full_run_without_decisions_s": undecided,
         "full_run_s": full,
+        "full_run_ratio": round(full / undecided, 2),
         "decision_median_s": median(clicks),
         "learning_median_s": median(learning),
         "learning_slowest_s": max(learning),

@@ -30,7 +30,7 @@ class Cell(NamedTuple):
 
     @property
     def checksum(self) -> int:
-        return _cell_checksum(self.text, self.first)
+        return _checksums([self.text], [self.first])[0]
 
 
 class Spot(NamedTuple):
@@ -213,13 +213,9 @@ class Places:
     def _by_key(self, table: int, column: int) -> tuple[Numbers, Numbers, Numbers]:
         """The keys of the rows in order, with their positions and the checksums of their cells in a column."""
         if (table, column) not in self._checksums:
-            keys, columns, first = (
-                np.array(self.keys[table].rows),
-                self.tables[table].columns,
-                self.keys[table].firsts[column],
-            )
-            firsts = repeat(None) if first is None else columns[first].cells
-            own, rows = np.fromiter(map(_cell_checksum, columns[column].cells, firsts), np.int64), keys.argsort()
+            keys, columns = np.array(self.keys[table].rows), self.tables[table].columns
+            firsts = repeat(None) if (first := self.keys[table].firsts[column]) is None else columns[first].cells
+            own, rows = np.fromiter(_checksums(columns[column].cells, firsts), np.int64), keys.argsort()
             self._checksums[table, column] = keys[rows], rows, own[rows]
         return self._checksums[table, column]
 
@@ -265,8 +261,8 @@ def members_of(stored: Iterable[Sequence[Any]]) -> list[Member]:
     return members
 
 
-def _cell_checksum(text: str, first: str | None) -> int:
-    return checksum(f"{first} {text}")
+def _checksums(cells: Iterable[str], firsts: Iterable[str | None]) -> list[int]:
+    return [crc32(f"{first} {text}".encode(errors="surrogatepass")) for text, first in zip(cells, firsts, strict=False)]
 
 
 def _plain(text: str | None) -> str:

@@ -3,20 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from disambig.decisions.anchors import Anchor, Member, Members, Numbers, Places
 from disambig.decisions.kinds import Holds, Reads
 from disambig.decisions.resolve import NAME, Decided, Known, overlaid
 from disambig.engine.constraints import Constraints, KnownPerson
 from disambig.engine.mentions import read_name
-from disambig.engine.names import Name, Span
-from disambig.engine.numbering import numbered, order_of, paired
-from disambig.engine.spans import NOWHERE, Spans, as_table, cell_numbers
+from disambig.engine.names import Name, Span, cell_numbers
+from disambig.engine.numbering import by_label, numbered, order_of, paired, places_in_runs
+from disambig.engine.spans import NOWHERE, Spans, as_table
 from disambig.index import Hold, Mask, Status
 from disambig.table import NAME_ROLES, Role
 
@@ -70,7 +69,7 @@ class Placed:
         held, standing = self.held, self.decided.standing
         kinds, kind_of = numbered((hold.person and standing(hold.person), hold.status) for hold in held.holds)
         unedited = held.found[:, EDITED] == 0
-        tables = _by_number(held.found[unedited, SPAN], kind_of[held.hold[unedited]], len(kinds))
+        tables = by_label(held.found[:, SPAN].compress(unedited, axis=0), kind_of[held.hold[unedited]], len(kinds))
         return defaultdict(tuple, zip(kinds, map(Spans, tables), strict=True))
 
 
@@ -84,7 +83,7 @@ def place(decided: Decided, places: Places) -> Placed:
     statements = [*samples, *vouching, *(one for one in decided.holds if one.hold.moved_by)]
     found, statement = _found(places, statements)
     kept = read.follow(found)
-    found, statement = found[kept], statement[kept]
+    found, statement = found.compress(kept, axis=0), statement[kept]
     for one, count in zip(statements, np.bincount(statement, minlength=len(statements)).tolist(), strict=True):
         if one.hold.moved_by and count < len(one.anchors):
             read.missing[one.hold.moved_by] += len(one.anchors) - count
@@ -145,7 +144,7 @@ def _look_for(places: Places, statements: Sequence[Holds]) -> list[Numbers]:
     sizes = np.array([len(one.anchors) for one in statements])
     statement = np.repeat(np.arange(len(statements)), sizes)
     found = np.full((len(statement), EDITED + 1), NOWHERE)
-    found[:, ANCHOR] = np.arange(len(statement)) - (sizes.cumsum() - sizes)[statement]
+    found[:, ANCHOR] = places_in_runs(sizes)
     packs = [pack for one in statements if isinstance(one.anchors, Members) for pack in one.anchors.packs]
     is_packed = np.array([isinstance(one.anchors, Members) for one in statements])[statement]
     found[is_packed, SPAN], found[is_packed, PER_MILLE] = _unchanged(places, packs)
@@ -160,35 +159,31 @@ def _look_for(places: Places, statements: Sequence[Holds]) -> list[Numbers]:
     ]
     found[:, PER_MILLE] = np.where(answers == NOWHERE, found[:, PER_MILLE], answers)
     stands = found[:, 0] != NOWHERE
-    return _by_number(found[stands], statement[stands], len(statements))
+    return by_label(found.compress(stands, axis=0), statement[stands], len(statements))
 
 
 def _unchanged(places: Places, packs: Sequence[Sequence[Any]]) -> tuple[Numbers, Numbers]:
     """The span of each packed member, in NOWHERE if its cell is not as it was, and its confidence."""
     numbers, sizes = list(chain.from_iterable(pack[3] for pack in packs)), [len(pack[3]) // 4 for pack in packs]
-    row, start, checksum = (np.array(numbers[at::4], np.int64) for at in range(3))
+    row, start, checksum = (np.fromiter(numbers[at::4], np.int64) for at in range(3))
     column, length = np.array([(pack[2], len(pack[0])) for pack in packs], np.int64).reshape(-1, 2).repeat(sizes, 0).T
     spans = np.column_stack([places.find_unchanged(column, row, checksum), start, start + length])
-    return spans, np.rint(1000 * np.array(numbers[3::4])).astype(np.int64)
+    return spans, np.rint(1000 * np.fromiter(numbers[3::4], float)).astype(np.int64)
 
 
 def _last_of_each(found: Numbers, statement: Numbers, statements: Sequence[Holds]) -> Held:
     """Of the statements about one span the last counts, as `overlaid` on the answers before it."""
     cell, within = cell_numbers(*found.T[:3]), paired(found[:, 3], found[:, 4])
-    order = np.lexsort((within, cell))
-    found, statement = found[order], statement[order]
+    order = order_of(within)
+    order = order[order_of(cell[order])]
+    statement = statement[order]
     is_last = (np.diff(cell[order], append=-1) != 0) | (np.diff(within[order], append=-1) != 0)
     holds, hold = [one.hold for one in statements], statement.copy()
     is_answer = np.array([bool(one.moved_by) for one in holds], bool)[statement]
     for at in np.flatnonzero(is_answer & ~is_last).tolist():
         holds.append(overlaid(holds[hold[at]], holds[hold[at + 1]]))
         hold[at + 1] = len(holds) - 1
-    return Held(found[is_last], statement[is_last], hold[is_last], statements, holds)
-
-
-def _by_number(rows: Numbers, number: NDArray[np.integer], count: int) -> list[Numbers]:
-    ordered, ends = rows[order_of(number)], np.bincount(number, minlength=count).cumsum().tolist()
-    return [ordered[start:end] for start, end in pairwise([0, *ends])]
+    return Held(found.take(order[is_last], axis=0), statement[is_last], hold[is_last], statements, holds)
 
 
 def _for_engine(key: str, known: Known, answered: tuple[Span, ...], members: Collection[Span]) -> KnownPerson:

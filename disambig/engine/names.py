@@ -1,6 +1,7 @@
 """Names as they are written, and where they stand."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +67,14 @@ class SetAside(NamedTuple):
     spans: tuple[Span, ...]
 
 
+def cell_numbers(
+    table: NDArray[np.integer], row: NDArray[np.integer], column: NDArray[np.integer]
+) -> NDArray[np.int64]:
+    """A number for each cell, which grows in reading order."""
+    cells: NDArray[np.int64] = (table.astype(np.int64) << 48) + (row.astype(np.int64) << 20) + column
+    return cells
+
+
 @dataclass(frozen=True)
 class Mentions:
     """Every mention, in reading order (table, row, column, start), as parallel arrays."""
@@ -83,3 +92,11 @@ class Mentions:
 
     def __len__(self) -> int:
         return len(self.spelling)
+
+    @cached_property
+    def search_keys(self) -> tuple[NDArray[np.int64], ...]:
+        """Three ascending arrays: each mention's cell; its start and its end, after its cell's first position."""
+        cells = cell_numbers(self.table, self.row, self.column)
+        opens = np.diff(cells, prepend=-1) != 0
+        first = np.flatnonzero(opens).astype(np.int64)[opens.cumsum() - 1] << 32
+        return cells, first | self.start, np.maximum.accumulate(first | self.end)

@@ -1,8 +1,8 @@
 """Numbering and ordering arrays that have an entry for each mention or row."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
-from itertools import count
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import count, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from disambig.engine.names import Ints
 
 Index = NDArray[np.integer[Any]]
 Text = TypeVar("Text", bound=Hashable)
+T = TypeVar("T")
 
 
 def numbered(texts: Iterable[Text], first: Text | None = None) -> tuple[list[Text], Ints]:
@@ -21,6 +22,12 @@ def numbered(texts: Iterable[Text], first: Text | None = None) -> tuple[list[Tex
         numbers[first]
     number = np.fromiter(map(numbers.__getitem__, texts), np.int32)
     return list(numbers), number
+
+
+def used_of(values: Sequence[T], numbers: Index) -> tuple[list[T], Ints]:
+    """The values whose positions are among `numbers`, in their order, and each number's position among those."""
+    is_used = np.bincount(numbers, minlength=len(values)) > 0
+    return [values[at] for at in np.flatnonzero(is_used).tolist()], np.cumsum(is_used, dtype=np.int32)[numbers] - 1
 
 
 def paired(first: Index, second: Index) -> Index:
@@ -40,6 +47,23 @@ def order_of(labels: Index) -> Index:
     if int(labels.max(initial=0)).bit_length() + bits > 63:
         return np.argsort(labels, kind="stable")
     return np.sort(labels.astype(np.int64) << bits | np.arange(len(labels))) & (1 << bits) - 1
+
+
+def by_label(items: Index, labels: Index, count: int) -> list[Index]:
+    """For each label below `count`, its items in their order."""
+    ordered, ends = items.take(order_of(labels), axis=0), np.bincount(labels, minlength=count).cumsum().tolist()
+    return [ordered[start:end] for start, end in pairwise([0, *ends])]
+
+
+def ranges(starts: Index, sizes: Index) -> Index:
+    """`range(start, start + size)` for each pair, laid end to end."""
+    shifts: Index = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    return shifts + np.arange(len(shifts))
+
+
+def places_in_runs(lengths: Index) -> Index:
+    """0, 1, 2… within each of consecutive runs of these lengths."""
+    return ranges(np.zeros_like(lengths), lengths)
 
 
 def first_of(labels: Index, count: int) -> Index:

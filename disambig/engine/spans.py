@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from disambig.engine.names import Mentions, Span, Spelling
+from disambig.engine.names import Mentions, Span, Spelling, cell_numbers
+from disambig.engine.numbering import order_of, used_of
 
 Positions = NDArray[np.intp]
 SpanTable = NDArray[np.int64]  # a row for each span
@@ -37,9 +38,9 @@ def matching(mentions: Mentions, spans: Collection[Span] | SpanTable, exactly: b
     if not len(spans):
         return np.zeros(0, np.intp)
     table = spans if isinstance(spans, np.ndarray) else as_table(spans)
-    order = np.argsort(cell_numbers(*table.T[:3]))  # a binary search for sorted values stays in the cache
+    order = order_of(cell_numbers(*table.T[:3]))  # a binary search for sorted values stays in the cache
     first, stop = np.empty((2, len(table)), np.intp)
-    first[order], stop[order] = _overlapping(mentions, table[order])
+    first[order], stop[order] = _overlapping(mentions, table.take(order, axis=0))
     best = np.where(stop > first, first, NOWHERE)
     for at in np.flatnonzero(stop > first + 1).tolist():
         near = slice(first[at], stop[at])
@@ -69,9 +70,8 @@ def spans_of(mentions: Mentions, which: NDArray[np.integer]) -> list[Span]:
 def selected(mentions: Mentions, which: NDArray[np.integer]) -> Mentions:
     """The mentions at these positions, with only the spellings that they use."""
     arrays = {field: getattr(mentions, field)[which] for field in _ARRAYS}
-    used, spelling = np.unique(arrays["spelling"], return_inverse=True)
-    arrays["spelling"] = spelling.astype(np.int32)
-    return replace(mentions, **arrays, spellings=[mentions.spellings[at] for at in used.tolist()])
+    spellings, arrays["spelling"] = used_of(mentions.spellings, arrays["spelling"])
+    return replace(mentions, **arrays, spellings=spellings)
 
 
 def with_spans(mentions: Mentions, wanted: Mapping[Span, Spelling]) -> tuple[Mentions, Positions]:
@@ -98,18 +98,8 @@ def as_table(spans: Collection[Span]) -> SpanTable:
 
 def _overlapping(mentions: Mentions, spans: NDArray[np.int64]) -> tuple[Positions, Positions]:
     """For each span, the range of the mentions that overlap it. They are in reading order, so it is a binary search."""
-    cells = cell_numbers(mentions.table, mentions.row, mentions.column)
-    wanted = cell_numbers(*spans.T[:3])
-    low, high = cells.searchsorted(wanted), cells.searchsorted(wanted, "right")
-    opens = np.diff(cells, prepend=-1) != 0
-    own, theirs = low.astype(np.int64) << 32, np.flatnonzero(opens).astype(np.int64)[opens.cumsum() - 1] << 32
-    first = np.maximum.accumulate(theirs | mentions.end).searchsorted(own | spans[:, 3], "right")
-    stop = (theirs | mentions.start).searchsorted(own | spans[:, 4])
-    return np.minimum(first, high), np.minimum(stop, high)
-
-
-def cell_numbers(
-    table: NDArray[np.integer], row: NDArray[np.integer], column: NDArray[np.integer]
-) -> NDArray[np.int64]:
-    cells: NDArray[np.int64] = (table.astype(np.int64) << 48) + (row.astype(np.int64) << 20) + column
-    return cells
+    (cells, starts, ends), wanted = mentions.search_keys, cell_numbers(*spans.T[:3])
+    low = cells.searchsorted(wanted)
+    own = low.astype(np.int64) << 32
+    first, stop = ends.searchsorted(own | spans[:, 3], "right"), starts.searchsorted(own | spans[:, 4])
+    return np.where(np.append(cells, NOWHERE)[low] == wanted, first, stop), stop

@@ -41,7 +41,9 @@ class Written(NamedTuple):
 
     def unchanged(self, mentions: Mentions, columns: list[NDArray[Any]], clicked: Numbers) -> Positions:
         """For each of another run's mentions its position here, or NOWHERE if it is new, differs or was `clicked`."""
-        at = matching(self.mentions, np.column_stack([getattr(mentions, one) for one in Span._fields]), exactly=True)
+        at = np.arange(len(mentions))
+        if mentions.start is not self.mentions.start:
+            at = matching(self.mentions, np.column_stack([getattr(mentions, one) for one in Span._fields]), True)
         same = np.logical_and.reduce([old[at] == new for old, new in zip(self.columns, columns, strict=True)])
         return np.where(same & ~np.isin(self.ids, clicked, assume_unique=True)[at], at, NOWHERE)
 

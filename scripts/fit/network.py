@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from disambig.engine.mentions.features import Matrix
-from disambig.engine.mentions.pieces import ranges
 from disambig.engine.mentions.tagger import DILATIONS, LABELS, VECTORS, Chain, Tagger, normalised, vectors_of, windows
 from disambig.engine.mentions.words import FEATURES, HEADINGS, SPELT
+from disambig.engine.numbering import ranges
 from scripts.fit.examples import Examples
 
 WIDTH = 64

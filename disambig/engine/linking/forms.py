@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from disambig.engine.linking.words import is_initial
-from disambig.engine.numbering import Index
+from disambig.engine.numbering import Index, used_of
 
 T = TypeVar("T")
 Words = tuple[str, ...]
@@ -91,9 +91,7 @@ class Part(Generic[T]):
         return Part(self.values + values, np.append(self.number, len(self.values) + np.arange(len(values))))
 
     def take(self, at: Index) -> "Part[T]":
-        is_used = np.bincount(self.number[at], minlength=len(self.values)) > 0
-        values = [self.values[one] for one in np.flatnonzero(is_used).tolist()]
-        return Part(values, (np.cumsum(is_used) - 1)[self.number[at]])
+        return Part(*used_of(self.values, self.number[at]))
 
 
 @dataclass(frozen=True)

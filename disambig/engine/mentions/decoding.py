@@ -10,11 +10,10 @@ from disambig.engine.lexicon import is_garbled
 from disambig.engine.mentions.features import Features, Matrix
 from disambig.engine.mentions.order import parts_of, surnames_shared
 from disambig.engine.mentions.parts import Found, Letters, among, doubted, ends_with_dot, names_of
-from disambig.engine.mentions.pieces import ranges
 from disambig.engine.mentions.tagger import BEGINS, IN_NAME, LABELS, Part
 from disambig.engine.mentions.tokens import Flags, Runs
 from disambig.engine.names import Floats, Spelling
-from disambig.engine.numbering import Index, first_of, numbered, order_of
+from disambig.engine.numbering import Index, first_of, numbered, order_of, ranges
 
 _PLAIN = 0.9  # a find of a lower certainty has a pattern
 _POSSIBLE = 0.02  # a word of a lower probability is in no name, whatever stands beside it

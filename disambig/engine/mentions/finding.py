@@ -11,13 +11,13 @@ from disambig.engine.constraints import Constraints
 from disambig.engine.lexicon import fold, is_garbled, is_given_name
 from disambig.engine.mentions.decoding import Other
 from disambig.engine.mentions.gazetteer import Gazetteer, with_hyphens_parted
-from disambig.engine.mentions.pieces import Pieces, cut, ranges
+from disambig.engine.mentions.pieces import Pieces, cut
 from disambig.engine.mentions.reading import INITIALS_ALONE, read_names, read_texts
 from disambig.engine.mentions.spread import spread_names
 from disambig.engine.mentions.tagger import Tagger
 from disambig.engine.mentions.tokens import Flags
-from disambig.engine.names import Ints, Mentions, Name, SetAside, Span, Spelling
-from disambig.engine.numbering import Index, numbered
+from disambig.engine.names import Ints, Mentions, Name, SetAside, Span, Spelling, cell_numbers
+from disambig.engine.numbering import Index, numbered, ranges, used_of
 from disambig.table import Column, Role, Table
 
 _MOST_LEFTOVERS = 200
@@ -55,8 +55,7 @@ def read_tables(tables: Sequence[Table], tagger: Tagger | None = None) -> Readin
         if column.role is Role.PEOPLE
     }
     names, others = read_texts([pieces.texts for pieces in columns.values()], tagger or Tagger.load())
-    used, number = np.unique(names.spelling, return_inverse=True)
-    spellings = [names.spellings[at] for at in used.tolist()]
+    spellings, number = used_of(names.spellings, names.spelling)
     spread = [(t, *entry) for t, table in enumerate(tables) for entry in spread_names(table)]
     listed, listed_number = numbered(entry[-1] for entry in spread)
     # Names of two words have been ordered already.
@@ -106,8 +105,7 @@ def _set_aside(columns: dict[tuple[int, int], Pieces], others: dict[int, list[Ot
 
 
 def _cells(spans: Ints) -> Index:
-    """A number for the cell of each span, which grows in reading order."""
-    return (spans[:, 0].astype(np.int64) << 48) + (spans[:, 1].astype(np.int64) << 20) + spans[:, 2]
+    return cell_numbers(*spans.T[:3])
 
 
 def mentions_of(reading: Reading, constraints: Constraints) -> Mentions:
@@ -115,15 +113,13 @@ def mentions_of(reading: Reading, constraints: Constraints) -> Mentions:
     spellings = _in_the_light_of(reading, constraints)
     found = _with_answered(reading, reading.found[~_nobodys_initials(reading, constraints)], spellings, constraints)
     table, row, column, start, end, spelling = np.ascontiguousarray(found.T)
-    used = np.flatnonzero(np.bincount(spelling, minlength=len(spellings)))
-    distinct, number = numbered(spellings[at] for at in used.tolist())
-    renumbered = np.zeros(len(spellings), np.int32)
-    renumbered[used] = number
+    spellings, spelling = used_of(spellings, spelling)
+    distinct, number = numbered(spellings)
     answered = {*constraints.not_persons, *constraints.readings, *_vouched(constraints)}
     others = [other for other in reading.others if answered.isdisjoint(other.spans)]
     leftovers = tuple(other.spans[0] for other in others if not other.kind)[:_MOST_LEFTOVERS]
     set_aside = tuple(other for other in others if other.kind)
-    return Mentions(table, row, column, start, end, renumbered[spelling], distinct, leftovers, set_aside)
+    return Mentions(table, row, column, start, end, number[spelling], distinct, leftovers, set_aside)
 
 
 def _nobodys_initials(reading: Reading, constraints: Constraints) -> Flags:

@@ -7,11 +7,10 @@ import numpy as np
 from disambig.engine.lexicon import given_name_share, surname_share, word_sets
 from disambig.engine.mentions.features import Features, Matrix
 from disambig.engine.mentions.parts import Letters, among, may_be_surname_only
-from disambig.engine.mentions.pieces import ranges
 from disambig.engine.mentions.tagger import labels_of
 from disambig.engine.mentions.tokens import Flags, Runs
 from disambig.engine.names import Floats, Ints
-from disambig.engine.numbering import Index, paired
+from disambig.engine.numbering import Index, paired, ranges
 from disambig.engine.weights import logistic
 
 _PARTS = "GFTSAPXD"  # the letters of `Part`

@@ -64,9 +64,3 @@ def _starts(sizes: Ints) -> Index:
 
 def sizes_of(groups: Sequence[Sized]) -> Ints:
     return np.fromiter(map(len, groups), np.int32, len(groups))
-
-
-def ranges(starts: Index, sizes: Index) -> Index:
-    """`range(start, start + size)` for each pair, laid end to end."""
-    shifts: Index = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
-    return shifts + np.arange(len(shifts))

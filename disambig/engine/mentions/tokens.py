@@ -21,9 +21,9 @@ from disambig.engine.lexicon import (
     is_surname,
     vocabulary,
 )
-from disambig.engine.mentions.pieces import CUT, ranges, sizes_of
+from disambig.engine.mentions.pieces import CUT, sizes_of
 from disambig.engine.names import Floats, Ints
-from disambig.engine.numbering import Index, numbered
+from disambig.engine.numbering import Index, numbered, ranges, used_of
 
 Flags = NDArray[np.bool_]
 
@@ -123,8 +123,8 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     at = np.flatnonzero(word)
     text = np.cumsum(word == 0, dtype=np.int32)[at]
     start = ends[::2][at] - np.append(0, ends[1::2][word == 0])[text]
-    words, word = _renumbered(distinct, word[at])
-    gaps, gap = _renumbered(distinct, gap)
+    words, word = used_of(distinct, word[at])
+    gaps, gap = used_of(distinct, gap)
     return Tokens(words, gaps, text, start.astype(np.int32), word, gap[at], gap[at + 1])
 
 
@@ -132,11 +132,6 @@ def _split(texts: Sequence[str]) -> Iterator[list[str]]:
     """Gap, word, gap, word and so on."""
     for at in range(0, len(texts), _BATCH):
         yield _WORD.split(CUT.join([*texts[at : at + _BATCH], ""]))[:-1]
-
-
-def _renumbered(distinct: list[str], numbers: Ints) -> tuple[list[str], Ints]:
-    used = np.bincount(numbers, minlength=len(distinct)) > 0
-    return [distinct[at] for at in np.flatnonzero(used).tolist()], np.cumsum(used, dtype=np.int32)[numbers] - 1
 
 
 def _parted(item: str, cases: Counter[str]) -> list[str]:

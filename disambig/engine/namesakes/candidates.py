@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from disambig.engine.names import Floats
-from disambig.engine.namesakes.matrices import Index, places_in_runs, ranks, totals
-from disambig.engine.numbering import distinct_pairs, first_of, numbered
+from disambig.engine.namesakes.matrices import Index, ranks, totals
+from disambig.engine.numbering import distinct_pairs, first_of, numbered, places_in_runs
 from disambig.engine.proposal import AMBIGUOUS, Candidate
 from disambig.engine.weights import by_hand
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from disambig.engine.names import Floats
 from disambig.engine.numbering import Index as Index
-from disambig.engine.numbering import distinct, distinct_pairs, order_of, paired
+from disambig.engine.numbering import distinct, distinct_pairs, order_of, paired, places_in_runs
 
 Matrix: TypeAlias = sparse.csr_array
 Mask = NDArray[np.bool_]
@@ -95,11 +95,6 @@ def batches(costs: NDArray[Any], budget: int) -> list[slice]:
     """Consecutive slices that cost about the budget each, to bound memory."""
     starts = np.flatnonzero(np.diff((np.cumsum(costs) - costs) // budget, prepend=-1)).tolist()
     return [slice(start, end) for start, end in zip(starts, [*starts[1:], len(costs)], strict=False)]
-
-
-def places_in_runs(lengths: Index) -> Index:
-    """0, 1, 2… within each of consecutive runs of these lengths."""
-    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
 def ranks(labels: Index) -> Index:

@@ -29,7 +29,6 @@ from disambig.engine.namesakes.matrices import (
     best_of,
     by_row,
     distinct_counts,
-    places_in_runs,
     row_of,
     totals,
     unit,
@@ -37,7 +36,7 @@ from disambig.engine.namesakes.matrices import (
     with_values,
 )
 from disambig.engine.namesakes.models import Models
-from disambig.engine.numbering import distinct_pairs
+from disambig.engine.numbering import distinct_pairs, places_in_runs
 from disambig.engine.weights import Features, by_hand, logistic
 from disambig.forking import meanwhile
 

@@ -18,7 +18,6 @@ from disambig.engine.namesakes.matrices import (
     best_of,
     by_row,
     own_columns,
-    places_in_runs,
     ranks,
     row_of,
     totals,
@@ -27,6 +26,7 @@ from disambig.engine.namesakes.matrices import (
 )
 from disambig.engine.namesakes.models import Models, logit
 from disambig.engine.namesakes.profiles import Profiles
+from disambig.engine.numbering import ranges
 from disambig.engine.proposal import Duplicate
 from disambig.engine.weights import by_hand
 
@@ -125,7 +125,7 @@ class ShortForms:
 
     def _first_by_name(self, which: Index) -> Matrix:
         counts = self.lengths[which].clip(max=RANKED)
-        entries = np.repeat((np.cumsum(self.lengths) - self.lengths)[which], counts) + places_in_runs(counts)
+        entries = ranges((np.cumsum(self.lengths) - self.lengths)[which], counts)
         hair = np.full(len(entries), HAIR, dtype=np.float32)
         return Matrix((hair, entries, np.append(0, np.cumsum(counts))), (len(which), len(self.person)))
 
