@@ -29,6 +29,7 @@ from disambig.engine.namesakes.matrices import (
     with_values,
 )
 from disambig.engine.namesakes.prior import name_shares
+from disambig.engine.namesakes.sampling import debuts, lots
 from disambig.engine.numbering import distinct_pairs
 from disambig.engine.proposal import AMBIGUOUS, Person
 from disambig.engine.weights import by_hand
@@ -91,6 +92,7 @@ class Blocks:
     stands_for: Floats  # for each block of the file: for how many it was drawn, or 0 if it is not clustered
     is_shared: Mask  # for each block of the file: whether its mentions are not all one person's already
     block: Index  # for each observation
+    window: Index
     pinned: Index
     seen: Matrix  # observations by the features of their block, Boolean
     feature: Index  # for each column of `seen`
@@ -102,17 +104,19 @@ class Blocks:
         """`window` and `block` are each mention's. Unless `everyone` is wanted, the names are screened."""
         share = name_shares([person.name for person in draft.persons], draft.mentions, block)
         is_shared = np.isin(np.arange(len(share)), block[block != draft.person])
+        lot = lots(debuts(draft.mentions, block, len(share)))
         mentions, observation, first, sizes = _observations(draft, window, block)
         block, pinned, window = block[first].astype(np.int32), draft.pinned[first], window[first]
-        stands_for = np.where(is_shared | everyone, 1, _screened(window, block, context, share, sizes))
+        stands_for = np.where(is_shared | everyone, 1, _screened(window, block, context, share, sizes, lot))
         is_open = pinned < len(draft.known)  # an identifier leaves nothing to find, but known persons may be duplicates
         stands_for *= (sizes > 1) & (totals(block, is_open, len(share)) > 0)
 
         is_kept = stands_for[block] > 0
         block, pinned, mentions = block[is_kept], pinned[is_kept], mentions[is_kept[observation]]
-        observation = (np.cumsum(is_kept) - 1)[observation[is_kept[observation]]]
-        seen, _, feature = own_columns(_without_own_name(context.seen[window[is_kept]], block, draft, context), block)
-        return cls(context, share, sizes, stands_for, is_shared, block, pinned, seen, feature, mentions, observation)
+        observation, window = (np.cumsum(is_kept) - 1)[observation[is_kept[observation]]], window[is_kept]
+        seen, _, feature = own_columns(_without_own_name(context.seen[window], block, draft, context), block)
+        of_blocks = share, sizes, stands_for, is_shared
+        return cls(context, *of_blocks, block, window, pinned, seen, feature, mentions, observation)
 
     @cached_property
     def weights(self) -> Floats:
@@ -136,7 +140,7 @@ class Blocks:
     @cached_property
     def breadth(self) -> float:
         """How many features of equal weight an observation has in effect."""
-        sample = self.seen[:: len(self.block) // SAMPLE + 1]
+        sample = self.seen[lots(self.window) * (len(self.block) // SAMPLE + 1) < 1]
         vectors = unit(with_values(sample, self.weights[sample.indices]))
         powers = totals(row_of(vectors), vectors.data**4, sample.shape[0])
         return float(np.sum(1 / powers[powers > 0]) / len(powers))
@@ -193,7 +197,7 @@ def _without_own_name(seen: Matrix, block: Index, draft: Draft, context: Context
     return with_values(seen, ~is_own)
 
 
-def _screened(window: Index, block: Index, context: Context, share: Floats, sizes: Index) -> Floats:
+def _screened(window: Index, block: Index, context: Context, share: Floats, sizes: Index, lot: Floats) -> Floats:
     """1 for each name that may hide two people. Of the others a sample is drawn, which shows what one person does."""
     bearers = np.count_nonzero(sizes) * share
     is_possible = (sizes <= by_hand.HUB_ROWS) | (bearers >= by_hand.HUB_BEARERS)
@@ -213,7 +217,7 @@ def _screened(window: Index, block: Index, context: Context, share: Floats, size
     others = np.flatnonzero(is_possible & ~is_suspect & (sizes > 1))
     step = sizes[others].sum() // by_hand.SAMPLED_ROWS + 1
     stands_for: Floats = is_suspect.astype(float)
-    stands_for[others[::step]] = step
+    stands_for[others[lot[others] * step < 1]] = step
     return stands_for
 
 

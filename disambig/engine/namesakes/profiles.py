@@ -17,6 +17,7 @@ import numpy as np
 from disambig.engine.names import Floats
 from disambig.engine.namesakes.context import Context
 from disambig.engine.namesakes.matrices import Index, Matrix, by_row, incidence, row_of, totals, values_at, with_values
+from disambig.engine.namesakes.sampling import Recurrences, lots, lowest
 from disambig.engine.weights import by_hand, logistic
 
 TRIALS = 2000
@@ -36,6 +37,7 @@ class Matches(NamedTuple):
 class Profiles:
     context: Context
     appearances: Matrix  # persons by windows, Boolean
+    debut: Index  # for each person: see `sampling`
     repeats: float  # the share of mentions whose person is named again in the same window
 
     @cached_property
@@ -140,14 +142,14 @@ class Profiles:
     @cached_property
     def _trials(self) -> tuple[Floats, Floats, int]:
         """The scores of held-out mentions for their own persons and for rivals, and how many of them differ."""
-        person, window = row_of(self.appearances), self.appearances.indices
-        usable = np.flatnonzero((self.sizes[person] > 1) & self.context.lifts.any())
-        step = min(len(usable) // PROFILED, int(np.count_nonzero(self.sizes > 1)) // FEWEST_PERSONS) + 1
-        usable = usable[np.cumsum(self.sizes > 1)[person[usable]] % step == 0]
-        random = np.random.default_rng(0)
-        # A small file's few mentions each meet several rivals.
-        at = np.resize(random.choice(usable, min(len(usable), TRIALS), replace=False), TRIALS * bool(len(usable)))
-        rivals = person[random.permutation(at)]
+        seen = Recurrences.of(self.appearances, self.debut)
+        person, window = seen.person, seen.window
+        step = min(len(person) // PROFILED, int(np.count_nonzero(self.sizes > 1)) // FEWEST_PERSONS) + 1
+        at = np.flatnonzero((lots(seen.debut) * step < 1) & self.context.lifts.any())
+        at = at[lowest(lots(seen.debut[at], window[at]), TRIALS)]
+        # Each meets the person of the next as its rival, and a small file's few mentions meet several.
+        turn, place = np.divmod(np.arange(TRIALS * bool(len(at))), max(len(at), 1))
+        at, rivals = at[place], person[at.take(place + turn + 1, mode="wrap")]
         absent = self.includes(rivals, window[at]) == 0
         at, rivals = at[absent], rivals[absent]
         both = np.tile(at, 2)

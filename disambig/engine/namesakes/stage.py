@@ -10,13 +10,15 @@ from disambig.engine.namesakes.context import Context, Kind, PeopleKind, RowCont
 from disambig.engine.namesakes.draft import Draft
 from disambig.engine.namesakes.identifiers import doubt_by_other_columns, follow_identifiers
 from disambig.engine.namesakes.lifetimes import Lifetimes
-from disambig.engine.namesakes.matrices import Index, Matrix, incidence, ranks, row_of
+from disambig.engine.namesakes.matrices import Index, Matrix, incidence
 from disambig.engine.namesakes.merging import Clustering
 from disambig.engine.namesakes.models import Models
 from disambig.engine.namesakes.posterior import Posterior
 from disambig.engine.namesakes.profiles import Profiles
+from disambig.engine.namesakes.sampling import Recurrences, debuts, lots, lowest
 from disambig.engine.namesakes.settling import Duplicates, Rows, ShortForms
 from disambig.engine.namesakes.splitting import Splitting
+from disambig.engine.numbering import paired
 from disambig.engine.proposal import AMBIGUOUS, Proposal
 from disambig.engine.weights import by_hand
 from disambig.table import Table
@@ -98,7 +100,7 @@ class _Stage:
     def _rows(self) -> Rows:
         person, appearances = self.draft.person.copy(), self._appearances()
         repeats = 1 - appearances.nnz / (np.count_nonzero(person != AMBIGUOUS) + 1)
-        profiles = Profiles(self._context(person), appearances, repeats)
+        profiles = Profiles(self._context(person), appearances, self._debuts(), repeats)
         return Rows(profiles, self.lifetimes, self.window, person)
 
     def _context(self, person: Index) -> Context:
@@ -115,18 +117,21 @@ class _Stage:
         linked = self.draft.person != AMBIGUOUS
         return incidence(self.draft.person[linked], self.window[linked], (len(self.draft.persons), len(self.rows)))
 
+    def _debuts(self) -> Index:
+        return debuts(self.draft.mentions, self.draft.person, len(self.draft.persons))
+
     def _pairs(self, most: int) -> tuple[Index, Index, Index]:
-        """Some persons, in order, each with two of its windows."""
-        appearances, random = self._appearances(), np.random.default_rng(0)
-        person, window, sizes = row_of(appearances), appearances.indices, np.diff(appearances.indptr)
-        at = np.flatnonzero((sizes[person] > 1) & (ranks(person) % (sizes // PAIRS_A_PERSON + 1)[person] == 0))
-        at = np.sort(random.choice(at, min(len(at), 2 * most), replace=False))
-        start, size = appearances.indptr[person[at]], sizes[person[at]]
-        other = window[start + (at - start + random.integers(1, size)) % size]
-        pair = np.minimum(window[at], other).astype(np.int64) * len(self.rows) + np.maximum(window[at], other)
-        once = np.sort(np.unique(pair, return_index=True)[1])  # two colleagues may show the same two rows
-        once = once[:: len(once) // most + 1]
-        return person[at[once]], window[at[once]], other[once]
+        """Some persons, each with two of its windows. A person's pairs stand together."""
+        seen = Recurrences.of(self._appearances(), self._debuts())
+        at = np.flatnonzero(lots(seen.debut, seen.window, 1) * (seen.size // PAIRS_A_PERSON + 1) < 1)
+        at = at[lowest(lots(seen.debut[at], seen.window[at]), 2 * most)]
+        person, window, debut, first, size = (each[at] for each in seen)
+        ahead = 1 + (lots(debut, window, 2) * (size - 1)).astype(int)
+        other = seen.window[first + (at - first + ahead) % size]
+        pair = paired(np.minimum(window, other), np.maximum(window, other))
+        once = np.sort(np.unique(pair, return_index=True)[1])[:most]  # two colleagues may show the same two rows
+        once = once[np.argsort(debut[once], kind="stable")]
+        return person[once], window[once], other[once]
 
 
 def _lift(kind: Kind, pairs: tuple[Index, Index, Index], step: int) -> float:
