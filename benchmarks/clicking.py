@@ -87,6 +87,11 @@ class Expert:
         if page.values("shown"):
             self.post("answer", *answer_to(page, self.rng), htmx=True)
 
+    def review(self):
+        page = self.get("queue, at an expert's pace", f"{self.root}questions/")
+        if page.values("shown"):
+            self.post("answer, at an expert's pace", *answer_to(page, self.rng), htmx=True)
+
     def curate(self):
         page = self.browser.get(f"{self.root}persons/?order=-mentions")
         frequent, *others = page.values("key")

@@ -1,6 +1,6 @@
 """Time every click on a generated office tracker, over HTTP, while the learning runs go on behind.
 
-    python benchmarks/clicks.py [--rows 100000] [--shape tracker|prose|wide] [--rounds 20]
+    python benchmarks/clicks.py [--rows 100000] [--shape tracker|prose|wide] [--rounds 20] [--decisions N]
 
 Prints one JSON object: each action's 95th percentile in milliseconds. A click includes the page that it leads to.
 A second object, on standard error, has the medians, the seconds from upload to the first question and of each
@@ -21,6 +21,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from benchmarks import speed
 from benchmarks.clicking import FREQUENT, Expert
+from benchmarks.learning import work_on
 from benchmarks.serving import Site, first_question, percentile, quiet, timed, tracker, until, upload
 from disambig.models import Person, Token
 
@@ -82,7 +83,7 @@ class Reconciler:
             self.browser.get(f"{self.url}/suggest?{urlencode({'prefix': rng.choice(self.names)[:3]})}")
 
 
-def measure(site, sheet, rounds, rng):
+def measure(site, sheet, rounds, decisions, rng):
     command = speed.measure("-m", "personindex_site", "index", sheet, "--out", sheet.parent / "index")
     site.serve()
     browser, waits, times = site.sign_in("expert"), [], defaultdict(list)
@@ -91,11 +92,16 @@ def measure(site, sheet, rounds, rng):
         first_question(browser, project)
     more = {"command_s": round(command.wall_s, 2), "upload_to_first_question_s": round(waits[0] / 1000, 2)}
     expert, reconciler = Expert(browser, project, rng, lambda name: timed(times[name])), Reconciler(browser, project)
+    work_on(project, project.members.get().user, decisions)
     expert.prepare()
     until(quiet)
     for _ in range(rounds):
         expert.click_everything()
         reconciler.ask(rng)
+    until(quiet)
+    for _ in range(4 * rounds):  # so that runs end between the clicks, which the large decisions above hardly let them
+        expert.review()
+        time.sleep(rng.random())
     until(quiet)
     if failed := project.runs.filter(state="failed").first():
         sys.exit(f"A run failed: {failed.error}")
@@ -115,10 +121,11 @@ if __name__ == "__main__":
     parser.add_argument("--rows", type=int, default=100_000)
     parser.add_argument("--shape", choices=["tracker", "prose", "wide"], default="tracker")
     parser.add_argument("--rounds", type=int, default=20)
+    parser.add_argument("--decisions", type=int, default=0, help="to make before the clicks")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     with Site() as site:
         sheet = write_sheet(arguments.rows, arguments.shape, arguments.seed)
-        slowest, more = measure(site, sheet, arguments.rounds, Random(arguments.seed))
+        slowest, more = measure(site, sheet, arguments.rounds, arguments.decisions, Random(arguments.seed))
     print(json.dumps(more, indent=1), file=sys.stderr)
     print(json.dumps(slowest, indent=1))

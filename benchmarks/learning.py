@@ -5,6 +5,7 @@
 It generates an office tracker, and makes decisions on it as a review would: answers to its questions, confirmations
 and edits. In one process, as the worker has it, it times full runs in turn with those of a twin that has no decisions,
 and then further answers, each with the run that learns from it. Those runs must leave the index that a full run gives.
+On a third project it counts the mentions that the runs after the first decisions relink.
 Then it starts the server, and times the way from an answer to the end of the run that learns from it, and from
 sending eight rows to another project, while this one has a full run, to their index. All times are wall seconds.
 With --data, the projects are kept there and used again.
@@ -18,6 +19,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -50,7 +52,7 @@ from disambig.store import generations
 from personindex_site.collector import without_cycle_collection
 
 RUN_EVERY = 2000  # decisions
-FULL_RUNS = 5
+FULL_RUNS, FIRST_DECISIONS = 5, 30
 FEW_ROWS = "Name\nAnn Lee\nA. Lee\nJohn Smith\nSmith, John\nMary Baker\nDr Baker\nTom Jones\nSusan Clark\n"
 
 
@@ -112,15 +114,24 @@ def work_on(project, user, count):
             run(project)
 
 
-def twins(folder, rows):
-    """Two projects with the same table."""
+def projects(folder, rows):
+    """Three projects with the same table."""
     if not (sheet := folder / "office").exists():
         office = [sys.executable, Path(__file__).with_name("office.py"), sheet, "--rows", str(rows)]
         subprocess.run(office, check=True, capture_output=True)
         user = User.objects.create_user("expert")
-        for _ in range(2):
+        for _ in range(3):
             Member.objects.create(project=upload(sheet, read_truth(sheet).columns), user=user, role=Member.Role.OWNER)
-    return Project.objects.order_by("id")[:2]
+    return Project.objects.order_by("id")[:3]
+
+
+def relinked(project, user):
+    """For each of a project's first decisions, how many mentions the run after it gave to another person."""
+    owners = Mention.objects.of(project.generation.pk).values_list("id", "group__person")
+    for _ in islice(decisions(project, user, Random(project.decisions.count())), FIRST_DECISIONS):
+        before = set(owners.all())
+        run(project)
+        yield len(set(owners.all()) - before)
 
 
 def exported(project):
@@ -152,7 +163,7 @@ def served(project, steps):
 
 
 def main():
-    (project, twin), user = twins(DATA, ARGUMENTS.rows), User.objects.get(username="expert")
+    (project, twin, young), user = projects(DATA, ARGUMENTS.rows), User.objects.get(username="expert")
     work_on(project, user, ARGUMENTS.decisions)
     undecided, full = map(median, zip(*((full_run(twin), full_run(project)) for _ in range(FULL_RUNS)), strict=True))
     steps = decisions(project, user, Random(project.decisions.count()))
@@ -174,8 +185,9 @@ def main():
         "learning_slowest_s": max(learning),
         "amended_in_place": in_place,
         "same_as_a_full_run": exported(project) == learnt,
+        "relinked_after_each_first_decision": sorted(relinked(young, user)),
     }
-    print(json.dumps(result | served(project, steps), indent=1))
+    print(json.dumps(result | served(project, steps)))
     sys.exit(not result["same_as_a_full_run"])
 
 
