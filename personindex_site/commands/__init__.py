@@ -1,6 +1,7 @@
 """The `personindex` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -25,6 +26,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on small matrices its own threads only keep a core busy
     words = list(sys.argv[1:] if argv is None else argv)
     parser = Parser(prog="personindex", description="Turn messily typed names into an index of people.")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")

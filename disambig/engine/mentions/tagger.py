@@ -5,7 +5,8 @@ linear-chain conditional random field (Lafferty et al., 2001) joins the scores o
 algorithm gives its marginals. `scripts/fit/mentions.py` fits all the weights.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache, reduce
@@ -48,7 +49,7 @@ DILATIONS = 1, 2, 1  # of the convolutions, each of which takes a token and one 
 VECTORS = SIZE * len(WordPieces._fields)
 WEIGHTS = FOLDER / "mentions.npz"
 
-_NETWORK_BATCH, _CHAIN_BATCH = 4000, 200_000  # tokens; the first stays in the processor's cache
+_NETWORK_BATCH, _CHAIN_BATCH = 4000, 50_000  # tokens; the first stays in the processor's cache
 
 
 def labels_of(parts: str) -> Flags:
@@ -77,9 +78,12 @@ class Tagger:
     def probabilities(self, features: Features, allowed: Flags | None = None) -> Matrix:
         """A row for each token and a column for each label. `allowed`, of the same shape, rules labels out."""
         text, scores = features.tokens.text, self._scores(features)
-        for batch in _batches(text, _CHAIN_BATCH):
-            joined = Chain(text[batch], self.weights["transitions"])
-            scores[batch] = joined.marginals(scores[batch], True if allowed is None else allowed[batch])
+
+        def join(at: slice) -> None:
+            chain = Chain(text[at], self.weights["transitions"])
+            scores[at] = chain.marginals(scores[at], True if allowed is None else allowed[at])
+
+        _in_batches(join, text, _CHAIN_BATCH)
         return scores
 
     def _scores(self, features: Features) -> Matrix:
@@ -91,10 +95,13 @@ class Tagger:
         word = word + features.of_words @ weights["words"] + vectors_of(piece_rows(features)) @ weights["vectors"]
         text = features.of_texts @ weights["texts"]
         scores = np.empty((len(tokens), len(LABELS)), np.float32)
-        for at in _batches(tokens.text, _NETWORK_BATCH):
+
+        def score(at: slice) -> None:
             summed = features.of_tokens[at] @ weights["tokens"] + text[tokens.text[at]]
             summed += word[tokens.word[at]] + before[tokens.before[at]] + after[tokens.after[at]]
             scores[at] = self.layers(summed, tokens.text[at])[-1] @ weights["labels"]
+
+        _in_batches(score, tokens.text, _NETWORK_BATCH)
         return scores
 
     def layers(self, summed: Matrix, text: Ints) -> list[Matrix]:
@@ -134,10 +141,12 @@ def windows(layer: Matrix, text: Ints, dilation: int) -> Matrix:
     return np.vstack([layer, np.zeros_like(layer[:1])]).take(around, axis=0).reshape(len(text), -1)
 
 
-def _batches(text: Ints, size: int) -> Iterator[slice]:
-    """Of about `size` tokens, and of whole texts."""
+def _in_batches(work: Callable[[slice], None], text: Ints, size: int) -> None:
+    """Of about `size` tokens, and of whole texts. NumPy lets two threads calculate at once."""
     starts = np.unique(np.searchsorted(text, text[::size])).tolist()
-    return (slice(start, end) for start, end in pairwise([*starts, len(text)]))
+    batches = [slice(start, end) for start, end in pairwise([*starts, len(text)])]
+    with ThreadPoolExecutor(2) as threads:
+        list((threads.map if len(batches) > 1 else map)(work, batches))
 
 
 class Chain:
