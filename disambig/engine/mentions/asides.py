@@ -50,6 +50,8 @@ _LINK = re.compile(
 )
 _TAG = re.compile(r"</?(?:[biup]|br|em|strong|span|div) ?>|&nbsp")  # of HTML
 _CODE = re.compile(r"""(?<!\S)\S{0,80}?(?:=["']|\{\{|><|\[/)\S*""")  # a formula, a template or markup
+# Each with the signs of which a match holds one.
+_BLANKS = ("@", _ADDRESS, "\x1e"), (".", _LINK, "\x1d"), ("<&", _TAG, " "), (("=", "{{", "><", "[/"), _CODE, "\x1d")
 _HANDLE = re.compile(r"[a-z][a-z._-]{3,30}\d{1,4}")  # only its digits tell "jsmith42" from a word
 _BOT = re.compile(r"\bbot\W{0,5}$", re.IGNORECASE)
 _NOBODY = frozenset({"nobody", "note", "organisation", "legal_form", "function", "cue"})
@@ -94,8 +96,8 @@ def blanked(text: str, asides: Sequence[Aside] = ()) -> str:
         kept += text[at : aside.start], ("\x1f" if aside.is_note else "\x1c") * (aside.end - aside.start)
         at = aside.end
     text = "".join([*kept, text[at:]])
-    for sign, pattern, blank in (("@", _ADDRESS, "\x1e"), (".", _LINK, "\x1d"), ("", _TAG, " "), ("", _CODE, "\x1d")):
-        if sign in text:
+    for signs, pattern, blank in _BLANKS:
+        if any(map(text.__contains__, signs)):
             text = _blank(pattern, text, blank)
     return text if text.isascii() else _blank(RUN, text, "\x1d")
 

@@ -46,4 +46,5 @@ class Scorer:
 
 def logistic(log_odds: ArrayLike) -> NDArray[np.float64]:
     """The probability that has these log-odds."""
-    return np.exp(-np.logaddexp(0.0, -np.asarray(log_odds, np.float64)))
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-np.asarray(log_odds, np.float64)))
