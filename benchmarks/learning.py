@@ -90,6 +90,7 @@ def answer(origin, question, random):
 def decisions(project, user, random):
     """Each step makes one. Seven in ten answer the top question of a queue, or confirm a link if that is empty."""
     while True:
+        project.__dict__.pop("generation", None)  # a worker may have replaced it
         origin, generation, draw = store.Origin(project, user), project.generation, random.random()
         waiting = Question.objects.filter(generation=generation, state="open").order_by("-gain")
         asked = waiting.filter(queue=random.choice(Question.Queue.values)).first()

@@ -1,5 +1,6 @@
 """The process that carries out runs."""
 
+import gc
 import logging
 import threading
 import time
@@ -31,6 +32,7 @@ class _Worker(Worker):
     def run_task(self, db_task_result: "DBTaskResult[Any, Any]") -> None:
         with without_cycle_collection():
             super().run_task(db_task_result)
+        gc.collect()  # left to itself, the collector would not look again at what an earlier job had kept
 
 
 def work(relief: bool = False) -> None:

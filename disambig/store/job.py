@@ -1,5 +1,6 @@
 """Runs as jobs. A project has at most one that waits and one that is running."""
 
+import gc
 from contextlib import suppress
 from typing import Any
 
@@ -59,9 +60,12 @@ def _work(run: Run) -> None:
 
     settings = Settings(Method(run.method), Namesakes(run.namesakes))
     while True:
-        prepared = prepare(run.project, settings, lambda stage: report(stage=stage), run.learning)
         with suppress(Outdated):
-            return take_over(prepared, lambda settled: report(state=State.DONE, settled=settled, finished=now()))
+            return take_over(
+                prepare(run.project, settings, lambda stage: report(stage=stage), run.learning),
+                lambda settled: report(state=State.DONE, settled=settled, finished=now()),
+            )
+        gc.collect()  # a worker collects only between jobs, and each try leaves a whole index behind
 
 
 def _discard_unread() -> None:
