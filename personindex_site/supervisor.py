@@ -43,6 +43,8 @@ def _supervise(stopping: threading.Event, relief: bool) -> None:
 
 def _work(relief: bool) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(10)  # an expert waits for the server, and seldom for a worker
     start_django(None)
 
     from personindex_site.worker import work
