@@ -48,7 +48,7 @@ def _limber_up() -> None:
     read_name("Ann Lee")  # loads the word lists
     reverse("projects")  # loads the views
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(300_000)  # more objects than a decision on thousands makes
     # A thread gives up the interpreter at each row that it reads, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.0005)
 
