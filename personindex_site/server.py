@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import nullcontext
 from ipaddress import ip_address
+from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 from django.core.management import call_command
@@ -21,6 +22,7 @@ from disambig import accounts
 from disambig.engine.mentions import read_name
 from disambig.errors import InputError
 from personindex_site import database
+from personindex_site.collector import without_cycle_collection
 from personindex_site.folder import ADDRESS
 from personindex_site.supervisor import supervised_workers
 
@@ -31,9 +33,7 @@ def serve(listener: socket.socket, host: str, *, with_worker: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with supervised_workers() if with_worker else nullcontext():
         # The middleware judges the proxy's headers.
-        server = create_server(
-            get_wsgi_application(), sockets=[listener], threads=8, clear_untrusted_proxy_headers=False
-        )
+        server = create_server(_application(), sockets=[listener], threads=8, clear_untrusted_proxy_headers=False)
         address = _admit(listener, host)
         (settings.DATA / ADDRESS).write_text(address)
         print(_greeting(address), flush=True)
@@ -43,12 +43,17 @@ def serve(listener: socket.socket, host: str, *, with_worker: bool) -> None:
         server.run()
 
 
+def _application() -> WSGIApplication:
+    """Garbage is looked for between requests, when what a large decision has made is gone already."""
+    return without_cycle_collection()(get_wsgi_application())
+
+
 def _limber_up() -> None:
     """Keep the interpreter's own work out of the clicks."""
     read_name("Ann Lee")  # loads the word lists
     reverse("projects")  # loads the views
     gc.freeze()
-    gc.set_threshold(300_000)  # more objects than a decision on thousands makes
+    gc.set_threshold(10_000)
     # A thread gives up the interpreter at each row that it reads, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.0005)
 

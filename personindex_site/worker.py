@@ -32,6 +32,7 @@ class _Worker(Worker):
     def run_task(self, db_task_result: "DBTaskResult[Any, Any]") -> None:
         with without_cycle_collection():
             super().run_task(db_task_result)
+        DBTaskResult.objects.finished().delete()  # a job keeps its own outcome, and a traceback may quote a cell
         gc.collect()  # left to itself, the collector would not look again at what an earlier job had kept
 
 
@@ -64,8 +65,6 @@ def _tidy() -> None:
     while True:
         with _surviving():
             jobs.recover()
-            if (finished := DBTaskResult.objects.finished()).exists():
-                finished.delete()  # a run keeps its own outcome, and a task's traceback may quote a cell
             database.checkpoint()
         time.sleep(TIDY_SECONDS)
 
