@@ -49,7 +49,7 @@ def order_of(labels: Index) -> Index:
     return np.sort(labels.astype(np.int64) << bits | np.arange(len(labels))) & (1 << bits) - 1
 
 
-def by_label(items: Index, labels: Index, count: int) -> list[Index]:
+def by_label(items: NDArray[Any], labels: Index, count: int) -> list[NDArray[Any]]:
     """For each label below `count`, its items in their order."""
     ordered, ends = items.take(order_of(labels), axis=0), np.bincount(labels, minlength=count).cumsum().tolist()
     return [ordered[start:end] for start, end in pairwise([0, *ends])]

@@ -102,6 +102,11 @@ def is_surname(word: str) -> bool:
     return fold(word) in log_shares("surnames.txt")
 
 
+def is_vietnamese(surname: str, name: str) -> bool:
+    """Whether a name has a Vietnamese surname and is written with its accents."""
+    return not name.isascii() and fold(surname) in vocabulary("vietnamese")
+
+
 def is_ordinary_word(word: str) -> bool:
     return fold(word) in log_shares("ordinary.txt")
 

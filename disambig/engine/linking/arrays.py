@@ -108,7 +108,7 @@ class Forms:
 
         self.generation, self.sex, self.kin = spread("generation", str), spread("sex", str), spread("kin", str)
         self.born, self.died, self.married = spread("born", int), spread("died", int), spread("married", bool)
-        self.ranks, self.has_rank = spread("ranks", object), spread("ranks", bool)
+        self.ranks, self.has_rank, self.tones = spread("ranks", object), spread("ranks", bool), spread("tones", str)
         self.is_dated = (self.born > 0) | (self.died > 0)
 
     def __len__(self) -> int:
@@ -142,6 +142,7 @@ class Forms:
         """
         short = np.array(list(map(is_short, self.vocabulary.texts)))[self.word[0]] & self.is_given[0]
         qualified = self.is_dated.astype(int) + self.has_rank + (self.generation != "") + (self.sex != "")
+        qualified += self.tones != ""
         keys = self.shape, -self.size, -self.spelt, -qualified, self.address == 0, short, -self.mentions, rarity
         return np.argsort(np.lexsort([key[: len(self.entries)] for key in reversed(keys)]))
 

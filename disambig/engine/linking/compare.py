@@ -269,6 +269,8 @@ class _Batch:
         yield "titles", other_rank & is_full
         yield "one title", ranks[0] & ~ranks[1] & ~is_full
         yield from self._sexes()
+        tones = a.forms.tones[a.at], b.forms.tones[b.at]
+        yield "other first name", (tones[0] != tones[1]) & (tones[0] != "") & (tones[1] != "")
         yield "same dates", self._same_dates & (differences != 0)
         yield "near dates", self._gaps.max(axis=0) > DATE_TOLERANCE
         lives = a.forms.died[a.at] - b.forms.born[b.at], b.forms.died[b.at] - a.forms.born[a.at]

@@ -33,6 +33,7 @@ class Qualifiers(NamedTuple):
     born: int = 0
     died: int = 0
     kin: str = ""  # of someone named through a relative: 王質女 is the daughter of 王質
+    tones: str = ""  # of a Vietnamese given name: Hùng is not Hưng, but Hung may be either
     married: bool = False  # a Mrs may go by her husband's given name, and a Miss or a Ms never does
 
 

@@ -1,5 +1,6 @@
 """Step 1: each spelling becomes a form, and the spellings that surely mean the same become one entry."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from disambig.engine.dates import life_years
-from disambig.engine.lexicon import is_given_name, is_surname
+from disambig.engine.lexicon import fold, is_garbled, is_given_name, is_surname, is_vietnamese, vocabulary
 from disambig.engine.lexicon.affixes import generation_of, particles, titles_in
 from disambig.engine.linking.forms import (
     UNQUALIFIED,
@@ -49,6 +50,8 @@ class Normaliser:
             letters = tuple((first + middle + surname).lower())
             given, last = letters[:-1], letters[-1:]
         qualifiers = _qualifiers(suffix, title, life_dates) if suffix or title or life_dates else UNQUALIFIED
+        if tones := _tones(name):
+            qualifiers = qualifiers._replace(tones=tones)
         return form_of(given, last, small, qualifiers)
 
     def forms(self, spelling: Spelling) -> tuple[Form, ...]:
@@ -98,6 +101,13 @@ def _is_monogram(text: str) -> bool:
     return set(text).isdisjoint("AEIOUY") or not (is_given_name(text) or is_surname(text))
 
 
+def _tones(name: Name) -> str:
+    """The marks of the given name, wherever they stand: Hoà is Hòa. In a name with accents, having none counts too."""
+    if not is_vietnamese(name.last, text := "".join(name[:3])) or len(name.first.strip(".")) < 2 or is_garbled(text):
+        return ""
+    return "=" + "".join(sorted(filterfalse(str.isascii, unicodedata.normalize("NFD", name.first.lower()))))
+
+
 def _completed(other: Name, name: Name) -> Name:
     """A nickname keeps the rest of the name, and a name at birth keeps the given names."""
     if other.last in ("", name.last) and other.first:
@@ -113,7 +123,7 @@ def _qualifiers(suffix: str, title: str, life_dates: str) -> Qualifiers:
     sex = sexes.pop() if len(sexes) == 1 else ""
     kin = "".join(word for word in words(suffix) if not word.isascii())
     married = sex == "f" and not ranks and not any(title.own_name for title in titles)
-    return Qualifiers(generation_of(suffix), ranks, sex, *life_years(life_dates), kin, married)
+    return Qualifiers(generation_of(suffix), ranks, sex, *life_years(life_dates), kin, married=married)
 
 
 @dataclass(frozen=True)
@@ -131,6 +141,9 @@ def normalise(spellings: Sequence[Spelling]) -> Entries:
     table = normaliser.table(*parts)
     more = [one.name.suffix or one.name.title or one.life_dates or one.address or one.other_names for one in spellings]
     is_plain = table.given.is_there & table.last.is_there & ~np.fromiter(map(bool, more), bool)
+    may_have_tones = np.array([fold(last) in vocabulary("vietnamese") for last in parts[2].values], bool)
+    for at in np.flatnonzero(may_have_tones[parts[2].number]).tolist():
+        is_plain[at] &= not _tones(names[at])
     others = _entries([spellings[at] for at in np.flatnonzero(~is_plain).tolist()], normaliser)
     return Entries(*_distinct(table, is_plain, others), normaliser)
 

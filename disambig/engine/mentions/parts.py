@@ -9,7 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from disambig.engine.lexicon import fold, given_name_share, is_given_name, is_surname, surname_share, vocabulary
+from disambig.engine.lexicon import (
+    fold,
+    given_name_share,
+    is_given_name,
+    is_surname,
+    is_vietnamese,
+    surname_share,
+    vocabulary,
+)
 from disambig.engine.lexicon.affixes import titles_in
 from disambig.engine.mentions.tokens import Flags
 from disambig.engine.names import Name, Spelling
@@ -63,11 +71,13 @@ def names_of(words: Words, parts: Letters, dots: Flags, sizes: Index) -> list[Na
     given, surname, particles, suffix, title = (
         _joined(written, name, among(parts, wanted), len(sizes)) for wanted in ("GA", "SF", "P", "X", "T")
     )
-    for one in np.flatnonzero((sizes > 2) & (parts[firsts] == b"F") | title.astype(bool)).tolist():
+    threes = np.flatnonzero(sizes > 2)
+    threes = threes[(parts[firsts[threes, None] + range(3)] == [b"F", b"A", b"A"]).all(axis=1)]
+    for one in _vietnamese({one: (surname[one], given[one]) for one in threes.tolist()}):
+        given[one] = "".join(given[one].rpartition(" ")[::-1])  # there the given name comes last
+    for one in np.flatnonzero(title).tolist():
         own = slice(firsts[one], firsts[one] + sizes[one])
-        if letters[own].startswith("FAA") and _is_vietnamese(words[own]):  # there the given name comes last
-            given[one] = "".join(given[one].rpartition(" ")[::-1])
-        elif letters[own].lstrip("TG") == "S" and _is_ruler(title[one], words[own][-1], alone=not given[one]):
+        if letters[own].lstrip("TG") == "S" and _is_ruler(title[one], words[own][-1], alone=not given[one]):
             given[one], surname[one] = f"{given[one]} {surname[one]}".strip(), ""
     for one in np.flatnonzero(particles).tolist():
         surname[one] = (particles[one] + " " * particles[one][-1].isalpha() + surname[one]).strip()
@@ -105,8 +115,10 @@ def _written(word: str, part: str, dot: bool, inner: bool, mixed: bool) -> str:
     return word + "." * (dot and (short or inner or part in "TP" or (part == "X" and len(word) < 5)))
 
 
-def _is_vietnamese(words: Words) -> bool:
-    return fold(words[0]) in vocabulary("vietnamese") and not "".join(words).isascii()
+def _vietnamese(names: dict[int, tuple[str, str]]) -> list[int]:
+    """Of names by surname and given names: those that are Vietnamese, as their accents show here or elsewhere."""
+    accented = {fold("".join(name)) for name in names.values() if is_vietnamese(name[0], "".join(name))}
+    return [at for at, name in names.items() if fold("".join(name)) in accented] if accented else []
 
 
 def _is_ruler(title: str, word: str, alone: bool) -> bool:

@@ -47,4 +47,4 @@ class Scorer:
 def logistic(log_odds: ArrayLike) -> NDArray[np.float64]:
     """The probability that has these log-odds."""
     with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-np.asarray(log_odds, np.float64)))
+        return np.asarray(1 / (1 + np.exp(-np.asarray(log_odds, np.float64))))

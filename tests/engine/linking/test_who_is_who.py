@@ -14,6 +14,8 @@ STRANGERS = [f"{first} {last}" for first, last in zip(GIVEN, LAST, strict=True)]
     [
         ("Annika Köstler", "Annika Koestler", "Annika Kostler"),
         ("Søren Møller", "Soeren Moeller"),
+        ("Lê Thị Hòa", "Lê Thị Hoà", "Le Thi Hoa"),
+        ("Phạm Minh Tuấn", "Pham Minh Tuan"),
         ("Mary Beth Kowalczyk", "MaryBeth Kowalczyk", "Mary-Beth Kowalczyk"),
         ("Sean O'Riordan", "Seán O’Riordan", "Sean ORiordan"),
         ("Pieter van den Berg", "Pieter Vandenberg", "Berg, Pieter van den"),
@@ -129,6 +131,13 @@ def test_what_lies_between_is_a_question(linked, texts):
     (duplicate,) = result.proposal.duplicates
     assert 0.1 < duplicate.probability < 0.8
     assert duplicate.reasons
+
+
+@pytest.mark.parametrize("other", ["Nguyễn Văn Hưng", "Nguyễn Văn Hung"])
+def test_vietnamese_names_that_differ_in_their_accents_are_two_and_a_plain_one_may_be_either(linked, other):
+    result = linked("Nguyen Van Hung", "Nguyen Van Hung", "Nguyễn Văn Hùng", other)
+    assert result.groups == [None, None, 0, 1]
+    assert len(result.candidates(0)) == 2 and len(result.duplicates) == 1
 
 
 def test_an_initial_never_bridges_two_given_names(linked):
