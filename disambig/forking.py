@@ -50,10 +50,10 @@ def _send(work: Callable[[], object], pipe: BinaryIO) -> NoReturn:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its temporary files are removed
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
         try:
-            outcome = pickle.dumps(work())
+            outcome = work()
         except Exception as error:
-            outcome = pickle.dumps(error)
-        pipe.write(outcome)
+            outcome = error
+        pickle.dump(outcome, pipe)  # the other side unpacks it as it comes
         pipe.flush()
     finally:
         os._exit(0)  # whatever is open or half written is the parent's

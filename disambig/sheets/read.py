@@ -10,13 +10,12 @@ from disambig.errors import InputError
 from disambig.sheets import limits
 from disambig.sheets.archive import is_archive, read_archive
 from disambig.sheets.layout import count_comments, count_notes, find_header, is_units
-from disambig.sheets.reading import Grid, Layout, Reading, ReadOptions, Row, Rows, column_letter
+from disambig.sheets.reading import DITTO_MARKS, Grid, Layout, Reading, ReadOptions, Row, Rows, column_letter
 from disambig.sheets.text import read_text
 from disambig.sheets.workbook import is_workbook, read_workbook
 from disambig.table import Column, Table
 
 AUTOMATIC = ReadOptions()
-DITTO_MARKS = frozenset(['"', '" ', "''", "”", "“", "„", "〃", '-"-', "ditto", "Ditto", "do.", "Do."])
 
 
 def read_file(data: bytes, name: str, options: ReadOptions = AUTOMATIC) -> Reading:
@@ -83,7 +82,7 @@ def _table(grid: Grid, name: str, options: ReadOptions) -> tuple[Table, Layout]:
     end = len(rows) - notes
     del rows[end:]
     columns = _columns((declared and grid.header) or header, rows)
-    dittos = sum(_fill_dittos(cells) for _, cells in columns)
+    dittos = sum(_fill_dittos(cells) for _, cells in columns) if rows.may_hold_dittos else 0
     table = Table(name, grid.sheet, tuple(Column(*column) for column in columns), numbers[:end])
     hidden = grid.hidden_rows, grid.hidden_columns, grid.hidden
     return table, Layout(

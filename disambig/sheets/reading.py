@@ -12,6 +12,7 @@ ONE_COLUMN = ""
 SAVE_AGAIN = "open it in a spreadsheet program and save it again"
 FORMATS_UNREAD = f"its number formats are damaged, so leading zeros and dates before 1900 may be missing: {SAVE_AGAIN}"
 REMEMBERED_CELLS = 20_000
+DITTO_MARKS = frozenset(['"', '" ', "''", "”", "“", "„", "〃", '-"-', "ditto", "Ditto", "do.", "Do."])
 Row = list[str]
 
 
@@ -87,10 +88,15 @@ class Rows(Sequence[Row]):
             chain.from_iterable(rows if len(widths) == 1 else (row + [""] * (width - len(row)) for row in rows))
         )
         if len(self._seen) > REMEMBERED_CELLS:
-            self._seen.clear()
+            self._seen = {mark: mark for mark in DITTO_MARKS if mark in self._seen}
         cells = list(map(self._seen.setdefault, cells, cells))
         for at, column in enumerate(self.columns):
             column += cells[at::width]
+
+    @property
+    def may_hold_dittos(self) -> bool:
+        """Told without another look at the cells, since those marks are never forgotten."""
+        return not DITTO_MARKS.isdisjoint(self._seen)
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

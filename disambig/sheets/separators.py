@@ -3,7 +3,9 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import filterfalse
 
 from disambig.sheets.cells import is_label
 from disambig.sheets.reading import ONE_COLUMN, Row, is_empty
@@ -15,26 +17,20 @@ NUMBER_OR_DATE = re.compile(r"\s*(\d+(\.\d+)?|\d+([-./])\d+\3\d+)\s*")
 
 
 def find_separator(lines: Sequence[str]) -> str:
-    merits = {separator: _merit(_cut(lines, separator), separator) for separator in SEPARATORS if separator}
+    merits = {separator: _merit(list(_cut(lines, separator)), separator) for separator in SEPARATORS if separator}
     best = max(merits, key=merits.__getitem__)
     return best if merits[best] else ONE_COLUMN
 
 
 def is_padded(lines: Sequence[str], separator: str) -> bool:
     """Whether a space follows every separator, as in `Name, Year`."""
-    cells = [cell for row in _cut(lines, separator) for cell in row[1:] if cell]
-    return bool(cells) and all(cell.startswith(" ") for cell in cells)
+    padded = (cell.startswith(" ") for row in _cut(lines, separator) for cell in row[1:] if cell)
+    return next(padded, False) and all(padded)
 
 
-def _cut(lines: Sequence[str], separator: str) -> list[Row]:
-    rows = []
-    try:
-        for row in csv.reader((DITTO.sub("x", line) for line in lines), delimiter=separator):
-            if not is_empty(row):
-                rows.append(row)
-    except csv.Error:
-        pass  # reading the whole file meets the fault again, and names its line
-    return rows
+def _cut(lines: Sequence[str], separator: str) -> Iterator[Row]:
+    with suppress(csv.Error):  # reading the whole file meets the fault again, and names its line
+        yield from filterfalse(is_empty, csv.reader((DITTO.sub("x", line) for line in lines), delimiter=separator))
 
 
 def _merit(rows: list[Row], separator: str) -> float:

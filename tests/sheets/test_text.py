@@ -79,6 +79,11 @@ def test_a_lone_quote_is_a_ditto_mark(separator):
     assert read_file(text.encode(), "a.csv").layouts[0].remarks == ["4 ditto marks read as the cell above"]
 
 
+def test_one_early_ditto_mark_in_a_long_file_is_read():
+    rows = "".join(f"Name {at},Place {at}\n" for at in range(30_000))
+    assert read(f"Name,Place\nAnn Lee,York\nBob Day,ditto\n{rows}")[2] == ["Bob Day", "York"]
+
+
 def test_quotes_swallow_no_rows_of_a_file_with_tabs_that_never_quotes():
     rows = [["Name", "Note"], ["Ann Lee", '"by the mill'], ["Bob Day", "dry"], ["Cy Fox", 'depth 12"']]
     assert read("\n".join(map("\t".join, rows))) == rows
