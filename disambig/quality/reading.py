@@ -168,9 +168,9 @@ class _Reader:
     def _marked(self, anchors: Iterable[Anchor | Member]) -> Iterator[Marked]:
         """Those that the tables still hold."""
         anchors = list(anchors)
-        self.cells.read_around(anchor.span for anchor in anchors)
+        cells = self.cells.at((anchor.row, anchor.column) for anchor in anchors)
         for anchor in anchors:
-            if (cell := self.cells.around(anchor.span)) and (found := cell.find(anchor)):
+            if (cell := cells.get((anchor.row, anchor.column))) and (found := cell.find(anchor)):
                 now = Anchor(anchor.row, anchor.column, cell.cell.text, found.start, found.end, found.name)
                 yield Marked(now, found.status, self.persons.get(found.origin or ""))
 

@@ -145,7 +145,8 @@ class Change:
 
     def _earlier(self, undone: int, mentions: Sequence[Sequence[Any]]) -> Iterable[Rewrite]:
         spans = [(row, column, start, start + len(text)) for row, column, start, text, *_ in mentions]
-        self.cells.of(Mention.objects.filter(group__in=Group.objects.filter(decision=undone), decision=undone))
+        moved = Mention.objects.filter(group__in=Group.objects.filter(decision=undone), decision=undone)
+        self.cells.of(moved)  # mostly that is all of them, so no whole cell has to be read
         self.cells.read_around(spans)
         olds = [Found._make((0, *one[4:-1], Name(*one[-1]))) for one in mentions]
         vouchers = Decision.objects.in_force().filter(among("id", {old.vouched_by or 0 for old in olds}))

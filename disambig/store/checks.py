@@ -17,6 +17,7 @@ from disambig.store.lookups import by_key, family, kept_apart, standing
 
 Chosen = Iterable[str] | MentionQuerySet  # mentions, by their refs or by a query
 GONE = "That person is no longer in the index."
+REPLACED = "A run has just changed these mentions. Look again first."
 
 
 def mentions(desk: Desk, chosen: Chosen) -> list[tuple[Anchor, Found]]:
@@ -24,7 +25,7 @@ def mentions(desk: Desk, chosen: Chosen) -> list[tuple[Anchor, Found]]:
     located = desk.cells.of(chosen) if isinstance(chosen, MentionQuerySet) else desk.cells.by_ref(chosen)
     found = [(cell.anchor(one.start, one.end, one.name), one) for cell, one in located]
     if not found:
-        raise Refused("Choose at least one mention.")
+        raise Refused(REPLACED if isinstance(chosen, MentionQuerySet) else "Choose at least one mention.")
     undisputed(desk, (one for _, one in found))
     return found
 

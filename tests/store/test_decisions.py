@@ -2,7 +2,7 @@ import pytest
 
 from disambig import store
 from disambig.engine.names import Name
-from disambig.models import Row
+from disambig.models import Mention, Row
 from disambig.store import Refused, Scope
 
 CELLS = [
@@ -243,3 +243,10 @@ def test_correcting_a_name_does_not_make_its_link_certain(sheet):
     store.correct(sheet.origin(), sheet.mention("C. Martin").ref, Name("C", last="Martin"))
     assert sheet.who("C. Martin")[0] == "Chloe Martin"
     assert confidence() == before < 1
+
+
+def test_a_split_of_mentions_that_a_run_has_replaced_is_refused(sheet):
+    sheet.upload(["Peter Novak"] * 3, range(1, 4))
+    shown = Mention.objects.filter(id=sheet.mention("Peter Novak", 1).pk)
+    with pytest.raises(store.Refused, match="A run has just changed"):
+        store.split(sheet.upload(["Peter Novak"] * 4, range(1, 5)).origin(), key(sheet, "Peter Novak"), shown)

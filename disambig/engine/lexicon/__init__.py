@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from functools import cache
 from itertools import repeat
 from pathlib import Path
@@ -18,6 +19,8 @@ LEAD_BYTE, SECOND_BYTE = "Â-ÅÌÐÑ", r"\x80-\xbf€‚ƒ„…†‡ˆ‰‹�
 _GARBLED = re.compile(
     rf"[{DEBRIS}]|[{LEAD_BYTE}](?![Ž’\xa0])[{SECOND_BYTE}]|[a-z][ÃÌа-я]|[а-я][a-z_]|\w[?~¡-©«-¬®-³µ¶¸¹»-¿]\w"
 )
+# Letters that no other language has, and common names whose letters Romanian, Yoruba or Croatian have too.
+_VIETNAMESE = re.compile(r"[ơưạảấ-ặẻế-ệỉỏố-ợủứ-ỹ]|\b(?:văn|thị|ngọc|lý|lâm|đào|đoàn|hà)\b", re.IGNORECASE)
 _SUSPECT = re.compile("[^ ->@-}ß-ſ]")  # all but plain ASCII and small accented letters
 
 
@@ -103,8 +106,10 @@ def is_surname(word: str) -> bool:
 
 
 def is_vietnamese(surname: str, name: str) -> bool:
-    """Whether a name has a Vietnamese surname and is written with its accents."""
-    return not name.isascii() and fold(surname) in vocabulary("vietnamese")
+    """Whether a name is written with accents, and its surname or its letters are Vietnamese."""
+    if name.isascii():
+        return False
+    return fold(surname) in vocabulary("vietnamese") or bool(_VIETNAMESE.search(unicodedata.normalize("NFC", name)))
 
 
 def is_ordinary_word(word: str) -> bool:

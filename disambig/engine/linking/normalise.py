@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from disambig.engine.dates import life_years
-from disambig.engine.lexicon import fold, is_garbled, is_given_name, is_surname, is_vietnamese, vocabulary
+from disambig.engine.lexicon import is_garbled, is_given_name, is_surname, is_vietnamese
 from disambig.engine.lexicon.affixes import generation_of, particles, titles_in
 from disambig.engine.linking.forms import (
     UNQUALIFIED,
@@ -103,7 +103,7 @@ def _is_monogram(text: str) -> bool:
 
 def _tones(name: Name) -> str:
     """The marks of the given name, wherever they stand: Hoà is Hòa. In a name with accents, having none counts too."""
-    if not is_vietnamese(name.last, text := "".join(name[:3])) or len(name.first.strip(".")) < 2 or is_garbled(text):
+    if not is_vietnamese(name.last, text := " ".join(name[:3])) or len(name.first.strip(".")) < 2 or is_garbled(text):
         return ""
     return "=" + "".join(sorted(filterfalse(str.isascii, unicodedata.normalize("NFD", name.first.lower()))))
 
@@ -141,8 +141,8 @@ def normalise(spellings: Sequence[Spelling]) -> Entries:
     table = normaliser.table(*parts)
     more = [one.name.suffix or one.name.title or one.life_dates or one.address or one.other_names for one in spellings]
     is_plain = table.given.is_there & table.last.is_there & ~np.fromiter(map(bool, more), bool)
-    may_have_tones = np.array([fold(last) in vocabulary("vietnamese") for last in parts[2].values], bool)
-    for at in np.flatnonzero(may_have_tones[parts[2].number]).tolist():
+    is_ascii = [np.fromiter(map(str.isascii, part.values), bool)[part.number] for part in parts]
+    for at in np.flatnonzero(~np.all(is_ascii, axis=0)).tolist():
         is_plain[at] &= not _tones(names[at])
     others = _entries([spellings[at] for at in np.flatnonzero(~is_plain).tolist()], normaliser)
     return Entries(*_distinct(table, is_plain, others), normaliser)

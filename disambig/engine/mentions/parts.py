@@ -117,7 +117,7 @@ def _written(word: str, part: str, dot: bool, inner: bool, mixed: bool) -> str:
 
 def _vietnamese(names: dict[int, tuple[str, str]]) -> list[int]:
     """Of names by surname and given names: those that are Vietnamese, as their accents show here or elsewhere."""
-    accented = {fold("".join(name)) for name in names.values() if is_vietnamese(name[0], "".join(name))}
+    accented = {fold("".join(name)) for name in names.values() if is_vietnamese(name[0], " ".join(name))}
     return [at for at, name in names.items() if fold("".join(name)) in accented] if accented else []
 
 

@@ -16,6 +16,7 @@ STRANGERS = [f"{first} {last}" for first, last in zip(GIVEN, LAST, strict=True)]
         ("Søren Møller", "Soeren Moeller"),
         ("Lê Thị Hòa", "Lê Thị Hoà", "Le Thi Hoa"),
         ("Phạm Minh Tuấn", "Pham Minh Tuan"),
+        ("Ștefan Bălănescu", "Stefan Bălănescu"),
         ("Mary Beth Kowalczyk", "MaryBeth Kowalczyk", "Mary-Beth Kowalczyk"),
         ("Sean O'Riordan", "Seán O’Riordan", "Sean ORiordan"),
         ("Pieter van den Berg", "Pieter Vandenberg", "Berg, Pieter van den"),
@@ -138,6 +139,10 @@ def test_vietnamese_names_that_differ_in_their_accents_are_two_and_a_plain_one_m
     result = linked("Nguyen Van Hung", "Nguyen Van Hung", "Nguyễn Văn Hùng", other)
     assert result.groups == [None, None, 0, 1]
     assert len(result.candidates(0)) == 2 and len(result.duplicates) == 1
+
+
+def test_a_vietnamese_name_is_known_by_its_letters_whatever_its_surname(linked):
+    assert linked("Tạ Minh Tuấn", "Tạ Minh Tuân").groups == [0, 1]
 
 
 def test_an_initial_never_bridges_two_given_names(linked):
