@@ -92,7 +92,7 @@ def measure(site, sheet, rounds, decisions, rng):
         first_question(browser, project)
     more = {"command_s": round(command.wall_s, 2), "upload_to_first_question_s": round(waits[0] / 1000, 2)}
     expert, reconciler = Expert(browser, project, rng, lambda name: timed(times[name])), Reconciler(browser, project)
-    work_on(project, project.members.get().user, decisions)
+    work_on(project, project.members.get().user, decisions, spared=5 * rounds)
     expert.prepare()
     until(quiet)
     for _ in range(rounds):

@@ -87,13 +87,13 @@ def answer(origin, question, random):
     return store.defer(origin, question.key)
 
 
-def decisions(project, user, random):
-    """Each step makes one. Seven in ten answer the top question of a queue, or confirm a link if that is empty."""
+def decisions(project, user, random, spared=0):
+    """Each step makes one. Seven in ten answer a queue's top question after the `spared`, or else confirm a link."""
     while True:
         project.__dict__.pop("generation", None)  # a worker may have replaced it
         origin, generation, draw = store.Origin(project, user), project.generation, random.random()
         waiting = Question.objects.filter(generation=generation, state="open").order_by("-gain")
-        asked = waiting.filter(queue=random.choice(Question.Queue.values)).first()
+        asked = waiting.filter(queue=random.choice(Question.Queue.values))[spared:].first()
         id = bulk.block(generation.pk).start + random.randrange(generation.cells)
         mention = Mention.objects.select_related("row", "column", "group__person").filter(id=id).first()
         if not mention or not (person := mention.group.person):
@@ -107,8 +107,8 @@ def decisions(project, user, random):
                 yield store.edit(origin, {person.key: {"note": f"checked {draw:.6f}"}})
 
 
-def work_on(project, user, count):
-    steps = decisions(project, user, Random(1))
+def work_on(project, user, count, spared=0):
+    steps = decisions(project, user, Random(1), spared)
     for made in range(project.decisions.count() + 1, count + 1):
         next(steps)
         if made % RUN_EVERY == 0:
@@ -128,11 +128,15 @@ def projects(folder, rows):
 
 def relinked(project, user):
     """For each of a project's first decisions, how many mentions the run after it gave to another person."""
-    owners = Mention.objects.of(project.generation.pk).values_list("id", "group__person")
+
+    def owners():
+        mentions = Mention.objects.of(project.generation.pk)
+        return set(mentions.values_list("row", "column", "start", "group__person__key"))
+
     for _ in islice(decisions(project, user, Random(project.decisions.count())), FIRST_DECISIONS):
-        before = set(owners.all())
+        before = owners()
         run(project)
-        yield len(set(owners.all()) - before)
+        yield len(owners() - before)
 
 
 def exported(project):

@@ -1,6 +1,5 @@
 """The process that carries out runs."""
 
-import gc
 import logging
 import threading
 import time
@@ -33,7 +32,6 @@ class _Worker(Worker):
         with without_cycle_collection():
             super().run_task(db_task_result)
         DBTaskResult.objects.finished().delete()  # a job keeps its own outcome, and a traceback may quote a cell
-        gc.collect()  # left to itself, the collector would not look again at what an earlier job had kept
 
 
 def work(relief: bool = False) -> None:

@@ -105,10 +105,10 @@ class Members(Sequence[Member]):
     """Members as they are stored: see `packed`. Most are never looked at one by one."""
 
     def __init__(self, packs: Sequence[Sequence[Any]]) -> None:
-        self.packs = packs
+        self.packs, self._size = packs, sum([len(pack[3]) for pack in packs]) // 4
 
     def __len__(self) -> int:
-        return sum(len(numbers) for *_, numbers in self.packs) // 4
+        return self._size
 
     def __getitem__(self, at: Any) -> Any:
         return self._unpacked[at]

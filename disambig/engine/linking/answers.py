@@ -75,7 +75,7 @@ class Answers:
         for entry in vouched:
             self.claims[entry].vouched.append(person)
         for form in dict.fromkeys(known_forms(known, self._finder.entries.normaliser)):
-            for entry in [at for at in holds | vouched if self._has_words(at, form)] or [self._entry_of(form)]:
+            for entry in [at for at in holds | vouched if self._entries.has_words(at, form)] or [self._entry_of(form)]:
                 self.claims[entry].named.append(person)
                 self.claims[entry].listed |= known.listed
 
@@ -87,9 +87,6 @@ class Answers:
     def _is_plain(self, entry: int) -> bool:
         forms, address = self._entries[entry]
         return not address and forms[0].qualifiers == UNQUALIFIED
-
-    def _has_words(self, entry: int, form: Form) -> bool:
-        return any((own.given, own.last) == (form.given, form.last) for own in self._entries[entry].forms)
 
     def _entry_of(self, form: Form) -> int:
         entry = Entry((form,))

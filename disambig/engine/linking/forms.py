@@ -135,6 +135,12 @@ class EntryTable:
     def __getitem__(self, at: int) -> Entry:
         return self.special.get(at) or Entry((self.first_forms[at],))
 
+    def has_words(self, at: int, form: Form) -> bool:
+        """Whether one of an entry's forms has just the words of this one."""
+        if at in self.special:
+            return any((own.given, own.last) == (form.given, form.last) for own in self.special[at].forms)
+        return self.first_forms.given[at] == form.given and self.first_forms.last[at] == form.last
+
     def __iter__(self) -> Iterator[Entry]:
         return map(self.__getitem__, range(len(self)))
 

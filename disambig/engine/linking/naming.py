@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from math import prod
 from typing import TypeVar
 
@@ -49,9 +48,14 @@ class Namer:
         self._aliased = {at for at, one in enumerate(spellings) if one.other_names}
         self._order: list[int] = order_of(entries.of_spelling).tolist()
         self._starts = np.append(0, np.cumsum(np.bincount(entries.of_spelling, minlength=len(shapes)))).tolist()
-        self.person = cache(self._person)
+        self._named: dict[tuple[int, ...], Person] = {}  # a cache of the method would keep all this from being freed
 
-    def _person(self, *entries: int) -> Person:
+    def person(self, *entries: int) -> Person:
+        if entries not in self._named:
+            self._named[entries] = self._person(entries)
+        return self._named[entries]
+
+    def _person(self, entries: Sequence[int]) -> Person:
         spellings = self._of(entries[0])
         if len(entries) > 1 or entries[0] in self._special:
             spellings = self._fullest(entries)
