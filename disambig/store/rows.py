@@ -24,6 +24,9 @@ from disambig.store.difference import Difference, Row, rows_of
 from disambig.store.tables import Source
 
 CONTEXTS = 1024  # of one person
+# Within a stretch of so many, mentions are stored person by person. A click on a person then touches few of the
+# database's pages, and so does a run's writing of the index by row.
+STRETCH = 20_000
 _CURATED = ("note", "confirmed", "new_from", "seeded")
 _PERSON = ("key", *Person.IDENTITY, "identifiers", "born", "died", "proposed", "successor", "contexts", *_CURATED)
 _MENTION = ("row_id", "column_id", "start", "end", "group_id", "decision_id", "reading_id", "year")
@@ -157,7 +160,9 @@ class Rows:
             at = last.unchanged(mentions, columns, clicked)
             ids, others = np.append(last.ids, NOWHERE)[at], np.delete(last.ids, at[at != NOWHERE])
             stored = Mention.objects.filter(among("id", {*others.tolist(), *clicked.tolist()}))
-        found, fresh = Difference(Mention, (*_MENTION, "context", "confidence", "reason"), odds=3), ids == NOWHERE
+        found = Difference(Mention, (*_MENTION, "context", "confidence", "reason"), odds=3)
+        fresh = np.flatnonzero(ids == NOWHERE)
+        fresh = fresh[np.lexsort((self.index.proposal.person[fresh], fresh // STRETCH))]
         found.compare(self.generation, 4, zip(*(column[fresh].tolist() for column in columns), strict=True), stored)
         ids[fresh] = found.ids
         return found, Written(mentions, columns, ids)
