@@ -86,8 +86,7 @@ SQLITE: dict[str, Any] = {
         # secure_delete leaves no trace of a deleted project.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
         " PRAGMA secure_delete=ON; PRAGMA cache_size=-64000; PRAGMA journal_size_limit=67108864;"
-        " PRAGMA wal_autocheckpoint=16000;"  # pages; the worker mostly comes first, so that no click does it
-        " PRAGMA mmap_size=2000000000",  # each write empties the other connections' caches, but not the mapped file
+        " PRAGMA wal_autocheckpoint=16000",  # pages; the worker mostly comes first, so that no click does it
     },
 }
 DATABASES: dict[str, Any] = {"default": SQLITE}
