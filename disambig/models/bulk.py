@@ -47,13 +47,20 @@ def update(model: type[models.Model], fields: Sequence[str], rows: Iterable[Valu
     ids: dict[Values, list[int]] = {}
     for row in _prepared(model, ["id", *fields], rows):
         ids.setdefault(tuple(row[1:]), []).append(row[0])
-    start = f"UPDATE {model._meta.db_table} SET {', '.join(f'{column} = %s' for column in _columns(fields))}"
+    table, columns = model._meta.db_table, _columns(fields)
+    start = f"UPDATE {table} SET {', '.join(f'{column} = %s' for column in columns)}"
     single = [(*values, *alike) for values, alike in ids.items() if len(alike) == 1]
     shared = [(*values, among_sql("id", alike)[1]) for values, alike in ids.items() if len(alike) > 1]
-    for condition, parameters in (("id = %s", single), (among_sql("id", [])[0], shared)):
-        if parameters:
-            with connection.cursor() as cursor:
-                cursor.executemany(f"{start} WHERE {condition}", parameters)
+    with connection.cursor() as cursor:
+        if shared:
+            cursor.executemany(f"{start} WHERE {among_sql('id', [])[0]}", shared)
+        if single and connection.vendor == "postgresql":  # which would plan each of many statements anew
+            kinds = [one.db_type(connection) for name in fields for one in model._meta.fields if one.attname == name]
+            taken = ", ".join(f"{column} = (given ->> {at})::{kinds[at]}" for at, column in enumerate(columns))
+            joined = "FROM jsonb_array_elements(%s) AS given WHERE id = (given ->> -1)::bigint"
+            cursor.execute(f"UPDATE {table} SET {taken} {joined}", [to_json(single)])
+        elif single:
+            cursor.executemany(f"{start} WHERE id = %s", single)
 
 
 def delete_block(model: type[models.Model], owner_id: int) -> None:

@@ -149,7 +149,11 @@ def _described(texts: tuple[str, ...], name: str, parts: Name) -> tuple[str, str
 
 
 class Group(Stored):
-    """Mentions of one spelling that go together, so that a merge touches few rows. It may be empty."""
+    """Mentions of one spelling that go together, so that a merge touches few rows. It may be empty.
+
+    `decision` has no index, and on PostgreSQL the pages are left half empty. A confirmation of thousands then changes
+    each row within its page, where it would otherwise enter it anew in every index.
+    """
 
     person = models.ForeignKey(Person, null=True, related_name="groups", **UNCHECKED)
     proposed_person = models.ForeignKey(Person, null=True, **UNINDEXED)  # its person before any merge
@@ -169,7 +173,6 @@ class Group(Stored):
         indexes = [
             models.Index(fields=["generation", "status", "size"]),
             models.Index(fields=["generation", "checksum"]),
-            models.Index(fields=["decision"], condition=models.Q(decision__isnull=False), name="vouched_groups"),
             models.Index(fields=["generation"], condition=models.Q(doubtful=True), name="doubtful_groups"),
         ]
 

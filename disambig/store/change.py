@@ -14,6 +14,7 @@ from disambig.models import Decision, Generation, Group, Mention, Person, Questi
 from disambig.models.index import DECIDED, GROUP_FIELDS, described, next_id
 from disambig.models.queries import among
 from disambig.store.cells import Cells, Found, StoredCell
+from disambig.store.difference import rows_of
 from disambig.store.lookups import by_key, spelling_counts, standing
 from disambig.store.members import record_members
 
@@ -117,11 +118,13 @@ class Change:
         """As far as the mentions and questions are still there. The run that follows does the rest."""
         persons = by_key(self.generation, before["persons"])
         self.set((person, before["persons"][key]) for key, person in persons.items())
-        mentions = list(self._earlier(undone, before["mentions"])) if before["mentions"] else []
+        ids = rows_of(Group, self.generation).filter(decision=undone).values_list("id", flat=True)
+        vouched = Group.objects.filter(among("id", ids))
+        mentions = list(self._earlier(undone, vouched, before["mentions"])) if before["mentions"] else []
         self._revive({old.origin for _, _, old in mentions if old.origin})
         self.rewrite(mentions)
-        for model in (Group, SetAside):
-            model.objects.filter(generation=self.generation, decision=undone).update(decision=None)
+        for marked in (vouched, SetAside.objects.filter(generation=self.generation, decision=undone)):
+            marked.update(decision=None)
         states = {key: state for key, *state in reversed(before["questions"])}
         questions = Question.objects.filter(among("key", states), generation=self.generation).values_list("id", "key")
         bulk.update(Question, _STATE, [(id, *states[key]) for id, key in questions])
@@ -143,9 +146,9 @@ class Change:
             ]
             bulk.update(Person, ("mentions", "search", "sort"), rows)
 
-    def _earlier(self, undone: int, mentions: Sequence[Sequence[Any]]) -> Iterable[Rewrite]:
+    def _earlier(self, undone: int, vouched: QuerySet[Group], mentions: Sequence[Sequence[Any]]) -> Iterable[Rewrite]:
         spans = [(row, column, start, start + len(text)) for row, column, start, text, *_ in mentions]
-        moved = Mention.objects.filter(group__in=Group.objects.filter(decision=undone), decision=undone)
+        moved = Mention.objects.filter(group__in=vouched, decision=undone)
         self.cells.of(moved)  # mostly that is all of them, so no whole cell has to be read
         self.cells.read_around(spans)
         olds = [Found._make((0, *one[4:-1], Name(*one[-1]))) for one in mentions]

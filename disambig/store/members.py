@@ -52,8 +52,9 @@ def read_entries(project: Project, ids: Iterable[int]) -> list[kinds.Entry]:
 
 def count_unrecorded(project: Project) -> int:
     """How many members the log still lacks."""
-    groups = Group.objects.filter(decision__in=_unrecorded(project).values("decision"))
-    return groups.aggregate(size=Sum("size"))["size"] or 0
+    waiting = _unrecorded(project).values_list("decision", "groups")
+    groups = Group.objects.filter(among("id", (id for _, ids in waiting for id in ids or ())))
+    return groups.filter(among("decision", {id for id, _ in waiting})).aggregate(size=Sum("size"))["size"] or 0
 
 
 def record_members(project: Project, which: Q, groups: Iterable[int] | None = None) -> None:

@@ -7,12 +7,12 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, OuterRef, Q, Subquery, Sum
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from disambig import store
-from disambig.models import Column, Generation, Group, Member, Mention, Person, Project, Question
+from disambig.models import Column, Generation, Group, Member, Mention, Person, Project, Question, Row
 from disambig.models.bulk import block
 from disambig.models.index import MentionQuerySet
 from disambig.models.queries import among, cell_at
@@ -67,8 +67,9 @@ class Narrowing:
         if self.by and self.value is not None:
             if not (by := columns.filter(key=self.by).first()):
                 return mentions.none()
-            in_table = mentions.filter(row__table=by.table_id)
-            mentions = in_table.alias(value=cell_at(by.position)).filter(value=self.value)
+            # With a join, PostgreSQL would take the value for a rare one, and look for it in every row of the table.
+            own = Row.objects.filter(pk=OuterRef("row"), table=by.table_id).values_list(cell_at(by.position, "cells"))
+            mentions = mentions.alias(value=Subquery(own)).filter(value=self.value)
         return mentions
 
 

@@ -1,7 +1,12 @@
 """What a run holds on to for the sake of decisions, and what it lets go."""
 
+import pytest
+
 from disambig import store
-from disambig.models import Project
+from disambig.engine.constraints import Settings
+from disambig.models import Person, Project, bulk
+from disambig.store import generations
+from disambig.store.members import count_unrecorded
 from disambig.table import Column, Role
 
 
@@ -34,3 +39,28 @@ def test_a_merge_teaches_a_titled_name_that_others_bear_under_another_title(shee
     sheet.upload([*cells, "Queen Agnes"], range(1, 21))
     assert sheet.who("Agnes", 6)[0] == "Agnes Wettin"
     assert sheet.who("Agnes", 3)[0] != "Agnes Wettin"
+
+
+def test_rows_written_together_keep_each_value_as_it_is(sheet):
+    sheet.upload(["Peter Novak", "Helen Ward", "Chloe Martin"])
+    ids = [sheet.person(name).pk for name in ("Peter Novak", "Helen Ward", "Chloe Martin")]
+    rows = [
+        (ids[0], 'null; "50%s" \\ O\'Neil\n王', ['"a"', "b\\"], None, True, 2**62 + 1),
+        (ids[1], "null", [], -44, False, 0),
+        (ids[2], "", ["null"], 1901, False, 1),
+    ]
+    fields = ("note", "other_names", "born", "confirmed", "new_from")
+    bulk.update(Person, fields, rows)
+    assert sorted(Person.objects.values_list("id", *fields)) == sorted(rows)
+
+
+def test_a_run_starts_again_if_many_mentions_were_confirmed_meanwhile(sheet, monkeypatch):
+    sheet.upload([*["Peter Novak"] * 4, "Helen Ward"])
+    store.confirm(sheet.origin(), [sheet.person("Helen Ward").key])
+    prepared = generations.prepare(sheet.project, Settings(), lambda stage: None, learning=True)
+    store.confirm(sheet.origin(), [sheet.person("Peter Novak").key])
+    assert count_unrecorded(sheet.project) == 4
+    monkeypatch.setattr(generations, "IN_PLACE", 3)
+    with pytest.raises(generations.Outdated):
+        generations.take_over(prepared, lambda settled: None)
+    assert sheet.run().person("Peter Novak").confirmed
