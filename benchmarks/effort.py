@@ -157,7 +157,7 @@ def upload(dataset, columns):
 def run(project):
     if error := store.run_now(project).error:
         sys.exit(error)
-    for old in project.generations.filter(live=False):
+    for old in project.generations.filter(live=False, kept_until__isnull=False):  # not one that a worker is writing
         store.discard(old)
 
 
