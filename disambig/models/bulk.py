@@ -64,15 +64,17 @@ def update(model: type[models.Model], fields: Sequence[str], rows: Iterable[Valu
 
 
 def delete_block(model: type[models.Model], owner_id: int) -> None:
-    """Delete the rows in an owner's block of ids, a chunk at a time."""
-    ids, table = block(owner_id), model._meta.db_table
-    chunk = f"SELECT id FROM {table} WHERE id >= %s AND id < %s LIMIT {CHUNK}"
-    with connection.cursor() as cursor:
-        while True:
-            cursor.execute(f"DELETE FROM {table} WHERE id IN ({chunk})", [ids.start, ids.stop])
-            if not cursor.rowcount:
-                return
-            let_others_write()
+    """Delete the rows in an owner's block of ids, a chunk at a time.
+
+    Each chunk begins where the last ended, since PostgreSQL would step through the deleted rows again.
+    """
+    left, table = block(owner_id), model._meta.db_table
+    ids = model._default_manager.order_by("pk").values_list("pk", flat=True)
+    while first := ids.filter(pk__gte=left.start, pk__lt=left.stop).first():
+        left = range(min(first + CHUNK, left.stop), left.stop)
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {table} WHERE id >= %s AND id < %s", [first, left.start])
+        let_others_write()
 
 
 def analyse(*stored: type[models.Model]) -> None:

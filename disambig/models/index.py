@@ -201,7 +201,7 @@ class MentionQuerySet(models.QuerySet["Mention"]):
 
 
 class Mention(Stored):
-    row = models.ForeignKey(Row, related_name="+", **UNCHECKED)
+    row = models.ForeignKey(Row, **UNINDEXED)
     column = models.ForeignKey(Column, **UNINDEXED)
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
@@ -216,7 +216,10 @@ class Mention(Stored):
     objects = MentionQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["group"], condition=DECIDED, name="decided_mentions")]
+        indexes = [
+            models.Index(fields=["generation", "row"], name="mentions_of_a_row"),  # rows outlast generations
+            models.Index(fields=["group"], condition=DECIDED, name="decided_mentions"),
+        ]
 
     def __str__(self) -> str:
         return f"mention {self.pk}"

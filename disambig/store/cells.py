@@ -88,7 +88,7 @@ class Cells:
 
     def of(self, mentions: MentionQuerySet) -> list[tuple[StoredCell, Found]]:
         """In reading order. Their neighbours are not read, so each cell holds just the one mention."""
-        stored = list(mentions.filter(generation=self.generation).values_list("row__key", "column__key", *_OWN))
+        stored = list(mentions.of(self.generation.pk).values_list("row__key", "column__key", *_OWN))
         cells, located = read_texts(self.generation, {one[:2] for one in stored}), []
         for place, found in _found(stored):
             cell = self._partial[*place, found.start, found.end] = StoredCell(*cells[place][:-1], [found])

@@ -17,6 +17,9 @@ _queue = threading.Lock()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    # Either holds 64 bits. But only an `integer` primary key finds its row without a second index.
+    data_types = base.DatabaseWrapper.data_types | {"BigIntegerField": "integer"}
+
     def __init__(self, *arguments: Any, **named: Any) -> None:
         super().__init__(*arguments, **named)
         self.execute_wrappers.append(_in_turn)
