@@ -77,7 +77,7 @@ def test_identifiers_go_back_into_a_specimen_table(page, work, authority):
     upload(page, work, "algae.zip", archive.getvalue())
 
     go(page, "Authorities")
-    page.get_by_role("link", name="Switch Wikidata on").click()
+    page.get_by_role("link", name="Switch on Wikidata").click()
     page.get_by_role("button", name="allow names to be sent").click()
     page.get_by_role("button", name="Look up all").click()
     expect(page.get_by_text("Waiting to start")).to_be_visible()
